@@ -1,0 +1,13 @@
+# A folder uses only the folders listed above it.
+milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
+
+milliard_library(table PUBLIC milliard_base)
+
+milliard_library(scan PUBLIC milliard_table Threads::Threads PRIVATE TBB::tbb)
+
+milliard_library(formats PUBLIC milliard_scan)
+
+add_library(milliard_core INTERFACE)
+get_directory_property(folders BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM folders milliard_core)
+target_link_libraries(milliard_core INTERFACE ${folders})

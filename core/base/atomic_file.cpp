@@ -1,0 +1,41 @@
+#include "core/base/atomic_file.h"
+
+#include "core/base/error.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+
+namespace milliard {
+
+AtomicFile::AtomicFile(std::filesystem::path destination)
+    : m_destination(std::move(destination)),
+      m_temporary(m_destination.parent_path() / fmt::format(".milliard-{:08x}.part", std::random_device()())),
+      m_descriptor(::open(m_temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+    if (m_descriptor < 0) {
+        failWithErrno();
+    }
+}
+
+AtomicFile::~AtomicFile() {
+    ::close(m_descriptor);
+    if (!m_temporary.empty()) {
+        ::unlink(m_temporary.c_str());
+    }
+}
+
+void AtomicFile::commit() {
+    if (::fsync(m_descriptor) != 0 || ::rename(m_temporary.c_str(), m_destination.c_str()) != 0) {
+        failWithErrno();
+    }
+    m_temporary.clear();
+}
+
+void AtomicFile::failWithErrno() const {
+    const std::string cause = std::generic_category().message(errno);
+    fail("cannot write {}: {}", m_destination.string(), cause);
+}
+
+} // namespace milliard

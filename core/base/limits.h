@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Input beyond these is refused at once. docs/limits.md lists them for users.
+namespace milliard::limits {
+
+inline constexpr std::int64_t rows = std::int64_t{1} << 40;
+inline constexpr std::size_t columns = 20'000;
+inline constexpr std::size_t cellBytes = std::size_t{16} << 20;
+
+inline constexpr std::size_t expressionBytes = std::size_t{16} << 20;
+inline constexpr int expressionDepth = 500;
+/// Counted after virtual columns and named selections are written out.
+inline constexpr std::size_t expressionNodes = 200'000;
+inline constexpr std::size_t polygonVertices = 100'000;
+
+inline constexpr std::size_t gridAxes = 16;
+inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
+inline constexpr std::size_t categories = 1'000;
+
+inline constexpr int figureSide = 8'192;
+inline constexpr int threads = 1'024;
+
+} // namespace milliard::limits

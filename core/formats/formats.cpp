@@ -1,0 +1,1 @@
+#include "core/formats/formats.h"

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/table/data_type.h"
+
+#include <limits>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace milliard {
+
+inline constexpr double nullNumber = std::numeric_limits<double>::quiet_NaN();
+
+struct RowRange {
+    std::int64_t first = 0;
+    std::size_t count = 0;
+};
+
+/// A borrowed run of values: contiguous, aligned for their type, in this machine's byte order.
+/// An array column gives each row's elements one after another.
+struct Chunk {
+    DataType type = DataType::Float64;
+    std::size_t size = 0;
+    const void* data = nullptr;
+    /// A byte for each value, 1 for null and 0 otherwise; absent when nothing is null. Always absent for floats, whose
+    /// null is NaN. The value under a null is arbitrary, but safe to read.
+    const std::uint8_t* nulls = nullptr;
+
+    template <class T>
+    static Chunk of(std::span<T> values, const std::uint8_t* nulls = nullptr) {
+        return {dataTypeOf<std::remove_const_t<T>>(), values.size(), values.data(), nulls};
+    }
+
+    template <class T>
+    std::span<const T> values() const {
+        return {static_cast<const T*>(data), size};
+    }
+
+    bool isNull(std::size_t index) const;
+};
+
+/// Room for one Chunk that cannot point into a mapping. It is reused, so each call ends the life of what the same
+/// call returned before.
+class ChunkBuffer {
+public:
+    /// Uninitialised.
+    template <class T>
+    std::span<T> values(std::size_t count) {
+        m_text.clear();
+        return {static_cast<T*>(m_values.reserve(count * sizeof(T))), count};
+    }
+
+    /// Uninitialised.
+    std::span<std::uint8_t> nulls(std::size_t count) {
+        return {static_cast<std::uint8_t*>(m_nulls.reserve(count)), count};
+    }
+
+    /// A copy of `text` that lasts until the next call of values().
+    std::string_view keep(std::string_view text);
+
+    /// A copy that owes nothing to `chunk`'s storage.
+    Chunk copy(const Chunk& chunk);
+
+    /// The given rows of `chunk`, which has `valuesPerRow` values in each. Strings still point into `chunk`'s text.
+    Chunk gather(const Chunk& chunk, std::span<const std::uint32_t> rows, std::size_t valuesPerRow = 1);
+
+private:
+    class Block {
+    public:
+        void* reserve(std::size_t bytes);
+
+    private:
+        struct alignas(64) Line {
+            std::byte first;
+        };
+        std::unique_ptr<Line[]> m_lines;
+        std::size_t m_bytes = 0;
+    };
+
+    Block m_values;
+    Block m_nulls;
+    std::vector<std::vector<char>> m_text;
+};
+
+} // namespace milliard

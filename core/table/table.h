@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/table/chunk.h"
+#include "core/table/schema.h"
+
+#include <functional>
+
+namespace milliard {
+
+/// Immutable values, which any number of threads may read at once.
+class Column {
+public:
+    virtual ~Column() = default;
+
+    /// The result points into the column's own storage where it can, and into `buffer` otherwise. Throws Error if the
+    /// stored values make no sense.
+    virtual Chunk read(RowRange rows, ChunkBuffer& buffer) const = 0;
+};
+
+struct Table {
+    TableInfo info;
+    /// In the order of `info.columns`; empty for those that cannot be read.
+    std::vector<std::shared_ptr<const Column>> columns;
+    /// Throws Error if the file has changed beneath its mapping, which makes what was read from it worthless.
+    /// Called after reading and before any result is shown.
+    std::function<void()> checkIntact = [] {};
+};
+
+} // namespace milliard

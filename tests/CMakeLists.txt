@@ -1,0 +1,20 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+milliard_library(support PUBLIC milliard_core Qt6::Test rapidcheck)
+
+# Each tst_NAME.cpp under FOLDER is a Qt Test program, linked with the other arguments.
+function(milliard_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/tst_*.cpp)
+    foreach(source ${sources})
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${source})
+        set_target_properties(${name} PROPERTIES AUTOMOC ON)
+        target_link_libraries(${name} PRIVATE milliard_support ${ARGN})
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+            "MILLIARD_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/${name};MILLIARD_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
+    endforeach()
+endfunction()
+
+milliard_tests(core)
