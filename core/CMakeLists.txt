@@ -1,11 +1,15 @@
 # A folder uses only the folders listed above it.
 milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
 
+milliard_library(sky)
+
 milliard_library(table PUBLIC milliard_base)
 
 milliard_library(scan PUBLIC milliard_table Threads::Threads PRIVATE TBB::tbb)
 
 milliard_library(formats PUBLIC milliard_scan)
+
+milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

@@ -1,0 +1,63 @@
+#include "core/demo/bound_system.h"
+
+#include "core/demo/dynamics.h"
+#include "core/demo/sky_cells.h"
+#include "core/sky/frames.h"
+
+namespace milliard::demo {
+namespace {
+
+/// The motion across the sky is given. Along the line of sight the system follows the disc if it lies in it, and is
+/// otherwise at rest in the galaxy.
+Vector3 velocityOf(const Sighting& sighting) {
+    const Vector3 direction = unitVector(sighting.galactic);
+    const auto [east, north] = tangentPlane(equatorialFromGalactic(direction));
+    const Vector3 properMotion = galacticFromEquatorial(sighting.pmra * east + sighting.pmdec * north);
+
+    const Vector3 position = sunPosition + sighting.distance * direction;
+    const double rotation = std::abs(position.z) < 0.6 ? circularSpeed(axialDistance(position)) : 0;
+    const double recession = dot(cartesianVelocity(position, {0, rotation, 0}) - sunVelocity, direction);
+    return sunVelocity + speedPerProperMotion * sighting.distance * properMotion + recession * direction;
+}
+
+} // namespace
+
+BoundSystem::BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust)
+    : m_direction(unitVector(sighting.galactic)), m_plane(tangentPlane(m_direction)), m_distance(sighting.distance),
+      m_velocity(velocityOf(sighting)), m_shape(std::move(shape)), m_dispersion(dispersion), m_dust(dust) {}
+
+std::vector<double> BoundSystem::cellShares() const {
+    constexpr int draws = 20'000;
+    std::vector<double> shares(sky_cells::count);
+    Random random(0, 0);
+    for (int draw = 0; draw < draws; ++draw) {
+        shares[sky_cells::containing(skyPosition(drawFromSun(random)))] += 1.0 / draws;
+    }
+    // place() would search for very long in a cell that was only hit by luck.
+    for (double& share : shares) {
+        share = share < 2.5 / draws ? 0 : share;
+    }
+    return shares;
+}
+
+Place BoundSystem::place(CellChoice cell, Random& random) const {
+    for (;;) {
+        const Vector3 fromSun = drawFromSun(random);
+        const SkyPosition galactic = skyPosition(fromSun);
+        if (!cell || sky_cells::containing(galactic) == *cell) {
+            const double distance = length(fromSun);
+            return {galactic, distance, m_dust.depth(galactic.longitude, fromSun.z / distance)};
+        }
+    }
+}
+
+Vector3 BoundSystem::velocity(const Vector3& /*position*/, Random& random) const {
+    return m_velocity + random.normal({m_dispersion, m_dispersion, m_dispersion});
+}
+
+Vector3 BoundSystem::drawFromSun(Random& random) const {
+    const Vector3 offset = m_shape(random);
+    return offset.x * m_plane.east + offset.y * m_plane.north + (m_distance + offset.z) * m_direction;
+}
+
+} // namespace milliard::demo

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/demo/dust.h"
+#include "core/demo/population.h"
+
+#include <functional>
+
+namespace milliard::demo {
+
+/// A cluster or satellite as a catalogue would list it.
+struct Sighting {
+    SkyPosition galactic;
+    /// In kpc.
+    double distance;
+    /// In mas/yr.
+    double pmra;
+    double pmdec;
+};
+
+/// Stars that lie together and move together.
+class BoundSystem : public Distribution {
+public:
+    /// Draws an offset from the centre in kpc: towards growing l, towards growing b, and away from the Sun.
+    using Shape = std::function<Vector3(Random&)>;
+
+    /// `dispersion` is in km/s along each axis.
+    BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust);
+
+    std::vector<double> cellShares() const override;
+    Place place(CellChoice cell, Random& random) const override;
+    Vector3 velocity(const Vector3& position, Random& random) const override;
+
+private:
+    Vector3 drawFromSun(Random& random) const;
+
+    Vector3 m_direction;
+    TangentPlane m_plane;
+    double m_distance;
+    Vector3 m_velocity;
+    Shape m_shape;
+    double m_dispersion;
+    const Dust& m_dust;
+};
+
+} // namespace milliard::demo

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/sky/vector3.h"
+
+#include <cstdint>
+#include <numbers>
+
+namespace milliard::demo {
+
+/// SplitMix64. It costs nothing to start, so each row has a stream of its own and can be made on any thread. The
+/// standard distributions are avoided because their values differ between libraries.
+///
+/// Never draw twice in one expression, except inside braces: compilers disagree on which draw comes first.
+class Random {
+public:
+    Random(std::uint64_t seed, std::uint64_t stream) : m_state(mix(mix(seed + step) + stream)) {}
+
+    std::uint64_t bits() { return mix(m_state += step); }
+
+    /// Strictly between 0 and 1.
+    double uniform() { return (static_cast<double>(static_cast<std::int64_t>(bits() >> 12)) + 0.5) * 0x1p-52; }
+
+    bool chance(double probability) { return uniform() < probability; }
+
+    std::size_t below(std::size_t count) { return static_cast<std::size_t>(((bits() >> 32) * count) >> 32); }
+
+    double angle() { return 2 * std::numbers::pi * uniform(); }
+
+    /// By Marsaglia's polar method.
+    double normal() {
+        for (;;) {
+            const double x = 2 * uniform() - 1;
+            const double y = 2 * uniform() - 1;
+            if (const double square = x * x + y * y; square < 1) {
+                return x * std::sqrt(-2 * std::log(square) / square);
+            }
+        }
+    }
+
+    Vector3 normal(const Vector3& deviation) {
+        return {deviation.x * normal(), deviation.y * normal(), deviation.z * normal()};
+    }
+
+    Vector3 direction() {
+        const double z = 2 * uniform() - 1;
+        const double azimuth = angle();
+        const double radius = std::sqrt(1 - z * z);
+        return {radius * std::cos(azimuth), radius * std::sin(azimuth), z};
+    }
+
+private:
+    static constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
+
+    static constexpr std::uint64_t mix(std::uint64_t value) {
+        value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
+        value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
+        return value ^ (value >> 31);
+    }
+
+    std::uint64_t m_state;
+};
+
+} // namespace milliard::demo
