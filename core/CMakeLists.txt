@@ -1,7 +1,8 @@
 # A folder uses only the folders listed above it.
 milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
 
-milliard_library(sky)
+# ERFA is the reference that tests hold this folder against.
+milliard_library(sky PUBLIC PkgConfig::ERFA)
 
 milliard_library(table PUBLIC milliard_base)
 

@@ -24,7 +24,8 @@ Vector3 velocityOf(const Sighting& sighting) {
 
 BoundSystem::BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust)
     : m_direction(unitVector(sighting.galactic)), m_plane(tangentPlane(m_direction)), m_distance(sighting.distance),
-      m_velocity(velocityOf(sighting)), m_shape(std::move(shape)), m_dispersion(dispersion), m_dust(dust) {}
+      m_velocity(velocityOf(sighting)), m_shape(std::move(shape)), m_dispersion(dispersion), m_dust(dust),
+      m_smoothDustDepth(Dust::smoothDepth(sighting.galactic)) {}
 
 std::vector<double> BoundSystem::cellShares() const {
     constexpr int draws = 20'000;
@@ -40,14 +41,18 @@ std::vector<double> BoundSystem::cellShares() const {
     return shares;
 }
 
-Place BoundSystem::place(CellChoice cell, Random& random) const {
-    for (;;) {
-        const Vector3 fromSun = drawFromSun(random);
-        const SkyPosition galactic = skyPosition(fromSun);
-        if (!cell || sky_cells::containing(galactic) == *cell) {
-            const double distance = length(fromSun);
-            return {galactic, distance, m_dust.depth(galactic.longitude, fromSun.z / distance)};
-        }
+void BoundSystem::place(Stars stars, CellChoice cell) const {
+    for (Star* star : stars) {
+        Vector3 fromSun;
+        SkyPosition galactic;
+        do {
+            fromSun = drawFromSun(star->random);
+            galactic = skyPosition(fromSun);
+        } while (cell && sky_cells::containing(galactic) != *cell);
+        star->l = galactic.longitude;
+        star->b = galactic.latitude;
+        star->distance = length(fromSun);
+        star->dustDepth = m_smoothDustDepth * m_dust.contrast(galactic.longitude, fromSun.z / star->distance);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/demo/dust.h"
 #include "core/demo/population.h"
+#include "core/sky/sphere.h"
 
 #include <functional>
 
@@ -27,7 +28,7 @@ public:
     BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust);
 
     std::vector<double> cellShares() const override;
-    Place place(CellChoice cell, Random& random) const override;
+    void place(Stars stars, CellChoice cell) const override;
     Vector3 velocity(const Vector3& position, Random& random) const override;
 
 private:
@@ -40,6 +41,7 @@ private:
     Shape m_shape;
     double m_dispersion;
     const Dust& m_dust;
+    double m_smoothDustDepth;
 };
 
 } // namespace milliard::demo

@@ -15,7 +15,7 @@ using namespace demo;
 /// The rows that the consumer gets at once.
 constexpr std::size_t batchRows = 131'072;
 /// The rows that a worker makes at once, few enough to stay in its cache until they are split into columns.
-constexpr std::size_t taskRows = 512;
+constexpr std::size_t taskRows = 1'024;
 
 class DemoSource : public RowSource {
 public:

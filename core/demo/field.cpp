@@ -2,8 +2,11 @@
 
 #include "core/demo/dynamics.h"
 #include "core/demo/sight_lines.h"
+#include "core/sky/sphere.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace milliard::demo {
 namespace {
@@ -23,15 +26,15 @@ double thinDiscDensity(const Vector3& position) {
     const double radius = axialDistance(position);
     const double warp = radius > 10 ? 0.012 * square(radius - 10) * position.y / radius : 0;
     const double flare = 1 + square(radius / 16);
-    // Four logarithmic arms, which begin where the bar ends.
-    const double armPhase = 4 * std::atan2(position.y, position.x) - 17 * std::log(radius) + 1.5;
-    const double arms = 1 + 2 * square(square((1 + std::cos(armPhase)) / 2)) / (1 + square(square(3.5 / radius)));
-    return std::exp(-radius / 3.1 - square(square(radius / 17))) * arms * layer(position.z - warp, 0.19 * flare) *
-           completeness(position, 1.1);
+    // Two logarithmic arms that begin where the bar ends, and two weaker ones between them.
+    const double wave = std::cos(2 * std::atan2(position.y, position.x) - 6.2 * std::log(radius) + 2.6);
+    const double arms = 1 + (3 + wave) * square(square(square(wave))) / (1 + square(square(3.5 / radius)));
+    return std::exp(-std::max(radius, 4.0) / 3.1 - square(square(radius / 16))) * arms *
+           layer(position.z - warp, 0.13 * flare) * completeness(position, 1.3);
 }
 
 double thickDiscDensity(const Vector3& position) {
-    return std::exp(-axialDistance(position) / 2.6) * layer(position.z, 0.85) * completeness(position, 1.6);
+    return std::exp(-axialDistance(position) / 2.6) * layer(position.z, 0.8) * completeness(position, 2);
 }
 
 /// A boxy bar whose near end points to positive longitudes.
@@ -39,13 +42,13 @@ double bulgeDensity(const Vector3& position) {
     constexpr double barAngle = 27 * degree;
     const double along = position.y * std::sin(barAngle) - position.x * std::cos(barAngle);
     const double across = position.y * std::cos(barAngle) + position.x * std::sin(barAngle);
-    const double inPlane = square(along / 1.05) + square(across / 0.45);
-    return std::exp(-std::sqrt(std::sqrt(square(inPlane) + square(square(position.z / 0.42)) + 0.3)) * 1.25);
+    const double inPlane = square(along / 1.35) + square(across / 0.7);
+    return std::exp(-std::sqrt(std::sqrt(square(inPlane) + square(square(position.z / 0.62)) + 0.6)) * 1.75);
 }
 
 double haloDensity(const Vector3& position) {
     const double radiusSquared = square(axialDistance(position)) + square(position.z / 0.7);
-    return std::pow(radiusSquared + 9, -1.6) * completeness(position, 5) * std::exp(-radiusSquared / square(25));
+    return std::pow(radiusSquared + 9, -1.6) * completeness(position, 9) * std::exp(-radiusSquared / square(25));
 }
 
 /// Gaussian velocities about a mean rotation.
@@ -64,7 +67,7 @@ public:
         : m_lines(std::move(lines)), m_kinematics(kinematics) {}
 
     std::vector<double> cellShares() const override { return m_lines->cellShares(); }
-    Place place(CellChoice cell, Random& random) const override { return m_lines->place(cell, random); }
+    void place(Stars stars, CellChoice cell) const override { m_lines->place(stars, cell); }
 
     Vector3 velocity(const Vector3& position, Random& random) const override {
         const double radius = axialDistance(position);
@@ -97,13 +100,14 @@ public:
 
     std::vector<double> cellShares() const override { return m_halo->cellShares(); }
 
-    Place place(CellChoice cell, Random& random) const override {
-        Place place = m_halo->place(cell, random);
-        const Vector3 direction = unitVector(place.galactic);
-        while (m_orbit.meridionalSpeedSquared(sunPosition + place.distance * direction) < 0) {
-            place.distance *= blend(0.3, 1, random.uniform());
+    void place(Stars stars, CellChoice cell) const override {
+        m_halo->place(stars, cell);
+        for (Star* star : stars) {
+            const Vector3 direction = unitVector({star->l, star->b});
+            while (m_orbit.meridionalSpeedSquared(sunPosition + star->distance * direction) < 0) {
+                star->distance *= blend(0.6, 1, star->random.uniform());
+            }
         }
-        return place;
     }
 
     Vector3 velocity(const Vector3& position, Random& random) const override {
@@ -154,8 +158,8 @@ std::vector<Population> fieldPopulations(const Dust& dust, const Executor& execu
     };
     const auto halo = linesThrough(haloDensity);
     add("thin disc", 58, {-1.5, 3.9, 0}, linesThrough(thinDiscDensity), {0.97, {30, 20, 15}, 0.09});
-    add("thick disc", 14, {3.6, 4.1, -0.5}, linesThrough(thickDiscDensity), {0.82, {55, 38, 35}, 0.06});
-    add("bulge", 17.2, {3.5, 4.2, 0.1}, linesThrough(bulgeDensity), {0.45, {100, 90, 80}, 0.02});
+    add("thick disc", 10, {3.6, 4.1, -0.5}, linesThrough(thickDiscDensity), {0.82, {55, 38, 35}, 0.06});
+    add("bulge", 21.2, {3.5, 4.2, 0.1}, linesThrough(bulgeDensity), {0.45, {100, 90, 80}, 0.02});
     add("halo", 2.5, {3.8, 4.1, -1.6}, halo, {0.05, {135, 90, 80}, 0.01});
 
     int number = 0;

@@ -2,6 +2,7 @@
 
 #include "core/demo/clusters.h"
 #include "core/demo/field.h"
+#include "core/demo/observation.h"
 #include "core/demo/satellites.h"
 #include "core/demo/sky_cells.h"
 
@@ -59,17 +60,27 @@ void Galaxy::planCellByCell(std::int64_t rows, const Executor& executor) {
 }
 
 void Galaxy::generate(std::int64_t first, std::span<Star> stars, Stage last) const {
-    auto run = std::ranges::upper_bound(m_runs, first, {}, &Run::end);
+    while (!stars.empty()) {
+        const Run& run = *std::ranges::upper_bound(m_runs, first, {}, &Run::end);
+        const std::size_t count = std::min<std::size_t>(stars.size(), run.end - first);
+        generateWithin(run, first, stars.first(count), last);
+        stars = stars.subspan(count);
+        first = run.end;
+    }
+}
+
+void Galaxy::generateWithin(const Run& run, std::int64_t first, std::span<Star> stars, Stage last) const {
+    std::vector<std::vector<Star*>> members(m_populations.size());
     std::int64_t row = first;
     for (Star& star : stars) {
-        while (row >= run->end) {
-            ++run;
-        }
-        Random random(m_seed, row);
-        const Population& population = m_populations[run->population.draw(random)];
-        star.sourceId = sourceId(row++, random);
-        star.component = population.name;
-        observe(star, population, run->cell, last, random);
+        star.random = Random(m_seed, row);
+        star.sourceId = sourceId(row++, star.random);
+        const std::size_t population = run.population.draw(star.random);
+        star.component = m_populations[population].name;
+        members[population].push_back(&star);
+    }
+    for (std::size_t population = 0; population < members.size(); ++population) {
+        observe(members[population], m_populations[population], run.cell, last);
     }
 }
 

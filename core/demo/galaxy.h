@@ -2,7 +2,7 @@
 
 #include "core/demo/demo.h"
 #include "core/demo/dust.h"
-#include "core/demo/star.h"
+#include "core/demo/population.h"
 #include "core/demo/weighted_choice.h"
 
 namespace milliard::demo {
@@ -25,6 +25,7 @@ private:
         WeightedChoice population;
     };
 
+    void generateWithin(const Run& run, std::int64_t first, std::span<Star> stars, Stage last) const;
     void planShuffled(std::int64_t rows);
     void planCellByCell(std::int64_t rows, const Executor& executor);
 

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "core/demo/random.h"
+#include "core/demo/star.h"
 
 #include <vector>
 
 namespace milliard::demo {
 
-/// An absolute G magnitude and an unreddened BP - RP.
-struct StarType {
-    double magnitude = 0;
-    double colour = 0;
-};
+/// The catalogue's limit in G.
+inline constexpr double faintestMagnitude = 21;
 
 struct StarFormation {
     /// The absolute magnitudes of the youngest and oldest main-sequence turn-offs; equal for a cluster.
@@ -26,16 +23,20 @@ class Isochrones {
 public:
     explicit Isochrones(const StarFormation& formation);
 
-    /// A star no fainter than the absolute magnitude `limit`, or one of the brightest if there is none.
-    StarType draw(double limit, Random& random) const;
+    /// Gives stars that have their place a magnitude within the catalogue's limit, and a colour.
+    void drawPhotometry(Stars stars) const;
 
 private:
     /// A short stretch of a curve. All hold the same number of stars.
     struct Stretch {
-        StarType from;
-        StarType to;
+        float magnitude;
+        float colour;
+        float magnitudeStep;
+        float colourStep;
     };
 
+    /// A stretch no fainter than an absolute magnitude, or one of the brightest if there is none.
+    const Stretch& drawStretch(double limit, double fraction) const;
     void addGeneration(double turnOff, double metallicity, double stretches);
 
     /// Brightest first.
@@ -43,6 +44,7 @@ private:
     /// For evenly spaced limits, how many stretches are brighter.
     std::vector<std::uint32_t> m_brighterThan;
     double m_colourScatter;
+    double m_magnitudeScatter;
 };
 
 } // namespace milliard::demo

@@ -1,22 +1,13 @@
 #pragma once
 
 #include "core/demo/isochrones.h"
-#include "core/sky/sphere.h"
+#include "core/demo/star.h"
 
 #include <memory>
 #include <optional>
 #include <string>
 
 namespace milliard::demo {
-
-/// Where a star is, as seen from the Sun.
-struct Place {
-    SkyPosition galactic;
-    /// In kpc.
-    double distance = 0;
-    /// Dust::depth in this direction.
-    double dustDepth = 0;
-};
 
 /// One of sky_cells, or none for anywhere on the sky.
 using CellChoice = std::optional<std::size_t>;
@@ -29,8 +20,8 @@ public:
     /// The share of the stars in each of sky_cells.
     virtual std::vector<double> cellShares() const = 0;
 
-    /// A given cell must have a share.
-    virtual Place place(CellChoice cell, Random& random) const = 0;
+    /// Fills in Stage::Place. A given cell must have a share.
+    virtual void place(Stars stars, CellChoice cell) const = 0;
 
     /// For a galactocentric position that place() gave.
     virtual Vector3 velocity(const Vector3& position, Random& random) const = 0;

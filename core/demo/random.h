@@ -2,6 +2,7 @@
 
 #include "core/sky/vector3.h"
 
+#include <array>
 #include <cstdint>
 #include <numbers>
 
@@ -20,6 +21,20 @@ public:
     /// Strictly between 0 and 1.
     double uniform() { return (static_cast<double>(static_cast<std::int64_t>(bits() >> 12)) + 0.5) * 0x1p-52; }
 
+    /// Several for the price of one, sharing its 64 bits.
+    template <std::size_t Count>
+    std::array<double, Count> uniforms() {
+        constexpr std::uint64_t levels = std::uint64_t{1} << (64 / Count);
+        std::uint64_t unused = bits();
+        std::array<double, Count> values{};
+#pragma GCC unroll 4
+        for (double& value : values) {
+            value = (static_cast<double>(static_cast<std::int64_t>(unused % levels)) + 0.5) / levels;
+            unused /= levels;
+        }
+        return values;
+    }
+
     bool chance(double probability) { return uniform() < probability; }
 
     std::size_t below(std::size_t count) { return static_cast<std::size_t>(((bits() >> 32) * count) >> 32); }
@@ -29,8 +44,9 @@ public:
     /// By Marsaglia's polar method.
     double normal() {
         for (;;) {
-            const double x = 2 * uniform() - 1;
-            const double y = 2 * uniform() - 1;
+            const auto [across, up] = uniforms<2>();
+            const double x = 2 * across - 1;
+            const double y = 2 * up - 1;
             if (const double square = x * x + y * y; square < 1) {
                 return x * std::sqrt(-2 * std::log(square) / square);
             }

@@ -60,9 +60,9 @@ Vector3 inSmallCloud(Random& random) {
 
 std::vector<Population> satellitePopulations(const Dust& dust) {
     std::vector<Population> populations;
-    populations.push_back({"large cloud", 3.4, Isochrones({-3, 2.6, -0.5}),
+    populations.push_back({"large cloud", 3.4, Isochrones({-2.5, 3.4, -0.5}),
                            std::make_unique<BoundSystem>(Sighting{{279, -33}, 50, 1.9, 0.3}, inLargeCloud, 30, dust)});
-    populations.push_back({"small cloud", 1.1, Isochrones({-3, 2.8, -0.9}),
+    populations.push_back({"small cloud", 1.1, Isochrones({-2.5, 3.6, -0.9}),
                            std::make_unique<BoundSystem>(Sighting{{302, -44}, 61, 0.7, -1.2}, inSmallCloud, 25, dust)});
     return populations;
 }

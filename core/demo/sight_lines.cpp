@@ -9,29 +9,41 @@
 namespace milliard::demo {
 namespace {
 
-constexpr std::size_t patchesPerSide = 8;
-constexpr std::size_t patchesPerCell = patchesPerSide * patchesPerSide;
-constexpr std::size_t columns = sky_cells::sectors * patchesPerSide;
-constexpr std::size_t rows = sky_cells::bands * patchesPerSide;
-constexpr std::size_t lines = columns * (rows + 1);
+constexpr std::uint32_t patchesPerSide = 8;
+constexpr std::uint32_t patchesPerCell = patchesPerSide * patchesPerSide;
+/// Lines are numbered from south to north in columns of one longitude. The column at 0° is repeated at 360°.
+constexpr std::uint32_t columns = sky_cells::sectors * patchesPerSide + 1;
+constexpr std::uint32_t rows = sky_cells::bands * patchesPerSide + 1;
+constexpr std::uint32_t lines = columns * rows;
+constexpr double degreesPerColumn = 360.0 / (columns - 1);
 
-/// Quantiles are evenly spaced in the logit of the probability, which resolves both tails.
-constexpr std::size_t quantiles = 48;
-constexpr double widestLogit = 8;
+constexpr std::size_t quantiles = 64;
+constexpr std::size_t steps = 96;
 
-constexpr std::size_t steps = 80;
-
-std::size_t lineAt(std::size_t column, std::size_t row) {
-    return column % columns * (rows + 1) + row;
+std::uint32_t patchIn(std::size_t cell, std::size_t index) {
+    const std::size_t column = cell / sky_cells::bands * patchesPerSide + index / patchesPerSide;
+    const std::size_t row = cell % sky_cells::bands * patchesPerSide + index % patchesPerSide;
+    return static_cast<std::uint32_t>(column * rows + row);
 }
 
-/// From 0.1 to 50 kpc, in steps that grow with the distance.
+/// The place among the quantiles of a probability below 1. They crowd towards both ends, which resolves the tails.
+double rankOf(double probability) {
+    return (std::sqrt(probability) + 1 - std::sqrt(1 - probability)) / 2 * (quantiles - 1);
+}
+
+/// The inverse of rankOf.
+double probabilityAt(std::size_t rank) {
+    const double offset = 2 * static_cast<double>(rank) / (quantiles - 1) - 1;
+    return (1 + offset * std::sqrt(2 - square(offset))) / 2;
+}
+
+/// From 0.15 to 40 kpc, in steps that grow with the distance.
 double distanceAtStep(double step) {
-    return 0.1 + 49.9 * (0.1 + 0.9 * square(step / steps)) * step / steps;
+    return 0.15 + 39.85 * (0.15 + 0.85 * square(step / steps)) * step / steps;
 }
 
 /// Gives the stars per steradian in a direction, and fills in the quantiles of their distances.
-double integrate(SightLines::Density density, const Vector3& direction, std::span<float> distances) {
+float integrate(SightLines::Density density, const Vector3& direction, std::span<std::uint16_t> distances) {
     std::array<double, steps + 1> nearer{};
     for (std::size_t step = 0; step < steps; ++step) {
         const double from = distanceAtStep(static_cast<double>(step));
@@ -41,60 +53,64 @@ double integrate(SightLines::Density density, const Vector3& direction, std::spa
     }
     std::size_t step = 0;
     for (std::size_t index = 0; index < quantiles; ++index) {
-        const double logit = blend(-widestLogit, widestLogit, static_cast<double>(index) / (quantiles - 1));
-        const double stars = nearer.back() / (1 + std::exp(-logit));
+        // The extremes are left out, since they lie at the ends of the line whatever the density.
+        const double stars = nearer.back() * blend(2e-5, 1 - 2e-4, probabilityAt(index));
         while (nearer[step + 1] < stars) {
             ++step;
         }
         const double fraction = (stars - nearer[step]) / (nearer[step + 1] - nearer[step]);
-        distances[index] = static_cast<float>(distanceAtStep(static_cast<double>(step) + fraction));
+        distances[index] = static_cast<std::uint16_t>(1'000 * distanceAtStep(static_cast<double>(step) + fraction));
     }
-    return nearer.back();
+    return static_cast<float>(nearer.back());
 }
 
 } // namespace
 
 SightLines::SightLines(Density density, const Dust& dust, const Executor& executor)
-    : m_dust(dust), m_distances(lines * quantiles) {
-    for (std::size_t row = 0; row <= rows; ++row) {
-        m_rowSines.push_back(sky_cells::sineOfLatitude(static_cast<double>(row) / patchesPerSide));
+    : m_dust(dust), m_lines(lines), m_distances(lines * quantiles) {
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        m_rowSines.push_back(sky_cells::sineOfLatitude(1.0 * row / patchesPerSide));
     }
-
-    std::vector<double> brightness(lines);
     executor.forEach(columns, [&](std::size_t column, std::size_t /*worker*/) {
-        for (std::size_t row = 0; row <= rows; ++row) {
-            const SkyPosition sky{360.0 * static_cast<double>(column) / columns, std::asin(m_rowSines[row]) / degree};
-            const std::size_t line = lineAt(column, row);
-            brightness[line] = integrate(density, unitVector(sky), {&m_distances[line * quantiles], quantiles});
+        for (std::size_t row = 0; row < rows; ++row) {
+            const SkyPosition sky{static_cast<double>(column) * degreesPerColumn, std::asin(m_rowSines[row]) / degree};
+            const std::size_t line = column * rows + row;
+            m_lines[line].brightness = integrate(density, unitVector(sky), {&m_distances[line * quantiles], quantiles});
+            m_lines[line].smoothDustDepth = static_cast<float>(Dust::smoothDepth(sky));
         }
     });
+    weighPatches();
+}
 
-    for (std::uint32_t cell = 0; cell < sky_cells::count; ++cell) {
-        for (std::uint32_t index = 0; index < patchesPerCell; ++index) {
-            const std::uint32_t column = cell / sky_cells::bands * patchesPerSide + index / patchesPerSide;
-            const std::uint32_t row = cell % sky_cells::bands * patchesPerSide + index % patchesPerSide;
-            const std::array corners{brightness[lineAt(column, row)], brightness[lineAt(column + 1, row)],
-                                     brightness[lineAt(column, row + 1)], brightness[lineAt(column + 1, row + 1)]};
-            const double peak = std::ranges::max(corners);
-            Patch& patch = m_patches.emplace_back(Patch{column, row});
-            std::ranges::transform(corners, patch.logBrightness.begin(),
-                                   [peak](double corner) { return static_cast<float>(std::log(corner / peak)); });
-            m_patchWeights.push_back(peak * (m_rowSines[row + 1] - m_rowSines[row]));
+void SightLines::weighPatches() {
+    std::vector<double> weights(lines);
+    for (std::size_t cell = 0; cell < sky_cells::count; ++cell) {
+        std::vector<double> weightsInCell;
+        for (std::size_t index = 0; index < patchesPerCell; ++index) {
+            const std::uint32_t patch = patchIn(cell, index);
+            const std::array corners{m_lines[patch], m_lines[patch + 1], m_lines[patch + rows],
+                                     m_lines[patch + rows + 1]};
+            const double brightest = std::ranges::max(corners, {}, &Line::brightness).brightness;
+            const double clearest = std::ranges::min(corners, {}, &Line::smoothDustDepth).smoothDustDepth;
+            m_lines[patch].ceiling = static_cast<float>(brightest * Dust::transmission(Dust::leastContrast * clearest));
+            weights[patch] = m_lines[patch].ceiling * area(patch);
+            weightsInCell.push_back(weights[patch]);
         }
-        m_patchInCell.emplace_back(std::span(m_patchWeights).last(patchesPerCell));
+        m_patchInCell.emplace_back(weightsInCell);
     }
-    m_anyPatch = WeightedChoice(m_patchWeights);
+    m_anyPatch = WeightedChoice(weights);
 }
 
 std::vector<double> SightLines::cellShares() const {
     constexpr std::array fractions{0.1, 0.3, 0.5, 0.7, 0.9};
     std::vector<double> shares(sky_cells::count);
-    for (std::size_t index = 0; index < m_patches.size(); ++index) {
-        for (const double across : fractions) {
-            for (const double up : fractions) {
-                const Spot spot{m_patches[index], across, up};
-                const double dustDepth = m_dust.depth(longitude(spot), sineOfLatitude(spot));
-                shares[index / patchesPerCell] += m_patchWeights[index] * acceptance(spot, dustDepth);
+    for (std::size_t cell = 0; cell < sky_cells::count; ++cell) {
+        for (std::size_t index = 0; index < patchesPerCell; ++index) {
+            for (const double across : fractions) {
+                for (const double up : fractions) {
+                    const Spot spot{patchIn(cell, index), across, up};
+                    shares[cell] += area(spot.patch) * seenBrightness(spot, dustDepth(spot));
+                }
             }
         }
     }
@@ -103,45 +119,93 @@ std::vector<double> SightLines::cellShares() const {
     return shares;
 }
 
-Place SightLines::place(CellChoice cell, Random& random) const {
-    for (;;) {
-        const std::size_t index =
-            cell ? *cell * patchesPerCell + m_patchInCell[*cell].draw(random) : m_anyPatch.draw(random);
-        const Spot spot{m_patches[index], random.uniform(), random.uniform()};
-        const double l = longitude(spot);
-        const double sineOfB = sineOfLatitude(spot);
-        const double dustDepth = m_dust.depth(l, sineOfB);
-        if (random.chance(acceptance(spot, dustDepth))) {
-            return {{l, std::asin(sineOfB) / degree}, drawDistance(spot, random), dustDepth};
-        }
+void SightLines::place(Stars stars, CellChoice cell) const {
+    std::vector<Proposal> proposals;
+    proposals.reserve(stars.size());
+    for (Star* star : stars) {
+        proposals.push_back({star});
+    }
+    settle(proposals, cell);
+    drawDistances(proposals);
+    for (const auto& [star, spot] : proposals) {
+        star->l = longitude(spot);
+        star->b = std::asin(sineOfLatitude(spot)) * (1 / degree);
     }
 }
 
-double SightLines::longitude(const Spot& spot) {
-    return (spot.patch.column + spot.across) * (360.0 / columns);
+/// Rejection sampling in rounds, each of which moves the stars that must try again to the front.
+void SightLines::settle(std::span<Proposal> pending, CellChoice cell) const {
+    while (!pending.empty()) {
+        for (auto& [star, spot] : pending) {
+            Random& random = star->random;
+            const std::uint32_t patch =
+                cell ? patchIn(*cell, m_patchInCell[*cell].draw(random)) : m_anyPatch.draw(random);
+            const auto [across, up] = random.uniforms<2>();
+            spot = {patch, across, up};
+        }
+        for (const auto& [star, spot] : pending) {
+            star->dustDepth = dustDepth(spot);
+        }
+        std::size_t rejected = 0;
+        for (Proposal& proposal : pending) {
+            const double needed = proposal.star->random.uniform() * m_lines[proposal.spot.patch].ceiling;
+            const bool kept = seenBrightness(proposal.spot, proposal.star->dustDepth) > needed;
+            std::swap(proposal, pending[rejected]);
+            rejected += kept ? 0 : 1;
+        }
+        pending = pending.first(rejected);
+    }
 }
 
-double SightLines::sineOfLatitude(const Spot& spot) const {
-    return blend(m_rowSines[spot.patch.row], m_rowSines[spot.patch.row + 1], spot.up);
-}
-
-double SightLines::acceptance(const Spot& spot, double dustDepth) {
-    const auto [lowerLeft, lowerRight, upperLeft, upperRight] = spot.patch.logBrightness;
-    const double logBrightness =
-        blend(blend(lowerLeft, lowerRight, spot.across), blend(upperLeft, upperRight, spot.across), spot.up);
-    return std::exp(logBrightness) * Dust::transmission(dustDepth);
-}
-
-double SightLines::drawDistance(const Spot& spot, Random& random) const {
-    constexpr double tail = 3.4e-4; // Just inside the outermost quantiles.
-    const double probability = blend(tail, 1 - tail, random.uniform());
-    const double rank = (std::log(probability / (1 - probability)) / widestLogit + 1) / 2 * (quantiles - 1);
-    const auto below = static_cast<int>(rank);
-    const auto along = [&](std::size_t right, std::size_t up) {
-        const float* pair = &m_distances[lineAt(spot.patch.column + right, spot.patch.row + up) * quantiles + below];
-        return blend(pair[0], pair[1], rank - below);
+void SightLines::drawDistances(std::span<const Proposal> settled) const {
+    struct Lookup {
+        const std::uint16_t* pair;
+        double fraction;
     };
-    return blend(blend(along(0, 0), along(1, 0), spot.across), blend(along(0, 1), along(1, 1), spot.across), spot.up);
+    std::vector<Lookup> lookups;
+    lookups.reserve(settled.size());
+    for (const auto& [star, spot] : settled) {
+        const auto [right, up] = star->random.uniforms<2>();
+        // Taking a corner by its nearness mixes the four distributions.
+        const std::size_t line =
+            spot.patch + rows * static_cast<int>(right + spot.across) + static_cast<int>(up + spot.up);
+        const double rank = rankOf(star->random.uniform());
+        const auto below = static_cast<int>(rank);
+        lookups.push_back({&m_distances[line * quantiles + below], rank - below});
+        __builtin_prefetch(lookups.back().pair, 0, 0);
+    }
+    for (std::size_t index = 0; index < settled.size(); ++index) {
+        const auto [pair, fraction] = lookups[index];
+        settled[index].star->distance = 0.001 * blend(pair[0], pair[1], fraction);
+    }
+}
+
+inline double SightLines::longitude(const Spot& spot) {
+    const std::uint32_t column = spot.patch / rows;
+    return (column + spot.across) * degreesPerColumn;
+}
+
+inline double SightLines::sineOfLatitude(const Spot& spot) const {
+    return blend(m_rowSines[spot.patch % rows], m_rowSines[spot.patch % rows + 1], spot.up);
+}
+
+inline double SightLines::interpolate(float Line::* quantity, const Spot& spot) const {
+    const Line* left = &m_lines[spot.patch];
+    const Line* right = left + rows;
+    return blend(blend(left[0].*quantity, left[1].*quantity, spot.up),
+                 blend(right[0].*quantity, right[1].*quantity, spot.up), spot.across);
+}
+
+inline double SightLines::dustDepth(const Spot& spot) const {
+    return interpolate(&Line::smoothDustDepth, spot) * m_dust.contrast(longitude(spot), sineOfLatitude(spot));
+}
+
+inline double SightLines::seenBrightness(const Spot& spot, double dustDepth) const {
+    return interpolate(&Line::brightness, spot) * Dust::transmission(dustDepth);
+}
+
+double SightLines::area(std::uint32_t patch) const {
+    return m_rowSines[patch % rows + 1] - m_rowSines[patch % rows];
 }
 
 } // namespace milliard::demo

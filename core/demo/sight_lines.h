@@ -16,38 +16,50 @@ public:
 
     SightLines(Density density, const Dust& dust, const Executor& executor);
 
+    /// As in Distribution.
     std::vector<double> cellShares() const;
-    Place place(CellChoice cell, Random& random) const;
+    void place(Stars stars, CellChoice cell) const;
 
 private:
-    /// The part of the sky between four neighbouring lines.
-    struct Patch {
-        std::uint32_t column;
-        std::uint32_t row;
-        /// The logarithms of the stars per steradian at the corners, relative to the brightest corner.
-        std::array<float, 4> logBrightness;
+    /// A patch is the part of the sky between four neighbouring lines. It has the number of its lower left one.
+    struct Line {
+        /// Stars per steradian, before dust hides some.
+        float brightness;
+        float smoothDustDepth;
+        /// The most stars per steradian that can be seen anywhere in the patch.
+        float ceiling;
     };
 
-    /// A point in a patch, with both fractions from 0 to 1.
+    /// A point in a patch, with both fractions between 0 and 1.
     struct Spot {
-        const Patch& patch;
+        std::uint32_t patch;
         double across;
         double up;
     };
 
+    /// A star and the spot where it may come to lie.
+    struct Proposal {
+        Star* star;
+        Spot spot;
+    };
+
+    void weighPatches();
+    void settle(std::span<Proposal> pending, CellChoice cell) const;
+    void drawDistances(std::span<const Proposal> settled) const;
+
     static double longitude(const Spot& spot);
     double sineOfLatitude(const Spot& spot) const;
-    /// The chance that a star proposed here is kept.
-    static double acceptance(const Spot& spot, double dustDepth);
-    double drawDistance(const Spot& spot, Random& random) const;
+    double interpolate(float Line::* quantity, const Spot& spot) const;
+    double dustDepth(const Spot& spot) const;
+    double seenBrightness(const Spot& spot, double dustDepth) const;
+    /// Proportional to the solid angle.
+    double area(std::uint32_t patch) const;
 
     const Dust& m_dust;
     std::vector<double> m_rowSines;
-    /// For each line, a run of quantiles of the distance.
-    std::vector<float> m_distances;
-    /// Cell by cell.
-    std::vector<Patch> m_patches;
-    std::vector<double> m_patchWeights;
+    std::vector<Line> m_lines;
+    /// For each line, a run of quantiles of the distance in pc.
+    std::vector<std::uint16_t> m_distances;
     WeightedChoice m_anyPatch;
     std::vector<WeightedChoice> m_patchInCell;
 };

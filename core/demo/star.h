@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/demo/population.h"
+#include "core/demo/random.h"
+
+#include <span>
+#include <string_view>
 
 namespace milliard::demo {
 
@@ -8,17 +11,22 @@ namespace milliard::demo {
 /// after those before it, so stopping early changes nothing.
 enum class Stage : std::uint8_t { Origin, Place, Magnitude, Everything };
 
-/// One row, in the units of its columns.
+/// One row in the making, in the units of its columns. The members are in the order of their stages.
 struct Star {
     std::int64_t sourceId = 0;
     std::string_view component;
+    Random random{0, 0};
 
     double l = 0;
     double b = 0;
+    /// In kpc.
+    double distance = 0;
+    /// The optical depth of all the dust in this direction.
+    double dustDepth = 0;
 
     double gMag = 0;
-
     double bpRp = 0;
+
     double ra = 0;
     double dec = 0;
     double parallax = 0;
@@ -34,7 +42,7 @@ struct Star {
     double lz = 0;
 };
 
-/// Draws a star of `population` and observes it, filling in the stages after Origin up to `last`.
-void observe(Star& star, const Population& population, CellChoice cell, Stage last, Random& random);
+/// Stars of one population. They take each step together, so that the processor can overlap their table look-ups.
+using Stars = std::span<Star* const>;
 
 } // namespace milliard::demo

@@ -1,43 +1,46 @@
 #pragma once
 
-#include "core/demo/arithmetic.h"
-
-#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace milliard::demo {
 
-/// A function of period 1 in x and in y, tabulated once so that each of a billion rows can afford it.
+/// A function of period 1 in x and in y, tabulated in bytes so that it stays in the processor's cache.
 class Texture {
 public:
-    template <class Function>
-    explicit Texture(Function function) : m_values(stride * stride) {
-        for (std::size_t row = 0; row < stride; ++row) {
-            for (std::size_t column = 0; column < stride; ++column) {
-                m_values[row * stride + column] = static_cast<float>(
-                    function(static_cast<double>(column % side) / side, static_cast<double>(row % side) / side));
+    /// A fraction of the period in units of 2^-32, which wraps around by itself.
+    using Coordinate = std::uint32_t;
+
+    explicit Texture(std::uint8_t (*function)(double x, double y)) {
+        for (std::uint32_t row = 0; row < stride; ++row) {
+            for (std::uint32_t column = 0; column < stride; ++column) {
+                m_values.push_back(function(1.0 * (column % side) / side, 1.0 * (row % side) / side));
             }
         }
     }
 
-    /// For coordinates above -1024.
-    double operator()(double x, double y) const {
-        const double across = (x + 1024) * side;
-        const double up = (y + 1024) * side;
-        const auto column = static_cast<std::ptrdiff_t>(across);
-        const auto row = static_cast<std::ptrdiff_t>(up);
-        const float* corner = &m_values[(row & (side - 1)) * stride + (column & (side - 1))];
-        const double right = across - static_cast<double>(column);
-        return blend(blend(corner[0], corner[1], right), blend(corner[stride], corner[stride + 1], right),
-                     up - static_cast<double>(row));
+    int nearest(Coordinate x, Coordinate y) const { return *cornerOf(x, y); }
+
+    int interpolated(Coordinate x, Coordinate y) const {
+        const std::uint8_t* corner = cornerOf(x, y);
+        const auto right = static_cast<int>(x << sideBits >> 24);
+        const auto up = static_cast<int>(y << sideBits >> 24);
+        const int below = corner[0] * (256 - right) + corner[1] * right;
+        const int above = corner[stride] * (256 - right) + corner[stride + 1] * right;
+        return (below * (256 - up) + above * up) >> 16;
     }
 
 private:
-    static constexpr std::size_t side = 512;
+    static constexpr int sideBits = 9;
+    static constexpr std::uint32_t side = 1U << sideBits;
     /// The first row and column are repeated at the far edges.
-    static constexpr std::size_t stride = side + 1;
+    static constexpr std::uint32_t stride = side + 1;
 
-    std::vector<float> m_values;
+    const std::uint8_t* cornerOf(Coordinate x, Coordinate y) const {
+        return &m_values[(y >> (32 - sideBits)) * stride + (x >> (32 - sideBits))];
+    }
+
+    std::vector<std::uint8_t> m_values;
 };
 
 } // namespace milliard::demo

@@ -12,18 +12,21 @@ namespace milliard::demo {
 class WeightedChoice {
 public:
     WeightedChoice() = default;
-    /// At least one weight is positive. An index of weight 0 is never drawn.
+    /// Of fewer than 65,536 weights, at least one is positive. An index of weight 0 is never drawn.
     explicit WeightedChoice(std::span<const double> weights);
 
-    std::size_t draw(Random& random) const {
-        const Slot& slot = m_slots[random.below(m_slots.size())];
-        return slot.indices[random.chance(slot.chanceOfSecond) ? 1 : 0];
+    std::uint32_t draw(Random& random) const {
+        // The high half of the product picks a slot, and the low half is as good as another draw.
+        const std::uint64_t scaled = (random.bits() >> 32) * m_slots.size();
+        const Slot& slot = m_slots[scaled >> 32];
+        return slot.indices[static_cast<std::uint32_t>(scaled) < slot.threshold ? 0 : 1];
     }
 
 private:
     struct Slot {
-        std::array<std::uint32_t, 2> indices;
-        double chanceOfSecond;
+        std::array<std::uint16_t, 2> indices;
+        /// The chance of the first index, in units of 2^-32.
+        std::uint32_t threshold;
     };
 
     std::vector<Slot> m_slots;
