@@ -16,3 +16,10 @@ pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 add_compile_definitions(QT_NO_KEYWORDS)
+
+# For folders with kernels: vectorise plain loops too. Our kernels assume a vector length known when compiling.
+add_library(milliard_simd INTERFACE)
+target_link_libraries(milliard_simd INTERFACE hwy::hwy)
+target_compile_definitions(milliard_simd INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+target_compile_options(milliard_simd INTERFACE $<$<CONFIG:Release>:-O3> -fno-trapping-math)

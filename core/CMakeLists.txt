@@ -4,13 +4,25 @@ milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
 # ERFA is the reference that tests hold this folder against.
 milliard_library(sky PUBLIC PkgConfig::ERFA)
 
+milliard_library(geometry PUBLIC milliard_base)
+
 milliard_library(table PUBLIC milliard_base)
 
-milliard_library(scan PUBLIC milliard_table Threads::Threads PRIVATE TBB::tbb)
+milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
 milliard_library(formats PUBLIC milliard_scan)
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
+
+milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_simd FastFloat::fast_float)
+
+milliard_library(select PUBLIC milliard_expr)
+
+milliard_library(binning PUBLIC milliard_expr PRIVATE milliard_simd)
+
+milliard_library(analysis PUBLIC milliard_binning PRIVATE milliard_simd)
+
+milliard_library(engine PUBLIC milliard_formats milliard_select milliard_analysis PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

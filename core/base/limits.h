@@ -11,13 +11,15 @@ inline constexpr std::size_t columns = 20'000;
 inline constexpr std::size_t cellBytes = std::size_t{16} << 20;
 
 inline constexpr std::size_t expressionBytes = std::size_t{16} << 20;
-inline constexpr int expressionDepth = 500;
+inline constexpr int expressionDepth = 1'000;
 /// Counted after virtual columns and named selections are written out.
 inline constexpr std::size_t expressionNodes = 200'000;
 inline constexpr std::size_t polygonVertices = 100'000;
 
 inline constexpr std::size_t gridAxes = 16;
 inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
+/// For all threads together, each of which has its own cells.
+inline constexpr std::size_t gridBytes = std::size_t{8} << 30;
 inline constexpr std::size_t categories = 1'000;
 
 inline constexpr int figureSide = 8'192;

@@ -23,17 +23,22 @@ public:
         }
     }
 
-    /// For one thread at a time. Throws Cancelled too.
-    void report(double fraction) const {
-        throwIfCancelled();
+    /// For one thread at a time.
+    void tell(double fraction) const {
         if (m_listener) {
             m_listener(fraction);
         }
     }
 
+    /// Tells, unless it throws Cancelled.
+    void report(double fraction) const {
+        throwIfCancelled();
+        tell(fraction);
+    }
+
     /// For a step that takes the whole from `from` to `to`.
     Progress part(double from, double to) const {
-        return Progress(m_stop, [whole = *this, from, to](double done) { whole.report(from + done * (to - from)); });
+        return Progress(m_stop, [whole = *this, from, to](double done) { whole.tell(from + done * (to - from)); });
     }
 
     const std::stop_token& stopToken() const { return m_stop; }

@@ -21,6 +21,8 @@ struct ColumnInfo {
     bool mayHoldNulls = true;
     /// When not empty, the column is listed but cannot be read, and this says why.
     std::string unreadableBecause;
+    /// Goes into every cache key that depends on the values, and must change when they do.
+    std::uint64_t revision = 0;
 
     bool isArray() const { return !shape.empty(); }
     bool isReadable() const { return unreadableBecause.empty(); }

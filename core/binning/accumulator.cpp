@@ -1,0 +1,219 @@
+#include "core/binning/accumulator.h"
+
+#include "core/binning/moments.h"
+#include "core/expr/compile.h"
+#include "core/expr/conversion.h"
+
+namespace milliard {
+namespace {
+
+using Kind = Statistic::Kind;
+
+/// Counts in bytes, so that a megapixel grid stays in the cache, and carries every 256th row to a wider array.
+class Counter : public Accumulator {
+public:
+    explicit Counter(std::size_t cells) : m_low(cells), m_carried(cells) {}
+
+    void add(std::span<const Hit> hits, std::span<const Chunk> /*inputs*/) override {
+        std::uint8_t* low = m_low.data();
+#pragma GCC unroll 8
+        for (const Hit& hit : hits) {
+            const std::uint32_t cell = hit.cell;
+            if (++low[cell] == 0) [[unlikely]] {
+                ++m_carried[cell];
+            }
+        }
+    }
+
+    GridLayer total(std::span<const Accumulator* const> parts) const override {
+        GridLayer layer{std::vector<double>(m_low.size())};
+        for (const Accumulator* part : parts) {
+            const auto& counter = static_cast<const Counter&>(*part);
+            for (std::size_t cell = 0; cell < m_low.size(); ++cell) {
+                layer.values[cell] += 256.0 * counter.m_carried[cell] + counter.m_low[cell];
+            }
+        }
+        return layer;
+    }
+
+private:
+    std::vector<std::uint8_t> m_low;
+    std::vector<std::uint32_t> m_carried;
+};
+
+// A cell has add(values…, weight), merge(other) and result(kind), and never sees a null.
+
+struct SumCell {
+    double sum = 0;
+    double weight = 0;
+
+    void add(double value, double valueWeight) { merge({value * valueWeight, valueWeight}); }
+    void merge(const SumCell& other) {
+        sum += other.sum;
+        weight += other.weight;
+    }
+    double result(Kind kind) const {
+        if (kind == Kind::Count) {
+            return weight;
+        }
+        return weight == 0 && sum == 0 ? nullNumber : kind == Kind::Sum ? sum : sum / weight;
+    }
+};
+
+template <class T>
+struct IntegerSumCell {
+    __int128 sum = 0;
+    bool hasValues = false;
+
+    void add(T value, double /*weight*/) { merge({value, true}); }
+    void merge(const IntegerSumCell& other) {
+        sum += other.sum;
+        hasValues |= other.hasValues;
+    }
+    Value result(Kind /*kind*/) const {
+        const bool fits = sum >= std::numeric_limits<T>::min() && sum <= std::numeric_limits<T>::max();
+        return !hasValues ? Value() : fits ? Value(static_cast<T>(sum)) : Value(static_cast<double>(sum));
+    }
+};
+
+template <class T>
+struct ExtremesCell {
+    using Limits = std::numeric_limits<T>;
+
+    T least = Limits::has_infinity ? Limits::infinity() : Limits::max();
+    T most = Limits::has_infinity ? -Limits::infinity() : Limits::min();
+
+    void add(T value, double /*weight*/) { merge({value, value}); }
+    void merge(const ExtremesCell& other) {
+        least = std::min(least, other.least);
+        most = std::max(most, other.most);
+    }
+    auto result(Kind kind) const {
+        const T extreme = kind == Kind::Min ? least : most;
+        if constexpr (std::is_integral_v<T>) {
+            return least > most ? Value() : Value(extreme);
+        } else {
+            return least > most ? nullNumber : extreme;
+        }
+    }
+};
+
+struct SpreadCell : Moments {
+    double result(Kind kind) const { return kind == Kind::Variance ? variance() : std::sqrt(variance()); }
+};
+
+struct JointCell : JointMoments {
+    double result(Kind kind) const { return kind == Kind::Covariance ? covariance() : correlation(); }
+};
+
+/// Its inputs are one value of type T (two for a JointCell), and then perhaps a weight.
+template <class Cell, class T>
+class Cells : public Accumulator {
+public:
+    Cells(std::size_t cells, Kind kind) : m_cells(cells), m_kind(kind) {}
+
+    void add(std::span<const Hit> hits, std::span<const Chunk> inputs) override {
+        if (inputs.size() > valueCount) {
+            addWeighted(hits, inputs, [weights = inputs.back().values<double>()](std::uint32_t row) { return weights[row]; });
+        } else {
+            addWeighted(hits, inputs, [](std::uint32_t) { return 1.0; });
+        }
+    }
+
+    GridLayer total(std::span<const Accumulator* const> parts) const override {
+        GridLayer layer{std::vector<double>(m_cells.size())};
+        for (std::size_t index = 0; index < m_cells.size(); ++index) {
+            Cell cell;
+            for (const Accumulator* part : parts) {
+                cell.merge(static_cast<const Cells&>(*part).m_cells[index]);
+            }
+            if constexpr (std::is_integral_v<T>) {
+                layer.values[index] = toDouble(layer.integers.emplace_back(cell.result(m_kind)));
+            } else {
+                layer.values[index] = cell.result(m_kind);
+            }
+        }
+        return layer;
+    }
+
+private:
+    static constexpr std::size_t valueCount = std::is_same_v<Cell, JointCell> ? 2 : 1;
+
+    template <class Weights>
+    void addWeighted(std::span<const Hit> hits, std::span<const Chunk> inputs, Weights weightOf) {
+        const T* first = inputs[0].values<T>().data();
+        const T* last = inputs[valueCount - 1].values<T>().data();
+        const std::uint8_t* nulls = nullFlags(inputs[0]);
+        Cell* cells = m_cells.data();
+        for (const Hit hit : hits) {
+            const T value = first[hit.row];
+            const double weight = weightOf(hit.row);
+            if (std::is_integral_v<T> ? nulls[hit.row] != 0 : std::isunordered(value, weight)) {
+                continue;
+            }
+            if constexpr (valueCount == 1) {
+                cells[hit.cell].add(value, weight);
+            } else if (!std::isnan(last[hit.row])) {
+                cells[hit.cell].add(value, last[hit.row], weight);
+            }
+        }
+    }
+
+    std::vector<Cell> m_cells;
+    Kind m_kind;
+};
+
+template <class Cell, class T = double>
+CompiledStatistic inCells(Kind kind, std::vector<StepPtr> inputs) {
+    return {std::move(inputs), [kind](std::size_t cells) { return std::make_unique<Cells<Cell, T>>(cells, kind); },
+            sizeof(Cell), kind == Kind::Count || kind == Kind::Sum};
+}
+
+template <class T>
+CompiledStatistic inIntegerCells(Kind kind, const StepPtr& input) {
+    return kind == Kind::Sum ? inCells<IntegerSumCell<T>, T>(kind, {input}) : inCells<ExtremesCell<T>, T>(kind, {input});
+}
+
+std::vector<StepPtr> compileArguments(const Statistic& statistic, const TableInfo& table) {
+    const std::size_t needed = statistic.kind == Kind::Covariance || statistic.kind == Kind::Correlation ? 2 : 1;
+    if (statistic.kind == Kind::Count && statistic.arguments.empty()) {
+        return {constantStep(1.0)};
+    }
+    if (statistic.arguments.size() != needed) {
+        fail("write the statistic as {}({})", Statistic::nameOf(statistic.kind), needed == 1 ? "x" : "x, y");
+    }
+    std::vector<StepPtr> steps;
+    steps.reserve(needed);
+    for (const Expression& argument : statistic.arguments) {
+        steps.push_back(compileNumber(argument, table));
+    }
+    return steps;
+}
+
+} // namespace
+
+CompiledStatistic compileStatistic(const Statistic& statistic, const TableInfo& table) {
+    const Kind kind = statistic.kind;
+    if (kind == Kind::Count && statistic.arguments.empty() && !statistic.weight) {
+        return {{}, [](std::size_t cells) { return std::make_unique<Counter>(cells); }, 5, true};
+    }
+    std::vector<StepPtr> inputs = compileArguments(statistic, table);
+    const bool isExtreme = kind == Kind::Min || kind == Kind::Max;
+    if ((isExtreme || kind == Kind::Sum) && isExact(inputs[0]->type) && !statistic.weight) {
+        const StepPtr wide = widened(inputs[0]);
+        return wide->type == DataType::Int64 ? inIntegerCells<std::int64_t>(kind, wide) : inIntegerCells<std::uint64_t>(kind, wide);
+    }
+    if (statistic.weight) {
+        inputs.push_back(compileNumber(*statistic.weight, table));
+    }
+    std::ranges::transform(inputs, inputs.begin(), toFloat64);
+    if (isExtreme) {
+        return inCells<ExtremesCell<double>>(kind, inputs);
+    }
+    if (kind == Kind::Variance || kind == Kind::Deviation) {
+        return inCells<SpreadCell>(kind, inputs);
+    }
+    return statistic.arguments.size() == 2 ? inCells<JointCell>(kind, inputs) : inCells<SumCell>(kind, inputs);
+}
+
+} // namespace milliard

@@ -1,0 +1,35 @@
+#include "core/binning/grid.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace milliard {
+namespace {
+
+constexpr std::array<std::string_view, 9> kindNames{"count", "sum", "mean", "min", "max", "var", "std", "cov", "corr"};
+
+} // namespace
+
+Statistic Statistic::parse(std::string_view text) {
+    const Expression call = Expression::parse(text);
+    const auto* const name = std::ranges::find(kindNames, lowered(call.name()));
+    if (name == kindNames.end()) {
+        throw ExpressionError(fmt::format("the statistic must be one of {}", fmt::join(kindNames, ", ")), call.position());
+    }
+    return {static_cast<Kind>(name - kindNames.begin()), call.arguments()};
+}
+
+std::string_view Statistic::nameOf(Kind kind) {
+    return kindNames.at(static_cast<std::size_t>(kind));
+}
+
+std::string Statistic::text() const {
+    const std::string name(nameOf(kind));
+    return (arguments.empty() ? name : Expression::call(name, arguments).text()) +
+           (weight ? " weighted by " + weight->text() : "");
+}
+
+} // namespace milliard

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/binning/bins.h"
+#include "core/expr/expression.h"
+
+#include <optional>
+
+namespace milliard {
+
+struct Axis {
+    Expression expression;
+    Bins bins;
+};
+
+/// What a grid holds in each cell.
+struct Statistic {
+    enum class Kind : std::uint8_t { Count, Sum, Mean, Min, Max, Variance, Deviation, Covariance, Correlation };
+
+    Kind kind = Kind::Count;
+    /// Two for covariance and correlation, else one. A count has none, or one whose values it counts.
+    std::vector<Expression> arguments;
+    std::optional<Expression> weight;
+
+    /// Reads "count", "mean(x)" or "cov(x, y)". Throws ExpressionError.
+    static Statistic parse(std::string_view text);
+    static std::string_view nameOf(Kind kind);
+    std::string text() const;
+};
+
+struct GridRequest {
+    std::vector<Axis> axes;
+    std::vector<Statistic> statistics{Statistic()};
+};
+
+struct GridLayer {
+    /// First axis slowest. A cell without values is NaN, except that a count is 0.
+    std::vector<double> values;
+    /// The same cells without rounding, for the sums and extremes of integers; otherwise empty.
+    std::vector<Value> integers;
+};
+
+struct Grid {
+    std::vector<Bins> axes;
+    /// One for each statistic.
+    std::vector<GridLayer> layers;
+
+    /// These add up to the rows that were asked about. A row with any null axis value is null.
+    std::int64_t inside = 0;
+    std::int64_t outside = 0;
+    std::int64_t null = 0;
+};
+
+} // namespace milliard

@@ -1,0 +1,42 @@
+#include "core/engine/queried_rows.h"
+
+#include <set>
+
+namespace milliard {
+
+QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, const Choice& choice, const Progress& progress)
+    : m_engine(engine), m_table(std::move(table)), m_info(m_table->info()) {
+    m_info.columns.clear();
+    std::set<std::string_view> names;
+    for (const Definition& column : choice.columns) {
+        if (!names.insert(column.name).second) {
+            fail("two columns would be named {}", quotedName(column.name));
+        }
+        m_expressions.push_back(scope.resolve(column.expression));
+        m_info.columns.emplace_back(scope.describe(column.expression)).name = column.name;
+    }
+    if (choice.where) {
+        m_where = scope.resolve(*choice.where);
+    }
+    m_info.rows = std::min(choice.limit, engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
+}
+
+void QueriedRows::read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const {
+    RowsRequest request{.limit = m_info.rows};
+    for (const std::size_t column : columns) {
+        request.expressions.push_back(m_expressions[column]);
+    }
+    m_engine.await({m_table, m_where, request}, progress, [&](const Batch& batch) { consume(batch.rows, batch.columns); });
+}
+
+std::vector<Definition> storedColumns(const TableInfo& table) {
+    std::vector<Definition> columns;
+    for (const ColumnInfo& column : table.columns) {
+        if (column.isReadable()) {
+            columns.push_back({column.name, Expression::named(column.name)});
+        }
+    }
+    return columns;
+}
+
+} // namespace milliard

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/engine/scan_job.h"
+#include "core/scan/scan_driver.h"
+
+#include <list>
+
+namespace milliard {
+
+/// One walk round a table that serves all its waiting jobs. A job joins wherever the walk has got to, and leaves
+/// when it is back there. The walk advances in short slices; between them the workers rest, so that jobs can come and
+/// go and estimates can be taken without a lock.
+class SharedPass {
+public:
+    SharedPass(std::shared_ptr<const Table> table, ScanShape shape, const Executor& executor);
+    /// Tells the jobs that are left that they were cancelled.
+    ~SharedPass();
+
+    const Table* table() const { return m_table.get(); }
+    bool isIdle() const { return m_riders.empty(); }
+
+    void admit(ScanJob job);
+    void runSlice();
+
+private:
+    struct Rider;
+
+    void visit(RowRange chunk, std::size_t worker);
+    /// Sends what is due, and returns whether that was the final answer.
+    bool settle(Rider& rider) const;
+
+    std::shared_ptr<const Table> m_table;
+    ScanDriver m_driver;
+    std::list<Rider> m_riders;
+    std::vector<std::unique_ptr<Frame>> m_frames;
+};
+
+} // namespace milliard

@@ -1,0 +1,89 @@
+#include "core/expr/compile.h"
+
+#include "core/expr/conversion.h"
+#include "core/expr/function.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace milliard {
+namespace {
+
+/// Gives an Error that has no place yet the place of `expression`.
+template <class Action>
+StepPtr blaming(const Expression& expression, const Action& action) {
+    try {
+        return action();
+    } catch (const ExpressionError&) {
+        throw;
+    } catch (const Error& error) {
+        throw ExpressionError(error.what(), expression.position());
+    }
+}
+
+class Compiler {
+public:
+    explicit Compiler(const TableInfo& table) : m_table(table) {}
+
+    StepPtr compile(const Expression& expression) {
+        if (const auto known = m_steps.find(expression.digest()); known != m_steps.end()) {
+            return known->second;
+        }
+        return m_steps[expression.digest()] = blaming(expression, [&] { return build(expression); });
+    }
+
+private:
+    StepPtr build(const Expression& expression) {
+        switch (expression.kind()) {
+        case Expression::Kind::Literal:
+            return constantStep(expression.value());
+        case Expression::Kind::Name:
+            return column(expression);
+        case Expression::Kind::List:
+            return std::make_shared<Step>(Step{.key = expression.digest(), .list = expression.numbers()});
+        case Expression::Kind::Call:
+            break;
+        }
+        const Function& function = findFunction(expression.name(), expression.arguments().size());
+        Arguments arguments;
+        for (const Expression& argument : expression.arguments()) {
+            arguments.push_back(compile(argument));
+        }
+        return function.build(arguments);
+    }
+
+    StepPtr column(const Expression& name) const {
+        const auto found = std::ranges::find(m_table.columns, name.name(), &ColumnInfo::name);
+        if (found == m_table.columns.end()) {
+            fail("there is no column {}", name.text());
+        }
+        if (!found->isReadable()) {
+            fail("column {} cannot be read: {}", name.text(), found->unreadableBecause);
+        }
+        return std::make_shared<Step>(Step{.key = name.digest().with(found->revision),
+                                           .type = found->type,
+                                           .shape = found->shape,
+                                           .timeUnit = found->timeUnit,
+                                           .column = found - m_table.columns.begin()});
+    }
+
+    const TableInfo& m_table;
+    std::unordered_map<Digest, StepPtr> m_steps;
+};
+
+} // namespace
+
+StepPtr compile(const Expression& expression, const TableInfo& table) {
+    StepPtr step = Compiler(table).compile(expression);
+    return step->list.empty() ? step : blaming(expression, [&] { return requireScalar(step); });
+}
+
+StepPtr compileCondition(const Expression& expression, const TableInfo& table) {
+    return blaming(expression, [&] { return toCondition(compile(expression, table)); });
+}
+
+StepPtr compileNumber(const Expression& expression, const TableInfo& table) {
+    return blaming(expression, [&] { return requireNumber(compile(expression, table)); });
+}
+
+} // namespace milliard

@@ -1,0 +1,146 @@
+#include "core/expr/conversion.h"
+
+#include "core/base/error.h"
+#include "core/expr/loops.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace milliard {
+namespace {
+
+template <class To, class From>
+bool fits(From value) {
+    if constexpr (std::is_floating_point_v<From>) {
+        const double beyond = std::ldexp(1.0, std::numeric_limits<To>::digits);
+        return std::trunc(value) >= static_cast<double>(std::numeric_limits<To>::min()) && value < beyond;
+    } else {
+        return std::in_range<To>(value);
+    }
+}
+
+template <class To>
+Chunk toInteger(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const std::span<To> values = output.values<To>(inputs[0].size);
+    const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
+    visitType(inputs[0].type, [&]<class From>(From) {
+        if constexpr (std::is_arithmetic_v<From>) {
+            const std::span<const From> from = inputs[0].values<From>();
+            for (std::size_t row = 0; row < from.size(); ++row) {
+                const bool isHeld = fits<To>(from[row]);
+                values[row] = isHeld ? static_cast<To>(from[row]) : 0;
+                nulls[row] |= static_cast<std::uint8_t>(!isHeld);
+            }
+        }
+    });
+    return Chunk::of(values, nulls.data());
+}
+
+Chunk toSingle(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const std::span<float> values = output.values<float>(inputs[0].size);
+    std::ranges::transform(inputs[0].values<double>(), values.begin(), [](double x) { return static_cast<float>(x); });
+    return Chunk::of(values);
+}
+
+DataType commonType(std::span<const StepPtr> steps) {
+    const auto all = [&](auto test) {
+        return std::ranges::all_of(steps, [&](const StepPtr& step) { return step->isNullConstant() || test(step); });
+    };
+    for (const DataType type : {DataType::Float64, DataType::String, DataType::Bool}) {
+        if (all([type](const StepPtr& step) { return step->type == type; })) {
+            return type;
+        }
+    }
+    if (all([](const StepPtr& step) { return isExact(step->type); })) {
+        return all([](const StepPtr& step) { return step->type != DataType::UInt64; }) ? DataType::Int64 : DataType::UInt64;
+    }
+    if (!all([](const StepPtr& step) { return step->type != DataType::String; })) {
+        fail("text and numbers cannot be mixed here");
+    }
+    // `coalesce(mag, 99) = 12.3` should find what `mag = 12.3` finds.
+    const bool isSingle = all([](const StepPtr& step) {
+        const double constant = toDouble(step->constant.value_or(Value()));
+        return step->type == DataType::Float32 || static_cast<float>(constant) == constant;
+    });
+    return isSingle ? DataType::Float32 : DataType::Float64;
+}
+
+} // namespace
+
+const StepPtr& requireScalar(const StepPtr& step) {
+    if (!step->list.empty()) {
+        fail("a list in square brackets cannot be used here");
+    }
+    if (!step->shape.empty()) {
+        fail("this is an array; pick one element, as in name[0]");
+    }
+    return step;
+}
+
+const StepPtr& requireNumber(const StepPtr& step) {
+    if (requireScalar(step)->type == DataType::String) {
+        fail("a number is needed here, not text");
+    }
+    return step;
+}
+
+const StepPtr& requireText(const StepPtr& step) {
+    if (requireScalar(step)->type != DataType::String) {
+        fail("text is needed here, not a number");
+    }
+    return step;
+}
+
+StepPtr convert(const StepPtr& step, DataType type) {
+    if (requireScalar(step)->type == type) {
+        return step;
+    }
+    if (step->isNullConstant()) {
+        return constantStep({}, type);
+    }
+    requireNumber(step);
+    switch (type) {
+    case DataType::Int64:
+        return kernelStep("convert", type, {step}, toInteger<std::int64_t>);
+    case DataType::UInt64:
+        return kernelStep("convert", type, {step}, toInteger<std::uint64_t>);
+    case DataType::Float32:
+        return kernelStep("convert", type, {toFloat64(step)}, toSingle);
+    default:
+        return kernelStep("convert", DataType::Float64, {step},
+                          [](std::span<const Chunk> inputs, ChunkBuffer& output) { return loops::toFloat64(inputs[0], output); });
+    }
+}
+
+StepPtr toFloat(const StepPtr& step) {
+    return isFloat(requireScalar(step)->type) ? step : toFloat64(step);
+}
+
+StepPtr widened(const StepPtr& step) {
+    return convert(step, step->type == DataType::UInt64 ? DataType::UInt64 : DataType::Int64);
+}
+
+StepPtr toCondition(const StepPtr& step) {
+    if (requireScalar(step)->type == DataType::Bool || step->isNullConstant()) {
+        return convert(step, DataType::Bool);
+    }
+    if (!isInteger(step->type)) {
+        fail("a condition is needed here, such as x > 0");
+    }
+    const StepPtr wide = widened(step);
+    return kernelStep("!=", DataType::Bool, {wide, constantStep(std::int64_t{0}, wide->type)},
+                      [](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return loops::compare(Comparison::Unequal, inputs[0], inputs[1], output);
+                      });
+}
+
+std::vector<StepPtr> toCommonType(std::vector<StepPtr> steps) {
+    const DataType type = commonType(steps);
+    for (StepPtr& step : steps) {
+        step = convert(step, type);
+    }
+    return steps;
+}
+
+} // namespace milliard

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/expr/step.h"
+
+namespace milliard {
+
+/// These return `step`, or throw an Error that says what was needed.
+const StepPtr& requireScalar(const StepPtr& step);
+const StepPtr& requireNumber(const StepPtr& step);
+const StepPtr& requireText(const StepPtr& step);
+
+/// Integers, bools and times.
+inline bool isExact(DataType type) {
+    return !isFloat(type) && type != DataType::String;
+}
+
+/// Between numeric types. Fractions are cut off, and what an integer type cannot hold becomes null.
+StepPtr convert(const StepPtr& step, DataType type);
+
+inline StepPtr toFloat64(const StepPtr& step) {
+    return convert(step, DataType::Float64);
+}
+
+/// To Float64, unless it is a float already: the kernels that bin read both.
+StepPtr toFloat(const StepPtr& step);
+
+/// An exact type as Int64, or as UInt64 if it is that already.
+StepPtr widened(const StepPtr& step);
+
+/// To Bool. An integer is true unless it is zero.
+StepPtr toCondition(const StepPtr& step);
+
+/// Converts all to one type that suits them, for functions that return one of their arguments.
+std::vector<StepPtr> toCommonType(std::vector<StepPtr> steps);
+
+} // namespace milliard

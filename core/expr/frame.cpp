@@ -1,0 +1,64 @@
+#include "core/expr/frame.h"
+
+namespace milliard {
+
+void Frame::moveTo(RowRange rows) {
+    m_range = rows;
+    ++m_visit;
+}
+
+std::int64_t Frame::rowAt(std::size_t index) const {
+    return m_parent != nullptr ? m_parent->rowAt(m_places[index]) : m_range.first + static_cast<std::int64_t>(index);
+}
+
+Chunk Frame::evaluate(const Step& step) {
+    Slot& slot = m_slots[step.key];
+    if (step.constant) {
+        if (slot.visit == 0 || slot.chunk.size < size()) {
+            slot.chunk = repeatConstant(step, m_range.count, slot.buffer);
+        }
+        slot.visit = m_visit;
+        return {slot.chunk.type, size(), slot.chunk.data, slot.chunk.nulls};
+    }
+    if (slot.visit != m_visit) {
+        slot.chunk = compute(step, slot);
+        slot.chunk.type = step.type;
+        slot.visit = m_visit;
+    }
+    return slot.chunk;
+}
+
+Chunk Frame::compute(const Step& step, Slot& slot) {
+    if (m_parent != nullptr && (step.column || m_parent->has(step))) {
+        return slot.buffer.gather(m_parent->evaluate(step), m_places, step.valuesPerRow());
+    }
+    if (step.column) {
+        return m_table.columns[*step.column]->read(m_range, slot.buffer);
+    }
+    slot.inputs.clear();
+    for (const StepPtr& input : step.inputs) {
+        slot.inputs.push_back(evaluate(*input));
+    }
+    return step.kernel(slot.inputs, slot.buffer);
+}
+
+bool Frame::has(const Step& step) const {
+    const auto slot = m_slots.find(step.key);
+    return slot != m_slots.end() && slot->second.visit == m_visit;
+}
+
+Frame& Frame::subset(const Digest& key, const std::function<void(std::vector<std::uint32_t>&)>& choose) {
+    std::unique_ptr<Frame>& subset = m_subsets[key];
+    if (!subset) {
+        subset = std::make_unique<Frame>(m_table);
+        subset->m_parent = this;
+    }
+    if (subset->m_visit != m_visit) {
+        choose(subset->m_places);
+        subset->m_range = m_range;
+        subset->m_visit = m_visit;
+    }
+    return subset->size() == size() ? *this : *subset;
+}
+
+} // namespace milliard

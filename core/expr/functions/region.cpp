@@ -1,0 +1,64 @@
+#include "core/base/error.h"
+#include "core/expr/conversion.h"
+#include "core/expr/function.h"
+#include "core/expr/loops.h"
+#include "core/expr/vector_maths.h"
+#include "core/geometry/polygon.h"
+
+#include <array>
+
+namespace milliard {
+namespace {
+
+Chunk testPoints(const Polygon& polygon, std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const double* x = inputs[0].values<double>().data();
+    const double* y = inputs[1].values<double>().data();
+    const std::span<std::uint8_t> result = output.values<std::uint8_t>(inputs[0].size);
+    std::ranges::fill(result, 0);
+
+    std::array<std::uint64_t, maxChunkRows> candidates;
+    const std::size_t count = maths::findInBox(x, y, result.size(), polygon.bounds(), candidates.data());
+    for (const std::uint64_t row : std::span(candidates).first(count)) {
+        result[row] = static_cast<std::uint8_t>(polygon.contains({x[row], y[row]}));
+    }
+
+    const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
+    loops::flagNulls(inputs[0], nulls.data());
+    loops::flagNulls(inputs[1], nulls.data());
+    return {DataType::Bool, result.size(), result.data(), nulls.data()};
+}
+
+StepPtr inPolygon(const Arguments& arguments) {
+    const std::vector<double>& numbers = arguments[2]->list;
+    if (numbers.empty() || numbers.size() % 2 != 0) {
+        fail("in_polygon needs its vertices in pairs, as [x1, y1, x2, y2, …]");
+    }
+    std::vector<Point> vertices;
+    for (std::size_t index = 0; index < numbers.size(); index += 2) {
+        vertices.push_back({numbers[index], numbers[index + 1]});
+    }
+    return kernelStep("in_polygon " + arguments[2]->key.hex(), DataType::Bool,
+                      {toFloat64(arguments[0]), toFloat64(arguments[1])},
+                      std::bind_front(testPoints, Polygon(std::move(vertices))));
+}
+
+StepPtr inEllipse(const Arguments& a) {
+    const auto squaredOffset = [](const StepPtr& value, const StepPtr& centre, const StepPtr& radius) {
+        const StepPtr offset = callStep("/", {callStep("-", {toFloat64(value), centre}), radius});
+        return callStep("*", {offset, offset});
+    };
+    const StepPtr sum = callStep("+", {squaredOffset(a[0], a[2], a[4]), squaredOffset(a[1], a[3], a[5])});
+    return callStep("<=", {sum, constantStep(1.0)});
+}
+
+} // namespace
+
+std::vector<Function> regionFunctions() {
+    return {
+        {"in_polygon", 3, 3, "in_polygon(x, y, [x1, y1, x2, y2, …])", "whether (x, y) lies inside the outline", inPolygon},
+        {"in_ellipse", 6, 6, "in_ellipse(x, y, x0, y0, rx, ry)",
+         "whether (x, y) lies in the ellipse about (x0, y0) with those radii", inEllipse},
+    };
+}
+
+} // namespace milliard

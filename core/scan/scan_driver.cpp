@@ -1,0 +1,51 @@
+#include "core/scan/scan_driver.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numbers>
+#include <numeric>
+
+namespace milliard {
+namespace {
+
+/// Steps of the golden section leave the most even gaps, and a stride with no common factor reaches every block.
+std::int64_t scatteringStride(std::int64_t blocks) {
+    auto stride = static_cast<std::int64_t>(static_cast<double>(blocks) / std::numbers::phi);
+    while (std::gcd(stride, blocks) != 1) {
+        ++stride;
+    }
+    return stride;
+}
+
+} // namespace
+
+ScanDriver::ScanDriver(std::int64_t rows, ScanShape shape, const Executor& executor)
+    : m_executor(executor), m_rows(rows), m_chunkRows(shape.chunkRows),
+      m_blockRows(static_cast<std::int64_t>(shape.chunkRows * shape.chunksPerBlock)),
+      m_blockCount(std::max<std::int64_t>(1, (rows + m_blockRows - 1) / m_blockRows)),
+      m_stride(scatteringStride(m_blockCount)) {}
+
+RowRange ScanDriver::blockAt(std::int64_t step) const {
+    const auto first = static_cast<std::int64_t>(__int128{step} * m_stride % m_blockCount) * m_blockRows;
+    return {first, static_cast<std::size_t>(std::min(m_blockRows, m_rows - first))};
+}
+
+ScanDriver::Stretch ScanDriver::advance(std::int64_t blocks, const Visitor& visit, Clock::time_point deadline) {
+    std::atomic<std::int64_t> claimed = 0;
+    std::atomic<std::int64_t> rows = 0;
+    m_executor.onEveryWorker([&](std::size_t worker) {
+        // A block that was claimed is always finished, so the stretch has no holes.
+        for (std::int64_t offset = claimed++; offset < blocks; offset = Clock::now() < deadline ? claimed++ : blocks) {
+            const RowRange block = blockAt(m_step + offset);
+            for (std::size_t done = 0; done < block.count; done += m_chunkRows) {
+                visit({block.first + static_cast<std::int64_t>(done), std::min(m_chunkRows, block.count - done)}, worker);
+            }
+            rows += static_cast<std::int64_t>(block.count);
+        }
+    });
+    const Stretch stretch{std::min(claimed.load(), blocks), rows};
+    m_step = (m_step + stretch.blocks) % m_blockCount;
+    return stretch;
+}
+
+} // namespace milliard

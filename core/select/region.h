@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/expr/expression.h"
+#include "core/geometry/point.h"
+
+#include <optional>
+
+namespace milliard {
+
+/// A shape in the plane of two expressions, or a range of one. It lives in data coordinates, so it keeps its rows
+/// whatever happens to the view that it was drawn in.
+class Region {
+public:
+    enum class Shape : std::uint8_t { Polygon, Box, Ellipse, Range };
+
+    static Region polygon(Expression x, Expression y, std::vector<Point> vertices);
+    static Region box(Expression x, Expression y, Point corner, Point opposite);
+    static Region ellipse(Expression x, Expression y, Point centre, Point radii);
+    /// From the lesser end, up to but without the greater, like a histogram's bars.
+    static Region range(Expression x, double end, double otherEnd);
+
+    /// The inverse of condition(), which is how a typed definition gets an outline too.
+    static std::optional<Region> recognise(const Expression& condition);
+    Expression condition() const;
+
+    Shape shape() const { return m_shape; }
+    const Expression& x() const { return m_x; }
+    const Expression& y() const { return m_y; }
+
+    Box bounds() const;
+    std::vector<Point> outline() const;
+    /// A polygon's vertices if they are few, a range's ends, or else the corners of the bounds.
+    std::vector<Point> handles() const;
+
+    Region movedBy(Point offset) const;
+    Region withHandleAt(std::size_t handle, Point place) const;
+    /// The same rows, with the axes swapped. Not for a range.
+    Region transposed() const;
+    /// With no more decimals than it takes to resolve `resolution`, so that its definition reads well.
+    Region rounded(Point resolution) const;
+
+private:
+    Region(Shape shape, Expression x, Expression y, std::vector<Point> points);
+
+    bool hasVertexHandles() const;
+
+    Shape m_shape;
+    Expression m_x;
+    Expression m_y;
+    /// A polygon's vertices; the low and high corners of a box or range; an ellipse's centre and radii.
+    std::vector<Point> m_points;
+};
+
+} // namespace milliard
