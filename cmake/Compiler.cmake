@@ -12,6 +12,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${MILLIARD_WERROR})
 # A fused multiply-add would move bin edges away from numpy's.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # It sees an overlap in every `"text" + std::string` (GCC bug 105329).
+    add_compile_options(-Wno-restrict)
+endif()
 
 if(MILLIARD_SANITIZE)
     add_compile_options(-O1 -g1 -fsanitize=${MILLIARD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -14,7 +14,8 @@ CategoriesBuilder::CategoriesBuilder(const CategoriesRequest& request, const Tab
 
 void CategoriesBuilder::checkCount(std::size_t categories) const {
     if (categories > limits::categories) {
-        fail("{} has more than {} different values, too many for a bar each", m_expression.text(), withCommas(limits::categories));
+        fail("{} has more than {} different values, too many for a bar each", m_expression.text(),
+             withCommas(limits::categories));
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/expr/frame.h"
 #include "core/expr/expression.h"
+#include "core/expr/frame.h"
 
 namespace milliard {
 

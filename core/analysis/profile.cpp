@@ -19,11 +19,14 @@ Quantum findQuantum(const std::vector<double>& distinct, DataType type) {
     const double magnitude = std::max(std::abs(distinct.front()), std::abs(distinct.back()));
     for (const double tolerance : {magnitude * 0x1p-44, magnitude * 0x1p-22}) {
         const double decade = std::pow(10.0, std::floor(std::log10(gap + tolerance)));
-        const double evenGap = (distinct.back() - distinct.front()) / std::round((distinct.back() - distinct.front()) / gap);
+        const double evenGap =
+            (distinct.back() - distinct.front()) / std::round((distinct.back() - distinct.front()) / gap);
         for (const double step : {5 * decade, 2 * decade, decade, evenGap, decade / 10, decade / 100}) {
             const double offset = std::remainder(distinct.front(), step);
             const double origin = std::abs(offset) <= tolerance ? 0 : offset;
-            const auto isOnStep = [&](double value) { return std::abs(std::remainder(value - origin, step)) <= tolerance; };
+            const auto isOnStep = [&](double value) {
+                return std::abs(std::remainder(value - origin, step)) <= tolerance;
+            };
             if (step > 16 * tolerance && (isFloat(type) || step >= 1) && std::ranges::all_of(distinct, isOnStep)) {
                 return {step, origin};
             }
@@ -57,7 +60,8 @@ Interval Profile::firstRange() const {
 }
 
 Interval padded(Interval range) {
-    const double padding = range.size() > 0 ? 0.03 * range.size() : std::max(0.05 * std::abs(range.low), range.low == 0 ? 1.0 : 0.0);
+    const double padding =
+        range.size() > 0 ? 0.03 * range.size() : std::max(0.05 * std::abs(range.low), range.low == 0 ? 1.0 : 0.0);
     return {range.low - padding, range.high + padding};
 }
 

@@ -43,7 +43,8 @@ Reduction reduceValues(std::span<const T> values) {
 }
 
 Reduction reduce(const Chunk& values) {
-    return values.type == DataType::Float32 ? reduceValues(values.values<float>()) : reduceValues(values.values<double>());
+    return values.type == DataType::Float32 ? reduceValues(values.values<float>())
+                                            : reduceValues(values.values<double>());
 }
 
 std::uint64_t checksum(std::span<const Chunk> chunks) {

@@ -48,8 +48,8 @@ void SummaryBuilder::add(Frame& frame, std::size_t worker) {
         Running chunk{reduced.moments, reduced.range.low, reduced.range.high};
         if (input.exact) {
             const Chunk exact = frame.evaluate(*input.exact);
-            std::tie(chunk.min, chunk.max) =
-                exact.type == DataType::Int64 ? exactExtremes<std::int64_t>(exact) : exactExtremes<std::uint64_t>(exact);
+            std::tie(chunk.min, chunk.max) = exact.type == DataType::Int64 ? exactExtremes<std::int64_t>(exact)
+                                                                           : exactExtremes<std::uint64_t>(exact);
         } else if (input.real->type == DataType::Float32) {
             chunk.min = static_cast<float>(reduced.range.low);
             chunk.max = static_cast<float>(reduced.range.high);

@@ -114,7 +114,8 @@ public:
 
     void add(std::span<const Hit> hits, std::span<const Chunk> inputs) override {
         if (inputs.size() > valueCount) {
-            addWeighted(hits, inputs, [weights = inputs.back().values<double>()](std::uint32_t row) { return weights[row]; });
+            addWeighted(hits, inputs,
+                        [weights = inputs.back().values<double>()](std::uint32_t row) { return weights[row]; });
         } else {
             addWeighted(hits, inputs, [](std::uint32_t) { return 1.0; });
         }
@@ -171,7 +172,8 @@ CompiledStatistic inCells(Kind kind, std::vector<StepPtr> inputs) {
 
 template <class T>
 CompiledStatistic inIntegerCells(Kind kind, const StepPtr& input) {
-    return kind == Kind::Sum ? inCells<IntegerSumCell<T>, T>(kind, {input}) : inCells<ExtremesCell<T>, T>(kind, {input});
+    return kind == Kind::Sum ? inCells<IntegerSumCell<T>, T>(kind, {input})
+                             : inCells<ExtremesCell<T>, T>(kind, {input});
 }
 
 std::vector<StepPtr> compileArguments(const Statistic& statistic, const TableInfo& table) {
@@ -201,7 +203,8 @@ CompiledStatistic compileStatistic(const Statistic& statistic, const TableInfo& 
     const bool isExtreme = kind == Kind::Min || kind == Kind::Max;
     if ((isExtreme || kind == Kind::Sum) && isExact(inputs[0]->type) && !statistic.weight) {
         const StepPtr wide = widened(inputs[0]);
-        return wide->type == DataType::Int64 ? inIntegerCells<std::int64_t>(kind, wide) : inIntegerCells<std::uint64_t>(kind, wide);
+        return wide->type == DataType::Int64 ? inIntegerCells<std::int64_t>(kind, wide)
+                                             : inIntegerCells<std::uint64_t>(kind, wide);
     }
     if (statistic.weight) {
         inputs.push_back(compileNumber(*statistic.weight, table));

@@ -45,9 +45,10 @@ double IntegerBins::edge(std::int64_t index) const {
 }
 
 std::int64_t binCount(const Bins& bins) {
-    return std::visit(Overloaded{[](const CategoryBins& categories) -> std::int64_t { return std::ssize(categories.names); },
-                                 [](const auto& numeric) { return numeric.count; }},
-                      bins);
+    return std::visit(
+        Overloaded{[](const CategoryBins& categories) -> std::int64_t { return std::ssize(categories.names); },
+                   [](const auto& numeric) { return numeric.count; }},
+        bins);
 }
 
 double edgeOf(const Bins& bins, std::int64_t index) {

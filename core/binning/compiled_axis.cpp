@@ -43,7 +43,8 @@ CompiledAxis byCategory(const StepPtr& text, const CategoryBins& bins) {
         }
         return Chunk::of(result);
     };
-    return numbered(kernelStep("category " + key.hex(), DataType::Float64, {requireText(text)}, kernel), std::ssize(*names));
+    return numbered(kernelStep("category " + key.hex(), DataType::Float64, {requireText(text)}, kernel),
+                    std::ssize(*names));
 }
 
 CompiledAxis byInteger(const StepPtr& values, const IntegerBins& bins) {
@@ -70,7 +71,8 @@ CompiledAxis byInteger(const StepPtr& values, const IntegerBins& bins) {
 
 StepPtr binNumbers(const CompiledAxis& axis) {
     const std::span<const double> edges = axis.ruler->lowerEdges;
-    const Digest key = Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()}).with(axis.ruler->range.high);
+    const Digest key =
+        Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()}).with(axis.ruler->range.high);
     return kernelStep("bins " + key.hex(), DataType::Float64, {axis.coordinate},
                       [ruler = axis.ruler](std::span<const Chunk> inputs, ChunkBuffer& output) {
                           const std::span<double> result = output.values<double>(inputs[0].size);
@@ -95,7 +97,8 @@ CompiledAxis compileAxis(const Axis& axis, const TableInfo& table) {
         return isSingle ? static_cast<float>(exact) : exact;
     };
     return withEdges(toFloat(values), binCount(axis.bins), edge,
-                     std::holds_alternative<EvenBins>(axis.bins) ? Ruler::LastEdge::Included : Ruler::LastEdge::Excluded);
+                     std::holds_alternative<EvenBins>(axis.bins) ? Ruler::LastEdge::Included
+                                                                 : Ruler::LastEdge::Excluded);
 }
 
 CompiledAxis foldAxes(const CompiledAxis& slow, const CompiledAxis& fast) {

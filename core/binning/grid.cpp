@@ -17,7 +17,8 @@ Statistic Statistic::parse(std::string_view text) {
     const Expression call = Expression::parse(text);
     const auto* const name = std::ranges::find(kindNames, lowered(call.name()));
     if (name == kindNames.end()) {
-        throw ExpressionError(fmt::format("the statistic must be one of {}", fmt::join(kindNames, ", ")), call.position());
+        throw ExpressionError(fmt::format("the statistic must be one of {}", fmt::join(kindNames, ", ")),
+                              call.position());
     }
     return {static_cast<Kind>(name - kindNames.begin()), call.arguments()};
 }

@@ -84,7 +84,8 @@ void GridBuilder::add(Frame& frame, std::size_t worker) {
     const auto coordinates = [&](const CompiledAxis& axis) {
         return Coordinates{axis.ruler.get(), frame.evaluate(*axis.coordinate)};
     };
-    const Tally tally = locate(coordinates(m_axes[0]), m_axes.size() == 2 ? coordinates(m_axes[1]) : Coordinates(), part);
+    const Tally tally =
+        locate(coordinates(m_axes[0]), m_axes.size() == 2 ? coordinates(m_axes[1]) : Coordinates(), part);
     part.tally = {part.tally.inside + tally.inside, part.tally.null + tally.null};
     part.rows += static_cast<std::int64_t>(frame.size());
 }
@@ -112,7 +113,8 @@ Grid GridBuilder::result(double scale) const {
 
     for (std::size_t index = 0; index < m_statistics.size(); ++index) {
         std::vector<const Accumulator*> accumulators(parts.size());
-        std::ranges::transform(parts, accumulators.begin(), [&](const Part* part) { return part->layers[index].accumulator.get(); });
+        std::ranges::transform(parts, accumulators.begin(),
+                               [&](const Part* part) { return part->layers[index].accumulator.get(); });
         GridLayer& layer = grid.layers.emplace_back(accumulators[0]->total(accumulators));
         if (scale != 1 && m_statistics[index].growsWithRows) {
             layer.integers.clear();

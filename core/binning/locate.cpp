@@ -37,7 +37,8 @@ public:
     /// Meaningless outside `inside`.
     HWY_INLINE Words binsOf(Doubles values, Mask inside) const {
         const Words fixed = hn::BitCast(words, hn::MulAdd(values, m_scale, m_offset));
-        const Words bins = hn::ShiftRight<Ruler::fractionBits>(hn::Xor(fixed, hn::BitCast(words, splat(Ruler::fixedPointZero))));
+        const Words bins =
+            hn::ShiftRight<Ruler::fractionBits>(hn::Xor(fixed, hn::BitCast(words, splat(Ruler::fixedPointZero))));
         const auto chosen = hn::RebindMask(words, inside);
         const auto isNearEdge = hn::And(chosen, hn::Eq(hn::And(fixed, m_clearOfEdgeBits), hn::Zero(words)));
         if (HWY_LIKELY(hn::AllFalse(words, isNearEdge))) {

@@ -43,7 +43,8 @@ std::size_t bytesOf(const Result& result) {
     return bytes;
 }
 
-std::shared_ptr<RowMask> maskFor(const TableSnapshot& table, const Step& condition, ScanShape shape, ResultCache& cache) {
+std::shared_ptr<RowMask> maskFor(const TableSnapshot& table, const Step& condition, ScanShape shape,
+                                 ResultCache& cache) {
     const Digest key = table.identity().with("mask").with(table.info().rows).with(condition.key);
     std::shared_ptr<RowMask> mask = cache.find<RowMask>(key);
     if (!mask) {
@@ -103,15 +104,19 @@ void LocalEngine::start(const Query& query, const std::stop_token& stop, const H
 
     const auto scanWith = [&]<class Builder>(std::type_identity<Builder>, const auto& request) {
         const auto builder = std::make_shared<Builder>(request, table->info, m_executor.workers());
-        m_scheduler->scan({table,
-                           RowFilter(condition, condition && query.mayReuse ? maskFor(*query.table, *condition, m_shape, *m_cache) : nullptr),
-                           [builder](Frame& frame, std::size_t worker) { builder->add(frame, worker); },
-                           [builder](double scale) { return Result(builder->result(scale)); }, query.wantsEstimates, reply});
+        m_scheduler->scan(
+            {table,
+             RowFilter(condition,
+                       condition && query.mayReuse ? maskFor(*query.table, *condition, m_shape, *m_cache) : nullptr),
+             [builder](Frame& frame, std::size_t worker) { builder->add(frame, worker); },
+             [builder](double scale) { return Result(builder->result(scale)); }, query.wantsEstimates, reply});
     };
     const auto read = [&](auto work) {
-        m_scheduler->run([this, table, work, filter = RowFilter(condition)](const Reply& to, const Progress& progress) {
+        m_scheduler->run(
+            [this, table, work, filter = RowFilter(condition)](const Reply& to, const Progress& progress) {
                 return work(ReadContext{*table, filter, m_executor, progress}, to);
-            }, reply);
+            },
+            reply);
     };
 
     std::visit(
@@ -128,7 +133,9 @@ void LocalEngine::start(const Query& query, const std::stop_token& stop, const H
             [&](const NearestRequest& request) { scanWith(std::type_identity<NearestBuilder>(), request); },
             [&](const ChecksumRequest& request) { scanWith(std::type_identity<ChecksumBuilder>(), request); },
             [&](const ProfileRequest& request) {
-                read([request](const ReadContext& context, const Reply&) { return std::make_shared<Result>(sampleProfile(request, context)); });
+                read([request](const ReadContext& context, const Reply&) {
+                    return std::make_shared<Result>(sampleProfile(request, context));
+                });
             },
             [&](const RowsRequest& request) {
                 read([request, shape = m_shape](const ReadContext& context, const Reply& to) {

@@ -88,7 +88,8 @@ Profile sampleProfile(const ProfileRequest& request, const ReadContext& context)
     std::vector<double> sample;
     while (seen.blocks < driver.blockCount() && sample.size() < enoughValues) {
         context.progress.throwIfCancelled();
-        const ScanDriver::Stretch stretch = driver.advance(std::min(blocksAtOnce, driver.blockCount() - seen.blocks), visit);
+        const ScanDriver::Stretch stretch =
+            driver.advance(std::min(blocksAtOnce, driver.blockCount() - seen.blocks), visit);
         seen = {seen.blocks + stretch.blocks, seen.rows + stretch.rows};
         for (std::vector<double>& values : found) {
             sample.insert(sample.end(), values.begin(), values.end());
@@ -96,7 +97,8 @@ Profile sampleProfile(const ProfileRequest& request, const ReadContext& context)
         }
     }
     context.table.checkIntact();
-    return Profile::of(std::move(sample), step->type, static_cast<double>(seen.rows) / static_cast<double>(context.table.info.rows));
+    return Profile::of(std::move(sample), step->type,
+                       static_cast<double>(seen.rows) / static_cast<double>(context.table.info.rows));
 }
 
 } // namespace milliard

@@ -4,7 +4,8 @@
 
 namespace milliard {
 
-QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, const Choice& choice, const Progress& progress)
+QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, const Choice& choice,
+                         const Progress& progress)
     : m_engine(engine), m_table(std::move(table)), m_info(m_table->info()) {
     m_info.columns.clear();
     std::set<std::string_view> names;
@@ -18,7 +19,8 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     if (choice.where) {
         m_where = scope.resolve(*choice.where);
     }
-    m_info.rows = std::min(choice.limit, engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
+    m_info.rows =
+        std::min(choice.limit, engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
 }
 
 void QueriedRows::read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const {
@@ -26,7 +28,8 @@ void QueriedRows::read(std::span<const std::size_t> columns, const Consumer& con
     for (const std::size_t column : columns) {
         request.expressions.push_back(m_expressions[column]);
     }
-    m_engine.await({m_table, m_where, request}, progress, [&](const Batch& batch) { consume(batch.rows, batch.columns); });
+    m_engine.await({m_table, m_where, request}, progress,
+                   [&](const Batch& batch) { consume(batch.rows, batch.columns); });
 }
 
 std::vector<Definition> storedColumns(const TableInfo& table) {

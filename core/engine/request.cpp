@@ -1,6 +1,5 @@
 #include "core/engine/request.h"
 
-
 #include <nlohmann/json.hpp>
 
 namespace milliard {
@@ -11,7 +10,9 @@ using Json = nlohmann::json;
 /// Writes requests as JSON, and notes the expressions that it meets.
 class Serialiser {
 public:
-    Json operator()(const Query& query) { return {{"where", (*this)(query.where)}, {"request", std::visit(*this, query.request)}}; }
+    Json operator()(const Query& query) {
+        return {{"where", (*this)(query.where)}, {"request", std::visit(*this, query.request)}};
+    }
 
     Json operator()(const Expression& expression) {
         expressions.push_back(expression);
@@ -32,28 +33,47 @@ public:
         return list;
     }
 
-    Json operator()(const EvenBins& b) { return {{"kind", "even"}, {"low", b.low}, {"high", b.high}, {"count", b.count}}; }
+    Json operator()(const EvenBins& b) {
+        return {{"kind", "even"}, {"low", b.low}, {"high", b.high}, {"count", b.count}};
+    }
     Json operator()(const LatticeBins& b) {
-        return {{"kind", "lattice"}, {"level", b.level}, {"first", b.first}, {"count", b.count}, {"quantum", b.quantum.step}, {"origin", b.quantum.origin}};
+        return {{"kind", "lattice"}, {"level", b.level},          {"first", b.first},
+                {"count", b.count},  {"quantum", b.quantum.step}, {"origin", b.quantum.origin}};
     }
     Json operator()(const RoundBins& b) {
-        return {{"kind", "round"}, {"digit", b.digit}, {"exponent", b.exponent}, {"first", b.first}, {"count", b.count}};
+        return {
+            {"kind", "round"}, {"digit", b.digit}, {"exponent", b.exponent}, {"first", b.first}, {"count", b.count}};
     }
-    Json operator()(const IntegerBins& b) { return {{"kind", "integer"}, {"first", b.first}, {"width", b.width}, {"count", b.count}}; }
+    Json operator()(const IntegerBins& b) {
+        return {{"kind", "integer"}, {"first", b.first}, {"width", b.width}, {"count", b.count}};
+    }
     Json operator()(const CategoryBins& b) { return {{"kind", "category"}, {"names", b.names}}; }
 
-    Json operator()(const Axis& axis) { return {{"expression", (*this)(axis.expression)}, {"bins", std::visit(*this, axis.bins)}}; }
+    Json operator()(const Axis& axis) {
+        return {{"expression", (*this)(axis.expression)}, {"bins", std::visit(*this, axis.bins)}};
+    }
     Json operator()(const Statistic& s) {
-        return {{"kind", Statistic::nameOf(s.kind)}, {"arguments", (*this)(s.arguments)}, {"weight", (*this)(s.weight)}};
+        return {
+            {"kind", Statistic::nameOf(s.kind)}, {"arguments", (*this)(s.arguments)}, {"weight", (*this)(s.weight)}};
     }
 
-    Json operator()(const GridRequest& r) { return {{"kind", "grid"}, {"axes", (*this)(r.axes)}, {"statistics", (*this)(r.statistics)}}; }
-    Json operator()(const SummaryRequest& r) { return {{"kind", "summary"}, {"expressions", (*this)(r.expressions)}}; }
-    Json operator()(const CategoriesRequest& r) { return {{"kind", "categories"}, {"expression", (*this)(r.expression)}}; }
-    Json operator()(const NearestRequest& r) {
-        return {{"kind", "nearest"}, {"x", (*this)(r.x)}, {"y", (*this)(r.y)}, {"place", {r.place.x, r.place.y}}, {"reach", {r.reach.x, r.reach.y}}};
+    Json operator()(const GridRequest& r) {
+        return {{"kind", "grid"}, {"axes", (*this)(r.axes)}, {"statistics", (*this)(r.statistics)}};
     }
-    Json operator()(const ChecksumRequest& r) { return {{"kind", "checksum"}, {"expressions", (*this)(r.expressions)}}; }
+    Json operator()(const SummaryRequest& r) { return {{"kind", "summary"}, {"expressions", (*this)(r.expressions)}}; }
+    Json operator()(const CategoriesRequest& r) {
+        return {{"kind", "categories"}, {"expression", (*this)(r.expression)}};
+    }
+    Json operator()(const NearestRequest& r) {
+        return {{"kind", "nearest"},
+                {"x", (*this)(r.x)},
+                {"y", (*this)(r.y)},
+                {"place", {r.place.x, r.place.y}},
+                {"reach", {r.reach.x, r.reach.y}}};
+    }
+    Json operator()(const ChecksumRequest& r) {
+        return {{"kind", "checksum"}, {"expressions", (*this)(r.expressions)}};
+    }
     Json operator()(const ProfileRequest& r) { return {{"kind", "profile"}, {"expression", (*this)(r.expression)}}; }
     Json operator()(const RowsRequest& r) {
         return {{"kind", "rows"}, {"expressions", (*this)(r.expressions)}, {"first", r.first}, {"limit", r.limit}};

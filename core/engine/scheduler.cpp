@@ -19,17 +19,18 @@ void Scheduler::run(Task task, Reply reply) {
     const std::lock_guard lock(m_mutex);
     m_tasks.remove_if([](const TaskThread& earlier) { return earlier.hasEnded.load(); });
     TaskThread& started = m_tasks.emplace_back();
-    started.thread = std::jthread([&started, task = std::move(task), reply = std::move(reply)](const std::stop_token& closing) {
-        std::stop_source either;
-        const std::stop_callback onClosing(closing, [&] { either.request_stop(); });
-        const std::stop_callback onCancel(reply.stopToken(), [&] { either.request_stop(); });
-        try {
-            reply.send({Answer::Status::Exact, task(reply, Progress(either.get_token()))});
-        } catch (...) {
-            reply.sendFailure(std::current_exception());
-        }
-        started.hasEnded = true;
-    });
+    started.thread =
+        std::jthread([&started, task = std::move(task), reply = std::move(reply)](const std::stop_token& closing) {
+            std::stop_source either;
+            const std::stop_callback onClosing(closing, [&] { either.request_stop(); });
+            const std::stop_callback onCancel(reply.stopToken(), [&] { either.request_stop(); });
+            try {
+                reply.send({Answer::Status::Exact, task(reply, Progress(either.get_token()))});
+            } catch (...) {
+                reply.sendFailure(std::current_exception());
+            }
+            started.hasEnded = true;
+        });
 }
 
 void Scheduler::drivePasses(const std::stop_token& stop) {
@@ -43,7 +44,8 @@ void Scheduler::drivePasses(const std::stop_token& stop) {
         }
         for (ScanJob& job : arrived) {
             const auto running = std::ranges::find(passes, job.table.get(), &SharedPass::table);
-            (running != passes.end() ? *running : passes.emplace_back(job.table, m_shape, m_executor)).admit(std::move(job));
+            (running != passes.end() ? *running : passes.emplace_back(job.table, m_shape, m_executor))
+                .admit(std::move(job));
         }
         if (stop.stop_requested()) {
             return;

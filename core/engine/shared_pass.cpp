@@ -42,9 +42,9 @@ void SharedPass::admit(ScanJob job) {
 
 void SharedPass::runSlice() {
     // Riders are in the order of their arrival, so the first is the nearest to its end.
-    const ScanDriver::Stretch stretch =
-        m_driver.advance(m_driver.blockCount() - m_riders.front().seen.blocks,
-                         [this](RowRange chunk, std::size_t worker) { visit(chunk, worker); }, Clock::now() + sliceLength);
+    const ScanDriver::Stretch stretch = m_driver.advance(
+        m_driver.blockCount() - m_riders.front().seen.blocks,
+        [this](RowRange chunk, std::size_t worker) { visit(chunk, worker); }, Clock::now() + sliceLength);
 
     const std::size_t left = m_riders.remove_if([&](Rider& rider) {
         rider.seen = {rider.seen.blocks + stretch.blocks, rider.seen.rows + stretch.rows};
@@ -92,7 +92,8 @@ bool SharedPass::settle(Rider& rider) const {
         if (rider.failure) {
             std::rethrow_exception(rider.failure);
         }
-        answer.progress = isComplete ? 1 : static_cast<double>(rider.seen.rows) / static_cast<double>(m_table->info.rows);
+        answer.progress =
+            isComplete ? 1 : static_cast<double>(rider.seen.rows) / static_cast<double>(m_table->info.rows);
         if (isComplete || job.wantsEstimates) {
             answer.result = std::make_shared<Result>(job.result(1 / answer.progress));
         }

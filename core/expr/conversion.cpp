@@ -53,7 +53,8 @@ DataType commonType(std::span<const StepPtr> steps) {
         }
     }
     if (all([](const StepPtr& step) { return isExact(step->type); })) {
-        return all([](const StepPtr& step) { return step->type != DataType::UInt64; }) ? DataType::Int64 : DataType::UInt64;
+        return all([](const StepPtr& step) { return step->type != DataType::UInt64; }) ? DataType::Int64
+                                                                                       : DataType::UInt64;
     }
     if (!all([](const StepPtr& step) { return step->type != DataType::String; })) {
         fail("text and numbers cannot be mixed here");
@@ -108,8 +109,9 @@ StepPtr convert(const StepPtr& step, DataType type) {
     case DataType::Float32:
         return kernelStep("convert", type, {toFloat64(step)}, toSingle);
     default:
-        return kernelStep("convert", DataType::Float64, {step},
-                          [](std::span<const Chunk> inputs, ChunkBuffer& output) { return loops::toFloat64(inputs[0], output); });
+        return kernelStep("convert", DataType::Float64, {step}, [](std::span<const Chunk> inputs, ChunkBuffer& output) {
+            return loops::toFloat64(inputs[0], output);
+        });
     }
 }
 

@@ -19,7 +19,8 @@ Expression::Expression() : Expression(Node{}) {}
 
 Expression::Expression(Node node) {
     node.digest = Digest().with(node.kind).with(node.name).with(node.value.index()).with(toText(node.value));
-    node.digest = node.digest.with({reinterpret_cast<const char*>(node.numbers.data()), node.numbers.size() * sizeof(double)});
+    node.digest =
+        node.digest.with({reinterpret_cast<const char*>(node.numbers.data()), node.numbers.size() * sizeof(double)});
     for (const Expression& argument : node.arguments) {
         node.digest = node.digest.with(argument.digest());
         node.depth = std::max(node.depth, argument.m_node->depth + 1);
@@ -42,7 +43,8 @@ Expression Expression::literal(Value value) {
     if (const auto* number = std::get_if<double>(&value); number != nullptr && std::isnan(*number)) {
         value = Null();
     }
-    if (const auto* whole = std::get_if<std::uint64_t>(&value); whole != nullptr && std::in_range<std::int64_t>(*whole)) {
+    if (const auto* whole = std::get_if<std::uint64_t>(&value);
+        whole != nullptr && std::in_range<std::int64_t>(*whole)) {
         value = static_cast<std::int64_t>(*whole);
     }
     return Expression(Node{.kind = Kind::Literal, .value = std::move(value)});

@@ -83,7 +83,8 @@ void compare(Comparison comparison, const Chunk& left, const Chunk& right, Flag*
     });
 }
 
-void connect(bool decisive, const Chunk& left, const Chunk& right, Flag* HWY_RESTRICT result, Flag* HWY_RESTRICT nulls) {
+void connect(bool decisive, const Chunk& left, const Chunk& right, Flag* HWY_RESTRICT result,
+             Flag* HWY_RESTRICT nulls) {
     const Flag* a = left.values<Flag>().data();
     const Flag* b = right.values<Flag>().data();
     const Flag* aNull = nullFlags(left);

@@ -90,8 +90,9 @@ Printed printCall(const Expression& call) {
         return {"-" + operand(arguments[0], Precedence::Power), Precedence::Sign};
     }
     if (call.isCallOf("from", 3)) {
-        return {fmt::format("{} from {} to {}", comparand(arguments[0]), comparand(arguments[1]), comparand(arguments[2])),
-                Precedence::Comparison};
+        return {
+            fmt::format("{} from {} to {}", comparand(arguments[0]), comparand(arguments[1]), comparand(arguments[2])),
+            Precedence::Comparison};
     }
     if (call.name() == "in" && !arguments.empty()) {
         return {fmt::format("{} in ({})", comparand(arguments[0]), commaSeparated(arguments.subspan(1))),

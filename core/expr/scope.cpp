@@ -72,8 +72,9 @@ std::string Scope::exactName(const Expression& name) const {
         return name.name();
     }
     if (alike.size() > 1) {
-        throw ExpressionError(fmt::format("{} could be {} or {}", name.text(), quotedName(alike[0]), quotedName(alike[1])),
-                              name.position());
+        throw ExpressionError(
+            fmt::format("{} could be {} or {}", name.text(), quotedName(alike[0]), quotedName(alike[1])),
+            name.position());
     }
     return alike.empty() ? "" : alike[0];
 }
@@ -107,7 +108,8 @@ Expression Scope::read(std::string_view text) const {
 ColumnInfo Scope::describe(const Expression& expression) const {
     const Expression resolved = resolve(expression);
     const StepPtr step = compile(resolved, *m_table);
-    ColumnInfo info{.type = step->type, .description = resolved.text(), .shape = step->shape, .timeUnit = step->timeUnit};
+    ColumnInfo info{
+        .type = step->type, .description = resolved.text(), .shape = step->shape, .timeUnit = step->timeUnit};
     if (step->column) {
         info = m_table->columns[*step->column];
     } else if (resolved.isCallOf("[]", 2)) {

@@ -31,7 +31,8 @@ const std::string& nearestSpelling(std::string_view typed, std::span<const std::
     const std::string wanted = lowered(typed.substr(0, compared));
     return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
         const std::string offered = lowered(candidate.substr(0, compared));
-        return static_cast<double>(editDistance(wanted, offered)) / static_cast<double>(wanted.size() + offered.size() + 1);
+        return static_cast<double>(editDistance(wanted, offered)) /
+               static_cast<double>(wanted.size() + offered.size() + 1);
     });
 }
 

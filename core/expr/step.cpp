@@ -18,11 +18,11 @@ StepPtr constantStep(const Value& value, DataType type) {
 }
 
 StepPtr constantStep(const Value& value) {
-    return constantStep(value, std::visit(Overloaded{[](Null) { return DataType::Float64; },
-                                                     [](bool) { return DataType::Bool; },
-                                                     [](const std::string&) { return DataType::String; },
-                                                     []<class T>(T) { return dataTypeOf<T>(); }},
-                                          value));
+    return constantStep(
+        value, std::visit(Overloaded{[](Null) { return DataType::Float64; }, [](bool) { return DataType::Bool; },
+                                     [](const std::string&) { return DataType::String; },
+                                     []<class T>(T) { return dataTypeOf<T>(); }},
+                          value));
 }
 
 StepPtr kernelStep(std::string_view operation, DataType type, std::vector<StepPtr> inputs, Kernel kernel) {
@@ -40,7 +40,8 @@ StepPtr kernelStep(std::string_view operation, DataType type, std::vector<StepPt
     for (const StepPtr& input : inputs) {
         key = key.with(input->key);
     }
-    return std::make_shared<Step>(Step{.key = key, .type = type, .inputs = std::move(inputs), .kernel = std::move(kernel)});
+    return std::make_shared<Step>(
+        Step{.key = key, .type = type, .inputs = std::move(inputs), .kernel = std::move(kernel)});
 }
 
 Chunk repeatConstant(const Step& step, std::size_t rows, ChunkBuffer& output) {

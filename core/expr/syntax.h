@@ -8,7 +8,20 @@
 namespace milliard::syntax {
 
 /// From loosest to tightest. As in Python, `flags & 4 = 0` tests the masked bits.
-enum class Precedence : std::uint8_t { Or, And, Not, Comparison, BitOr, BitAnd, Shift, Sum, Product, Sign, Power, Atom };
+enum class Precedence : std::uint8_t {
+    Or,
+    And,
+    Not,
+    Comparison,
+    BitOr,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Sign,
+    Power,
+    Atom
+};
 
 constexpr Precedence tighterThan(Precedence precedence) {
     return static_cast<Precedence>(static_cast<int>(precedence) + 1);
@@ -21,30 +34,18 @@ struct Infix {
 };
 
 inline constexpr auto infixes = std::to_array<Infix>({
-    {"or", "or", Precedence::Or},
-    {"||", "or", Precedence::Or},
-    {"and", "and", Precedence::And},
-    {"&&", "and", Precedence::And},
-    {"=", "=", Precedence::Comparison},
-    {"==", "=", Precedence::Comparison},
-    {"!=", "!=", Precedence::Comparison},
-    {"<>", "!=", Precedence::Comparison},
-    {"/=", "!=", Precedence::Comparison},
-    {"<", "<", Precedence::Comparison},
-    {"<=", "<=", Precedence::Comparison},
-    {">", ">", Precedence::Comparison},
-    {">=", ">=", Precedence::Comparison},
-    {"like", "like", Precedence::Comparison},
-    {"|", "|", Precedence::BitOr},
-    {"&", "&", Precedence::BitAnd},
-    {"<<", "<<", Precedence::Shift},
-    {">>", ">>", Precedence::Shift},
-    {"+", "+", Precedence::Sum},
-    {"-", "-", Precedence::Sum},
-    {"*", "*", Precedence::Product},
-    {"/", "/", Precedence::Product},
-    {"%", "%", Precedence::Product},
-    {"^", "^", Precedence::Power},
+    {"or", "or", Precedence::Or},         {"||", "or", Precedence::Or},
+    {"and", "and", Precedence::And},      {"&&", "and", Precedence::And},
+    {"=", "=", Precedence::Comparison},   {"==", "=", Precedence::Comparison},
+    {"!=", "!=", Precedence::Comparison}, {"<>", "!=", Precedence::Comparison},
+    {"/=", "!=", Precedence::Comparison}, {"<", "<", Precedence::Comparison},
+    {"<=", "<=", Precedence::Comparison}, {">", ">", Precedence::Comparison},
+    {">=", ">=", Precedence::Comparison}, {"like", "like", Precedence::Comparison},
+    {"|", "|", Precedence::BitOr},        {"&", "&", Precedence::BitAnd},
+    {"<<", "<<", Precedence::Shift},      {">>", ">>", Precedence::Shift},
+    {"+", "+", Precedence::Sum},          {"-", "-", Precedence::Sum},
+    {"*", "*", Precedence::Product},      {"/", "/", Precedence::Product},
+    {"%", "%", Precedence::Product},      {"^", "^", Precedence::Power},
     {"**", "^", Precedence::Power},
 });
 

@@ -63,8 +63,8 @@ HWY_INLINE Doubles logarithm(Doubles x, double perNaturalUnit, Reference referen
     // People rely on log10(1000) being 3 and not a hair less.
     const Mask isNearWhole = hn::Lt(hn::Abs(hn::Sub(fast, hn::Round(fast))), splat(1e-12));
     const Doubles notPositive = hn::IfThenElse(hn::Eq(x, zero), splat(-Limits::infinity()), splat(Limits::quiet_NaN()));
-    return guarded(x, hn::IfThenElse(isPositive, fast, notPositive), hn::Or(isNearWhole, hn::AndNot(isNormal, isPositive)),
-                   reference);
+    return guarded(x, hn::IfThenElse(isPositive, fast, notPositive),
+                   hn::Or(isNearWhole, hn::AndNot(isNormal, isPositive)), reference);
 }
 
 void applyUnary(Unary function, const double* input, std::size_t count, double* result) {

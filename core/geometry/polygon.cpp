@@ -52,7 +52,9 @@ void Polygon::addEdge(std::uint32_t index) {
     const Point from = inCells(m_edges[index].from);
     const Point to = inCells(m_edges[index].to);
     const Interval heights = Interval::between(from.y, to.y);
-    const auto xAt = [&](double y) { return std::lerp(from.x, to.x, std::clamp((y - from.y) / (to.y - from.y), 0.0, 1.0)); };
+    const auto xAt = [&](double y) {
+        return std::lerp(from.x, to.x, std::clamp((y - from.y) / (to.y - from.y), 0.0, 1.0));
+    };
 
     for (int band = cellOf(heights.low - margin, 0, 1); band <= cellOf(heights.high + margin, 0, 1); ++band) {
         m_edgesOfBand[band].push_back(index);

@@ -38,7 +38,8 @@ ScanDriver::Stretch ScanDriver::advance(std::int64_t blocks, const Visitor& visi
         for (std::int64_t offset = claimed++; offset < blocks; offset = Clock::now() < deadline ? claimed++ : blocks) {
             const RowRange block = blockAt(m_step + offset);
             for (std::size_t done = 0; done < block.count; done += m_chunkRows) {
-                visit({block.first + static_cast<std::int64_t>(done), std::min(m_chunkRows, block.count - done)}, worker);
+                visit({block.first + static_cast<std::int64_t>(done), std::min(m_chunkRows, block.count - done)},
+                      worker);
             }
             rows += static_cast<std::int64_t>(block.count);
         }

@@ -19,7 +19,8 @@ Expression number(double value) {
 template <class... Expressions>
 std::optional<std::array<double, sizeof...(Expressions)>> numbersIn(const Expressions&... expressions) {
     const std::array values{toDouble(expressions.value())...};
-    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) ? std::optional(values) : std::nullopt;
+    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) ? std::optional(values)
+                                                                                          : std::nullopt;
 }
 
 double roundedTo(double value, double resolution) {
@@ -67,7 +68,8 @@ Expression Region::condition() const {
     const Point a = m_points[0];
     const Point b = m_points[1];
     if (m_shape == Shape::Box) {
-        return call("and", {call("from", {m_x, number(a.x), number(b.x)}), call("from", {m_y, number(a.y), number(b.y)})});
+        return call("and",
+                    {call("from", {m_x, number(a.x), number(b.x)}), call("from", {m_y, number(a.y), number(b.y)})});
     }
     if (m_shape == Shape::Ellipse) {
         return call("in_ellipse", {m_x, m_y, number(a.x), number(a.y), number(b.x), number(b.y)});
@@ -95,7 +97,8 @@ std::optional<Region> Region::recognise(const Expression& condition) {
     const std::vector<Expression>& left = parts[0].arguments();
     const std::vector<Expression>& right = parts[1].arguments();
     if (parts[0].isCallOf("from", 3) && parts[1].isCallOf("from", 3)) {
-        if (const auto n = numbersIn(left[1], right[1], left[2], right[2]); n && (*n)[0] <= (*n)[2] && (*n)[1] <= (*n)[3]) {
+        if (const auto n = numbersIn(left[1], right[1], left[2], right[2]);
+            n && (*n)[0] <= (*n)[2] && (*n)[1] <= (*n)[3]) {
             return box(left[0], right[0], {(*n)[0], (*n)[1]}, {(*n)[2], (*n)[3]});
         }
     }
@@ -124,7 +127,8 @@ std::vector<Point> Region::outline() const {
     std::vector<Point> outline(steps);
     for (int step = 0; step < steps; ++step) {
         const double angle = 2 * std::numbers::pi * step / steps;
-        outline[step] = {m_points[0].x + m_points[1].x * std::cos(angle), m_points[0].y + m_points[1].y * std::sin(angle)};
+        outline[step] = {m_points[0].x + m_points[1].x * std::cos(angle),
+                         m_points[0].y + m_points[1].y * std::sin(angle)};
     }
     return outline;
 }

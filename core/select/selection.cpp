@@ -11,7 +11,8 @@ Expression mapRegions(const Expression& condition,
     }
     const bool isLogic = condition.isCallOf("and", 2) || condition.isCallOf("or", 2) || condition.isCallOf("not", 1) ||
                          condition.isCallOf("is true", 1);
-    return isLogic ? condition.mapArguments([&](const Expression& part) { return mapRegions(part, change); }) : condition;
+    return isLogic ? condition.mapArguments([&](const Expression& part) { return mapRegions(part, change); })
+                   : condition;
 }
 
 } // namespace

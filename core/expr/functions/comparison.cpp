@@ -62,7 +62,8 @@ DataType comparedType(const StepPtr& step, const StepPtr& other) {
 }
 
 StepPtr compare(Comparison comparison, const StepPtr& a, const StepPtr& b) {
-    if ((a->type == DataType::String) != (b->type == DataType::String) && !a->isNullConstant() && !b->isNullConstant()) {
+    if ((a->type == DataType::String) != (b->type == DataType::String) && !a->isNullConstant() &&
+        !b->isNullConstant()) {
         fail("text cannot be compared with a number");
     }
     const Arguments sides{convert(a, comparedType(a, b)), convert(b, comparedType(b, a))};

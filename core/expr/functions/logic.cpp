@@ -41,8 +41,9 @@ Chunk isNull(std::span<const Chunk> inputs, ChunkBuffer& output) {
 
 StepPtr choose(const Arguments& arguments) {
     const Arguments choices = toCommonType({arguments[1], arguments[2]});
-    return kernelStep("if", choices[0]->type, {toCondition(arguments[0]), choices[0], choices[1]},
-                      [](std::span<const Chunk> in, ChunkBuffer& out) { return loops::choose(in[0], in[1], in[2], out); });
+    return kernelStep(
+        "if", choices[0]->type, {toCondition(arguments[0]), choices[0], choices[1]},
+        [](std::span<const Chunk> in, ChunkBuffer& out) { return loops::choose(in[0], in[1], in[2], out); });
 }
 
 StepPtr coalesce(const Arguments& arguments) {
@@ -57,9 +58,12 @@ std::vector<Function> logicFunctions() {
     return {
         connective("and", false),
         connective("or", true),
-        {"not", 1, 1, "", "", [](const Arguments& a) { return kernelStep("not", DataType::Bool, {toCondition(a[0])}, negate); }},
-        {"is true", 1, 1, "", "", [](const Arguments& a) { return kernelStep("is true", DataType::Bool, {toCondition(a[0])}, isTrue); }},
-        {"is null", 1, 1, "", "", [](const Arguments& a) { return kernelStep("is null", DataType::Bool, {requireScalar(a[0])}, isNull); }},
+        {"not", 1, 1, "", "",
+         [](const Arguments& a) { return kernelStep("not", DataType::Bool, {toCondition(a[0])}, negate); }},
+        {"is true", 1, 1, "", "",
+         [](const Arguments& a) { return kernelStep("is true", DataType::Bool, {toCondition(a[0])}, isTrue); }},
+        {"is null", 1, 1, "", "",
+         [](const Arguments& a) { return kernelStep("is null", DataType::Bool, {requireScalar(a[0])}, isNull); }},
         {"if", 3, 3, "if(condition, a, b)", "a where the condition is true, b where it is false", choose},
         {"coalesce", 2, Function::any, "coalesce(a, b, …)", "the first argument that is not null", coalesce},
     };

@@ -10,7 +10,8 @@ using maths::Unary;
 
 template <class Operation>
 Function unary(const std::string& name, Operation operation, std::string help) {
-    return {name, 1, 1, name + "(x)", std::move(help), [=](const Arguments& a) { return realStep(name, operation, a[0]); }};
+    return {
+        name, 1, 1, name + "(x)", std::move(help), [=](const Arguments& a) { return realStep(name, operation, a[0]); }};
 }
 
 /// Leaves integers as they are, rather than pass them through a double.
@@ -21,7 +22,9 @@ Function rounding(const std::string& name, Unary operation, std::string help) {
 }
 
 Function scaling(const std::string& name, double factor, std::string help) {
-    return {name, 1, 1, name + "(x)", std::move(help), [=](const Arguments& a) { return callStep("*", {a[0], constantStep(factor)}); }};
+    return {name, 1, 1, name + "(x)", std::move(help), [=](const Arguments& a) {
+                return callStep("*", {a[0], constantStep(factor)});
+            }};
 }
 
 StepPtr absolute(const Arguments& a) {
@@ -45,16 +48,19 @@ std::vector<Function> mathsFunctions() {
         rounding("floor", Unary::Floor, "the whole number at or below x"),
         rounding("ceil", Unary::Ceil, "the whole number at or above x"),
         rounding("round", Unary::Round, "the nearest whole number; halves go to the even one"),
-        {"int", 1, 1, "int(x)", "x without its fraction, as an int64", [](const Arguments& a) { return convert(a[0], DataType::Int64); }},
+        {"int", 1, 1, "int(x)", "x without its fraction, as an int64",
+         [](const Arguments& a) { return convert(a[0], DataType::Int64); }},
         unary("sqrt", Unary::Sqrt, "square root"),
         unary("cbrt", ::cbrt, "cube root"),
-        {"hypot", 2, 2, "hypot(x, y)", "sqrt(x^2 + y^2), without overflow", [](const Arguments& a) { return realStep("hypot", ::hypot, a[0], a[1]); }},
+        {"hypot", 2, 2, "hypot(x, y)", "sqrt(x^2 + y^2), without overflow",
+         [](const Arguments& a) { return realStep("hypot", ::hypot, a[0], a[1]); }},
         unary("exp", Unary::Exp, "e to the power x"),
         unary("ln", Unary::Log, "natural logarithm"),
         unary("log", Unary::Log, "natural logarithm"),
         unary("log2", Unary::Log2, "logarithm to base 2"),
         unary("log10", Unary::Log10, "logarithm to base 10"),
-        {"pi", 0, 0, "pi()", "π; plain pi works too, unless a column has that name", [](const Arguments&) { return constantStep(std::numbers::pi); }},
+        {"pi", 0, 0, "pi()", "π; plain pi works too, unless a column has that name",
+         [](const Arguments&) { return constantStep(std::numbers::pi); }},
         scaling("radians", pi / 180, "degrees to radians"),
         scaling("degrees", 180 / pi, "radians to degrees"),
         {"wrap", 2, 2, "wrap(angle, end)", "an angle in degrees, moved by whole turns into [end − 360, end)",
@@ -65,7 +71,8 @@ std::vector<Function> mathsFunctions() {
         unary("asin", ::asin, "inverse sine, in radians"),
         unary("acos", ::acos, "inverse cosine, in radians"),
         unary("atan", ::atan, "inverse tangent, in radians"),
-        {"atan2", 2, 2, "atan2(y, x)", "the angle of the point (x, y), in radians", [](const Arguments& a) { return realStep("atan2", ::atan2, a[0], a[1]); }},
+        {"atan2", 2, 2, "atan2(y, x)", "the angle of the point (x, y), in radians",
+         [](const Arguments& a) { return realStep("atan2", ::atan2, a[0], a[1]); }},
         unary("sinh", ::sinh, "hyperbolic sine"),
         unary("cosh", ::cosh, "hyperbolic cosine"),
         unary("tanh", ::tanh, "hyperbolic tangent"),

@@ -55,7 +55,8 @@ StepPtr inEllipse(const Arguments& a) {
 
 std::vector<Function> regionFunctions() {
     return {
-        {"in_polygon", 3, 3, "in_polygon(x, y, [x1, y1, x2, y2, …])", "whether (x, y) lies inside the outline", inPolygon},
+        {"in_polygon", 3, 3, "in_polygon(x, y, [x1, y1, x2, y2, …])", "whether (x, y) lies inside the outline",
+         inPolygon},
         {"in_ellipse", 6, 6, "in_ellipse(x, y, x0, y0, rx, ry)",
          "whether (x, y) lies in the ellipse about (x0, y0) with those radii", inEllipse},
     };

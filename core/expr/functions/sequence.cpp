@@ -55,11 +55,13 @@ Function ofText(const std::string& name, std::string help, Operation operation) 
     using Result = std::invoke_result_t<Operation, Text, ChunkBuffer&>;
     const Kernel kernel = [operation](std::span<const Chunk> inputs, ChunkBuffer& output) {
         const std::span<Result> result = output.values<Result>(inputs[0].size);
-        std::ranges::transform(inputs[0].values<Text>(), result.begin(), [&](Text text) { return operation(text, output); });
+        std::ranges::transform(inputs[0].values<Text>(), result.begin(),
+                               [&](Text text) { return operation(text, output); });
         return Chunk::of(result, inputs[0].nulls);
     };
-    return {name, 1, 1, name + "(text)", std::move(help),
-            [=](const Arguments& a) { return kernelStep(name, dataTypeOf<Result>(), {requireText(a[0])}, kernel); }};
+    return {name, 1, 1, name + "(text)", std::move(help), [=](const Arguments& a) {
+                return kernelStep(name, dataTypeOf<Result>(), {requireText(a[0])}, kernel);
+            }};
 }
 
 StepPtr element(const Arguments& arguments) {
@@ -77,7 +79,7 @@ StepPtr element(const Arguments& arguments) {
               .timeUnit = array->timeUnit,
               .inputs = {array}};
     step.kernel = [first = *index, stride = array->shape[0], width = step.valuesPerRow()](std::span<const Chunk> inputs,
-                                                                                      ChunkBuffer& output) {
+                                                                                          ChunkBuffer& output) {
         std::array<std::uint32_t, maxChunkRows> places;
         const std::size_t rows = width == 0 ? 0 : inputs[0].size / width / stride;
         for (std::size_t row = 0; row < rows; ++row) {
@@ -93,9 +95,14 @@ StepPtr element(const Arguments& arguments) {
 std::vector<Function> sequenceFunctions() {
     return {
         {"[]", 2, 2, "", "", element},
-        {"like", 2, 2, "", "", [](const Arguments& a) { return kernelStep("like", DataType::Bool, {requireText(a[0]), requireText(a[1])}, like); }},
-        ofText("length", "the number of characters", [](Text text, ChunkBuffer&) -> std::int64_t { return std::ranges::count_if(text, startsCharacter); }),
-        ofText("lower", "with A to Z in lower case", [](Text text, ChunkBuffer& output) { return output.keep(lowered(text)); }),
+        {"like", 2, 2, "", "",
+         [](const Arguments& a) {
+             return kernelStep("like", DataType::Bool, {requireText(a[0]), requireText(a[1])}, like);
+         }},
+        ofText("length", "the number of characters",
+               [](Text text, ChunkBuffer&) -> std::int64_t { return std::ranges::count_if(text, startsCharacter); }),
+        ofText("lower", "with A to Z in lower case",
+               [](Text text, ChunkBuffer& output) { return output.keep(lowered(text)); }),
         ofText("trim", "without blanks at either end", [](Text text, ChunkBuffer&) { return trimmed(text); }),
     };
 }
