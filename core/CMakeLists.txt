@@ -6,11 +6,11 @@ milliard_library(sky PUBLIC PkgConfig::ERFA)
 
 milliard_library(geometry PUBLIC milliard_base)
 
-milliard_library(table PUBLIC milliard_base)
+milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(formats PUBLIC milliard_scan)
+milliard_library(formats PUBLIC milliard_scan PRIVATE Qt6::Core HDF5::HDF5 PkgConfig::CFITSIO FastFloat::fast_float)
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 

@@ -1,0 +1,108 @@
+#include "core/formats/csv/sidecar.h"
+
+#include "core/base/atomic_file.h"
+#include "core/base/limits.h"
+#include "core/table/mapped_file.h"
+#include "core/table/output_file.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUrl>
+
+#include <algorithm>
+#include <array>
+
+namespace milliard::csv {
+namespace {
+
+/// In the order of DataType.
+constexpr std::array<std::string_view, 13> datatypes{
+    "boolean",     "byte",         "short", "int",    "long",   "unsignedByte", "unsignedShort",
+    "unsignedInt", "unsignedLong", "float", "double", "string", "dateTime"};
+constexpr std::string_view dateDatatype = "date";
+
+constexpr QLatin1StringView sizeKey("dcat:byteSize");
+constexpr QLatin1StringView descriptionKey("dc:description");
+constexpr QLatin1StringView unitKey("schema:unitText");
+constexpr QLatin1StringView ucdKey("http://www.ivoa.net/documents/UCD1+");
+
+std::filesystem::path sidecarPath(std::filesystem::path csvFile) {
+    return csvFile += "-metadata.json";
+}
+
+std::string textAt(const QJsonObject& object, QLatin1StringView key) {
+    return object[key].toString().toStdString();
+}
+
+void putText(QJsonObject& object, QLatin1StringView key, std::string_view text) {
+    if (!text.empty()) {
+        object[key] = QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+    }
+}
+
+ColumnInfo columnFrom(const QJsonObject& object) {
+    const std::string datatype = object["datatype"].toString().toStdString();
+    const auto known = std::ranges::find(datatypes, datatype == dateDatatype ? datatypes.back() : datatype);
+    return {.name = object["titles"].toString().toStdString(),
+            .type = known != datatypes.end() ? static_cast<DataType>(known - datatypes.begin()) : DataType::String,
+            .unit = textAt(object, unitKey),
+            .ucd = textAt(object, ucdKey),
+            .description = textAt(object, descriptionKey)};
+}
+
+QJsonObject objectFrom(const ColumnInfo& column) {
+    const bool isDate = column.type == DataType::Time && column.timeUnit == TimeUnit::Day;
+    QJsonObject object;
+    putText(object, QLatin1StringView("titles"), column.name);
+    putText(object, QLatin1StringView("datatype"),
+            isDate ? dateDatatype : datatypes.at(static_cast<std::size_t>(column.type)));
+    putText(object, unitKey, column.unit);
+    putText(object, ucdKey, column.ucd);
+    putText(object, descriptionKey, column.description);
+    return object;
+}
+
+} // namespace
+
+Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes) {
+    const std::filesystem::path path = sidecarPath(csvFile);
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        return {};
+    }
+    const MappedFile file(path);
+    const std::string_view json = file.bytes().substr(0, limits::cellBytes);
+    const QJsonObject root = QJsonDocument::fromJson({json.data(), static_cast<qsizetype>(json.size())}).object();
+    Sidecar sidecar{.digest = Digest().with(json)};
+    if (root[sizeKey].toInteger(-1) != static_cast<qint64>(csvBytes)) {
+        sidecar.warning = "the types and units in " + path.filename().string() +
+                          " were not used, because it was not written for the file as it is now";
+        return sidecar;
+    }
+    sidecar.description = textAt(root, descriptionKey);
+    const QJsonArray columns = root["tableSchema"]["columns"].toArray();
+    for (const auto& column : columns) {
+        sidecar.columns.push_back(columnFrom(column.toObject()));
+    }
+    return sidecar;
+}
+
+void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table) {
+    QJsonArray columns;
+    for (const ColumnInfo& column : table.columns) {
+        columns.append(objectFrom(column));
+    }
+    const QByteArray url = QUrl::toPercentEncoding(QString::fromStdString(csvFile.filename()));
+    QJsonObject root{{"@context", "http://www.w3.org/ns/csvw"},
+                     {"url", QString::fromLatin1(url)},
+                     {sizeKey, static_cast<qint64>(csvBytes)},
+                     {"tableSchema", QJsonObject{{"columns", columns}}}};
+    putText(root, descriptionKey, table.description);
+
+    const std::filesystem::path path = sidecarPath(csvFile);
+    AtomicFile pending(path);
+    OutputFile(pending.temporaryPath(), path).append(QJsonDocument(root).toJson().toStdString());
+    pending.commit();
+}
+
+} // namespace milliard::csv

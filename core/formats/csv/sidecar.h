@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/digest.h"
+#include "core/table/schema.h"
+
+#include <filesystem>
+
+// A CSV file has no place for types and units, so they go into FILE.csv-metadata.json, in the W3C's vocabulary for
+// tabular data (CSVW). The file itself stays plain for every other program.
+namespace milliard::csv {
+
+struct Sidecar {
+    /// Empty if there is no sidecar, or none that belongs to the file as it is now.
+    std::vector<ColumnInfo> columns;
+    std::string description;
+    /// Says why one that exists was not used.
+    std::string warning;
+    Digest digest;
+};
+
+Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes);
+
+/// `table` has no array columns.
+void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table);
+
+} // namespace milliard::csv

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/formats/format.h"
+
+namespace milliard::fits {
+
+std::shared_ptr<const Reader> makeReader();
+std::shared_ptr<const Writer> makeWriter();
+
+} // namespace milliard::fits

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/formats/fits/library.h"
+#include "core/table/schema.h"
+
+#include <map>
+#include <optional>
+
+namespace milliard::fits {
+
+/// The keywords of one HDU, with strings unquoted and continued.
+class Header {
+public:
+    /// Reads the current HDU's. Errors, now and later, start with `context`.
+    Header(const File& file, std::string context);
+
+    const std::string& context() const { return m_context; }
+    const std::vector<HeaderEntry>& entries() const { return m_entries; }
+
+    /// Empty if there is no such keyword.
+    std::string text(const std::string& key) const;
+    /// Nothing if the keyword is missing or is no int64.
+    std::optional<std::int64_t> integer(const std::string& key) const;
+    /// Throws Error if the keyword is there and is no number.
+    double number(const std::string& key, double fallback) const;
+
+private:
+    std::string m_context;
+    std::vector<HeaderEntry> m_entries;
+    std::map<std::string, std::size_t> m_places;
+};
+
+} // namespace milliard::fits

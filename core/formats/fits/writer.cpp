@@ -1,0 +1,171 @@
+#include "core/formats/fits/field_encoder.h"
+#include "core/formats/fits/fits.h"
+#include "core/formats/fits/library.h"
+#include "core/formats/numpy_time.h"
+
+#include <algorithm>
+
+// CFITSIO composes the headers in memory; the rows are encoded and written here.
+namespace milliard::fits {
+namespace {
+
+constexpr std::size_t mostColumns = 999;
+constexpr std::size_t sliceBytes = std::size_t{256} << 10;
+
+std::size_t paddingAfter(std::uint64_t bytes) {
+    return (blockBytes - bytes % blockBytes) % blockBytes;
+}
+
+/// A header holds only printable ASCII. Each other character becomes a question mark, or a blank if it is a control.
+std::string printable(std::string_view text) {
+    std::string result;
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if (byte >= 0xc0) {
+            result += '?';
+        } else if (byte < 0x80) {
+            result += byte < ' ' || byte == 0x7f ? ' ' : letter;
+        }
+    }
+    return result;
+}
+
+class HeaderComposer {
+public:
+    explicit HeaderComposer(std::string context) : m_context(std::move(context)) {
+        fitsfile* created = nullptr;
+        fits_create_file(&created, "mem://", &m_status);
+        m_file.reset(created);
+        check(m_status, m_context);
+    }
+
+    /// The empty primary HDU, and the header of the table.
+    std::string compose(const TableInfo& table, const std::vector<FieldEncoder>& fields) {
+        fits_create_img(m_file.get(), BYTE_IMG, 0, nullptr, &m_status);
+        const std::string primary = currentHeader();
+
+        createEmptyTable(fields);
+        putText("EXTNAME", table.name);
+        putText("DESCRIP", table.description);
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            describeColumn(index + 1, table.columns[index], fields[index]);
+        }
+        // The row count is set only for a moment, or CFITSIO would make room for the rows in memory.
+        fits_modify_key_lng(m_file.get(), "NAXIS2", table.rows, "&", &m_status);
+        const std::string extension = currentHeader();
+        fits_modify_key_lng(m_file.get(), "NAXIS2", 0, "&", &m_status);
+        return primary + extension;
+    }
+
+private:
+    void createEmptyTable(const std::vector<FieldEncoder>& fields) {
+        std::vector<std::string> forms(fields.size());
+        std::vector<char*> formPointers;
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            forms[index] = fields[index].form();
+            formPointers.push_back(forms[index].data());
+        }
+        // This call would cut long names short, so they are written with the other keywords.
+        char noName = '\0';
+        std::vector<char*> noNames(fields.size(), &noName);
+        fits_create_tbl(m_file.get(), BINARY_TBL, 0, static_cast<int>(fields.size()), noNames.data(),
+                        formPointers.data(), nullptr, nullptr, &m_status);
+    }
+
+    void describeColumn(std::size_t number, const ColumnInfo& column, const FieldEncoder& field) {
+        const auto key = [number](std::string_view stem) { return fmt::format("{}{}", stem, number); };
+        putText(key("TTYPE"), column.name);
+        putText(key("TUNIT"), column.unit);
+        putText(key("TUCD"), column.ucd);
+        putText(key("TCOMM"), column.description);
+        putText(key("TDIM"), field.dimensions());
+        if (column.type == DataType::Time) {
+            putText(key(timeKeyword), numpyTimeType(column.timeUnit), "ticks since 1970-01-01");
+        }
+        if (const std::optional<double> zero = field.zero()) {
+            // As an integer, which CFITSIO's own calls cannot do for both 2^63 and -128.
+            fits_write_record(m_file.get(), fmt::format("{:8}= {:20.0f}", key("TZERO"), *zero).c_str(), &m_status);
+        }
+        if (const std::optional<std::int64_t> marker = field.nullMarker()) {
+            fits_write_key_lng(m_file.get(), key("TNULL").c_str(), *marker, nullptr, &m_status);
+        }
+    }
+
+    void putText(const std::string& key, std::string_view text, const char* comment = "") {
+        constexpr std::size_t mostOnOneCard = 68;
+        if (text.size() + static_cast<std::size_t>(std::ranges::count(text, '\'')) > mostOnOneCard) {
+            fits_write_key_longwarn(m_file.get(), &m_status);
+        }
+        if (!text.empty()) {
+            fits_write_key_longstr(m_file.get(), key.c_str(), printable(text).c_str(), comment, &m_status);
+        }
+    }
+
+    std::string currentHeader() {
+        char* cards = nullptr;
+        int count = 0;
+        fits_hdr2str(m_file.get(), 0, nullptr, 0, &cards, &count, &m_status);
+        check(m_status, m_context);
+        std::string header = cards;
+        fits_free_memory(cards, &m_status);
+        return header.append(paddingAfter(header.size()), ' ');
+    }
+
+    std::string m_context;
+    File m_file;
+    int m_status = 0;
+};
+
+/// Interleaves columns into rows, a slice at a time so that they stay in the processor's cache.
+void writeRows(const RowSource& rows, const std::vector<FieldEncoder>& fields, FileCursor cursor, std::size_t rowBytes,
+               const Progress& progress) {
+    const std::size_t sliceRows = std::max<std::size_t>(sliceBytes / rowBytes, 1);
+    std::string slice(sliceRows * rowBytes, '\0');
+    const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+        for (std::size_t first = 0; first < count; first += sliceRows) {
+            const RowRange range{static_cast<std::int64_t>(first), std::min(sliceRows, count - first)};
+            char* to = slice.data();
+            for (std::size_t index = 0; index < fields.size(); ++index) {
+                fields[index].encode(chunks[index], range, to, rowBytes);
+                to += fields[index].bytes();
+            }
+            cursor.put(slice.data(), range.count * rowBytes);
+        }
+    };
+    readAllColumns(rows, consume, progress);
+    cursor.flush();
+}
+
+class FitsWriter : public Writer {
+public:
+    FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts"}}; }
+
+    void write(const RowSource& rows, OutputFile& file, const Executor& /*executor*/,
+               const Progress& progress) const override {
+        const TableInfo& table = rows.info();
+        const std::string context = "cannot write " + file.destination().string();
+        if (table.columns.size() > mostColumns) {
+            fail("{}: a FITS table holds {} columns, and this one has {}", context, mostColumns, table.columns.size());
+        }
+        const Survey survey = surveyColumns(rows, progress);
+        std::vector<FieldEncoder> fields;
+        std::size_t rowBytes = 0;
+        for (std::size_t index = 0; index < table.columns.size(); ++index) {
+            rowBytes += fields.emplace_back(table.columns[index], survey.columns[index]).bytes();
+        }
+
+        const std::string headers = HeaderComposer(context).compose(table, fields);
+        const std::uint64_t dataBytes = static_cast<std::uint64_t>(table.rows) * rowBytes;
+        file.reserve(headers.size() + dataBytes + paddingAfter(dataBytes));
+        file.append(headers);
+        writeRows(rows, fields, FileCursor(file, headers.size(), 8 * sliceBytes), rowBytes, survey.remaining);
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const Writer> makeWriter() {
+    return std::make_shared<FitsWriter>();
+}
+
+} // namespace milliard::fits
