@@ -11,7 +11,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${MILLIARD_WERROR})
 
 # A fused multiply-add would move bin edges away from numpy's.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-error=invalid-pch)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # It sees an overlap in every `"text" + std::string` (GCC bug 105329).
     add_compile_options(-Wno-restrict)
@@ -24,8 +24,9 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-    # With relative paths, a second checkout finds the first one's objects.
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+    # With relative paths, a second checkout finds the first one's objects. Precompiled headers need the sloppiness.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
 find_program(MOLD mold)

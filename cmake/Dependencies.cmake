@@ -15,6 +15,13 @@ pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
+if(BUILD_TESTING)
+    find_package(rapidcheck REQUIRED)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    # Qt would add the checkout's paths for QFINDTESTDATA, and they defeat precompiled headers and ccache.
+    set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
+endif()
+
 add_compile_definitions(QT_NO_KEYWORDS)
 
 # For folders with kernels: vectorise plain loops too. Our kernels assume a vector length known when compiling.

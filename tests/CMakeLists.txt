@@ -1,6 +1,3 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(rapidcheck REQUIRED)
-
 milliard_library(support PUBLIC milliard_core Qt6::Test rapidcheck)
 
 # Each tst_NAME.cpp under FOLDER is a Qt Test program, linked with the other arguments.

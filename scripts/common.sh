@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and scripts/lint share.
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+preset=${MILLIARD_PRESET:-release}
+build=$root/build/$preset
+
+build_packages=(
+    g++ cmake ninja-build ccache pkg-config mold
+    qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev
+    libgl-dev libgl1-mesa-dri fonts-dejavu-core
+    libhwy-dev libtbb-dev libhdf5-dev libcfitsio-dev liberfa-dev libfast-float-dev libfmt-dev zlib1g-dev
+    libcli11-dev nlohmann-json3-dev librapidcheck-dev libxxhash-dev
+)
+
+# Installs what a build needs and the packages named, as far as they are missing.
+install_packages() {
+    local wanted=("${build_packages[@]}" "$@") missing=() as_root=()
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so its equivalents of these must be installed already: ${wanted[*]}" >&2
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == *ii* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root. Have this run, then try again: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    # One broken third-party source fails the update, and need not stop the installation.
+    "${as_root[@]}" apt-get update >&2 || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+}
+
+# Builds the targets named. Standard output is left to the program.
+build_targets() {
+    cmake -S "$root" --preset "$preset" --log-level=WARNING ${MILLIARD_WERROR:+"-DMILLIARD_WERROR=$MILLIARD_WERROR"} >&2
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2
+}
