@@ -22,8 +22,6 @@ if(BUILD_TESTING)
     set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 endif()
 
-add_compile_definitions(QT_NO_KEYWORDS)
-
 # For folders with kernels: vectorise plain loops too. Our kernels assume a vector length known when compiling.
 add_library(milliard_simd INTERFACE)
 target_link_libraries(milliard_simd INTERFACE hwy::hwy)
