@@ -33,3 +33,6 @@ find_program(MOLD mold)
 if(MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
+
+# Qt 6.4's moc cannot parse libstdc++'s <concepts> unless it has seen the library's macros before.
+list(APPEND CMAKE_CXX_COMPILER_PREDEFINES_COMMAND -include cstddef)
