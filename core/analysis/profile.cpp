@@ -5,8 +5,8 @@
 namespace milliard {
 namespace {
 
-/// `distinct` is sorted. Tries round steps at and below its smallest gap, then that gap itself.
-Quantum findQuantum(const std::vector<double>& distinct, DataType type) {
+/// `distinct` is sorted. Tries its smallest gap, rounded and as it is, and then round steps below that.
+Quantum findQuantum(std::span<const double> distinct, DataType type) {
     constexpr std::size_t fewestToTell = 3;
     if (distinct.size() < fewestToTell) {
         return {isFloat(type) ? 0.0 : 1.0};
@@ -21,7 +21,8 @@ Quantum findQuantum(const std::vector<double>& distinct, DataType type) {
         const double decade = std::pow(10.0, std::floor(std::log10(gap + tolerance)));
         const double evenGap =
             (distinct.back() - distinct.front()) / std::round((distinct.back() - distinct.front()) / gap);
-        for (const double step : {5 * decade, 2 * decade, decade, evenGap, decade / 10, decade / 100}) {
+        const double roundGap = std::round(10 * gap / decade) * decade / 10;
+        for (const double step : {roundGap, evenGap, 5 * decade, 2 * decade, decade, decade / 10, decade / 100}) {
             const double offset = std::remainder(distinct.front(), step);
             const double origin = std::abs(offset) <= tolerance ? 0 : offset;
             const auto isOnStep = [&](double value) {
@@ -47,7 +48,9 @@ Profile Profile::of(std::vector<double> sample, DataType type, double share) {
                     {sample.front(), sample.back()},
                     {sample[tail], sample[sample.size() - 1 - tail]}};
     sample.erase(std::unique(sample.begin(), sample.end()), sample.end());
-    profile.quantum = findQuantum(sample, type);
+    // Stand-ins for missing values, such as -9999, are off the step or too large for its precision.
+    const std::size_t outermost = sample.size() / 50;
+    profile.quantum = findQuantum(std::span(sample).subspan(outermost, sample.size() - 2 * outermost), type);
     return profile;
 }
 

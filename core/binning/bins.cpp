@@ -7,10 +7,15 @@
 namespace milliard {
 
 double EvenBins::edge(std::int64_t index) const {
-    return index == count ? high : low + static_cast<double>(index) * ((high - low) / static_cast<double>(count));
+    if (index == 0 || index == count) {
+        return index == 0 ? low : high;
+    }
+    return low + static_cast<double>(index) * ((high - low) / static_cast<double>(count));
 }
 
 LatticeBins LatticeBins::covering(Interval range, double narrowest, Quantum quantum) {
+    // However deep the zoom, doubles must tell the edges apart.
+    narrowest = std::max({narrowest, std::max(std::abs(range.low), std::abs(range.high)) * 0x1p-46, 1e-300});
     const bool isQuantised = quantum.step > 0;
     const auto inUnits = [&](double x) { return isQuantised ? (x - quantum.origin) / quantum.step + 0.5 : x; };
     const int finest = static_cast<int>(std::ceil(std::log2(isQuantised ? narrowest / quantum.step : narrowest)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 namespace milliard {
@@ -49,7 +50,9 @@ struct JointMoments {
     }
 
     double covariance() const { return jointScatter / x.weight; }
-    double correlation() const { return jointScatter / (std::sqrt(x.scatter) * std::sqrt(y.scatter)); }
+    double correlation() const {
+        return std::clamp(jointScatter / (std::sqrt(x.scatter) * std::sqrt(y.scatter)), -1.0, 1.0);
+    }
 };
 
 } // namespace milliard

@@ -11,7 +11,7 @@ Answer Engine::await(Query query, const Progress& progress, const std::function<
     std::optional<Answer> last;
 
     ask(std::move(query), progress.stopToken(), [&](const Answer& answer) {
-        if (answer.status == Answer::Status::Part) {
+        if (answer.status == Answer::Status::Part && onPart) {
             onPart(*answer.as<Batch>());
         }
         if (!answer.isFinal()) {

@@ -111,7 +111,7 @@ void LocalEngine::start(const Query& query, const std::stop_token& stop, const H
              [builder](Frame& frame, std::size_t worker) { builder->add(frame, worker); },
              [builder](double scale) { return Result(builder->result(scale)); }, query.wantsEstimates, reply});
     };
-    const auto read = [&](auto work) {
+    const auto read = [&](const auto& work) {
         m_scheduler->run(
             [this, table, work, filter = RowFilter(condition)](const Reply& to, const Progress& progress) {
                 return work(ReadContext{*table, filter, m_executor, progress}, to);

@@ -19,8 +19,8 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     if (choice.where) {
         m_where = scope.resolve(*choice.where);
     }
-    m_info.rows =
-        std::min(choice.limit, engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
+    m_info.rows = std::min(std::max<std::int64_t>(choice.limit, 0),
+                           engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
 }
 
 void QueriedRows::read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const {

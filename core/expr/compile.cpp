@@ -4,6 +4,7 @@
 #include "core/expr/function.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 namespace milliard {
@@ -19,6 +20,22 @@ StepPtr blaming(const Expression& expression, const Action& action) {
     } catch (const Error& error) {
         throw ExpressionError(error.what(), expression.position());
     }
+}
+
+/// Times count in their own units, so those that meet in one call are brought to the finest among them.
+Arguments inOneTimeUnit(Arguments arguments) {
+    constexpr std::array<std::int64_t, 5> nanoseconds{86'400'000'000'000, 1'000'000'000, 1'000'000, 1'000, 1};
+    const auto tickOf = [&](TimeUnit unit) { return nanoseconds.at(static_cast<std::size_t>(unit)); };
+    TimeUnit finest = TimeUnit::Day;
+    for (const StepPtr& argument : arguments) {
+        finest = argument->type == DataType::Time ? std::max(finest, argument->timeUnit) : finest;
+    }
+    for (StepPtr& argument : arguments) {
+        if (argument->type == DataType::Time && argument->timeUnit != finest) {
+            argument = callStep("*", {argument, constantStep(tickOf(argument->timeUnit) / tickOf(finest))});
+        }
+    }
+    return arguments;
 }
 
 class Compiler {
@@ -49,7 +66,7 @@ private:
         for (const Expression& argument : expression.arguments()) {
             arguments.push_back(compile(argument));
         }
-        return function.build(arguments);
+        return function.build(inOneTimeUnit(std::move(arguments)));
     }
 
     StepPtr column(const Expression& name) const {

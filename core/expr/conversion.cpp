@@ -64,12 +64,13 @@ DataType commonType(std::span<const StepPtr> steps) {
         const double constant = toDouble(step->constant.value_or(Value()));
         return step->type == DataType::Float32 || static_cast<float>(constant) == constant;
     });
-    return isSingle ? DataType::Float32 : DataType::Float64;
+    const bool hasSingle = !all([](const StepPtr& step) { return step->type != DataType::Float32; });
+    return isSingle && hasSingle ? DataType::Float32 : DataType::Float64;
 }
 
 } // namespace
 
-const StepPtr& requireScalar(const StepPtr& step) {
+StepPtr requireScalar(const StepPtr& step) {
     if (!step->list.empty()) {
         fail("a list in square brackets cannot be used here");
     }
@@ -79,14 +80,17 @@ const StepPtr& requireScalar(const StepPtr& step) {
     return step;
 }
 
-const StepPtr& requireNumber(const StepPtr& step) {
+StepPtr requireNumber(const StepPtr& step) {
     if (requireScalar(step)->type == DataType::String) {
         fail("a number is needed here, not text");
     }
     return step;
 }
 
-const StepPtr& requireText(const StepPtr& step) {
+StepPtr requireText(const StepPtr& step) {
+    if (step->isNullConstant()) {
+        return constantStep({}, DataType::String);
+    }
     if (requireScalar(step)->type != DataType::String) {
         fail("text is needed here, not a number");
     }

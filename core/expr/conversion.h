@@ -5,9 +5,9 @@
 namespace milliard {
 
 /// These return `step`, or throw an Error that says what was needed.
-const StepPtr& requireScalar(const StepPtr& step);
-const StepPtr& requireNumber(const StepPtr& step);
-const StepPtr& requireText(const StepPtr& step);
+StepPtr requireScalar(const StepPtr& step);
+StepPtr requireNumber(const StepPtr& step);
+StepPtr requireText(const StepPtr& step);
 
 /// Integers, bools and times.
 inline bool isExact(DataType type) {

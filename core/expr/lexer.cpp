@@ -27,12 +27,12 @@ Token Lexer::next() {
         const std::string text = quoted();
         return {.kind = Token::Kind::Literal, .text = text, .value = text, .position = start};
     }
-    if (rest.starts_with("−")) { // As pasted from a paper, or from our own axes.
-        m_position += std::string_view("−").size();
+    if (rest.starts_with(syntax::typesetMinus)) {
+        m_position += syntax::typesetMinus.size();
         return {.kind = Token::Kind::Symbol, .text = "-", .spelling = "-", .position = start};
     }
     if (syntax::isNameCharacter(rest[0])) {
-        const std::string word(rest.begin(), std::ranges::find_if_not(rest, syntax::isNameCharacter));
+        const std::string word(rest.substr(0, syntax::wordLength(rest)));
         m_position += word.size();
         return {.kind = Token::Kind::Word, .text = word, .spelling = lowered(word), .position = start};
     }
@@ -52,7 +52,7 @@ Token Lexer::number() {
     const auto asReal = fast_float::from_chars(first, last, real);
     const bool isWhole = asWhole.ec == std::errc() && asWhole.ptr >= asReal.ptr;
     const char* end = isWhole ? asWhole.ptr : asReal.ptr;
-    if (end != last && (syntax::isNameCharacter(*end) || *end == '.')) {
+    if (const std::string_view rest(end, last); syntax::wordLength(rest) > 0 || rest.starts_with('.')) {
         throw ExpressionError("this is not a number; a name that starts with a digit needs `backticks`", m_position);
     }
     Token token{.kind = Token::Kind::Literal,
@@ -68,8 +68,11 @@ std::string Lexer::quoted() {
     const char quote = m_text[start];
     std::string text;
     for (++m_position; m_position < m_text.size(); ++m_position) {
-        if (m_text[m_position] == quote && (++m_position == m_text.size() || m_text[m_position] != quote)) {
-            return text;
+        if (m_text[m_position] == quote) {
+            ++m_position;
+            if (!m_text.substr(m_position).starts_with(quote)) {
+                return text;
+            }
         }
         text += m_text[m_position];
     }

@@ -11,7 +11,7 @@ namespace {
 
 using syntax::Precedence;
 
-constexpr Precedence comparand = syntax::tighterThan(Precedence::Comparison);
+constexpr Precedence compared = syntax::tighterThan(Precedence::Comparison);
 
 /// Negative numbers are literals, which keeps the least int64 exact.
 Expression negated(const Expression& operand) {
@@ -35,11 +35,17 @@ public:
     explicit Parser(std::string_view text) : m_lexer(text), m_token(m_lexer.next()) {}
 
     Expression whole() {
-        Expression result = parse(Precedence::Or);
-        if (m_token.kind != Token::Kind::End) {
-            expected("an operator");
+        try {
+            Expression result = parse(Precedence::Or);
+            if (m_token.kind != Token::Kind::End) {
+                expected("an operator");
+            }
+            return result;
+        } catch (const ExpressionError&) {
+            throw;
+        } catch (const Error& beyondLimit) {
+            throw ExpressionError(beyondLimit.what(), m_token.position);
         }
-        return result;
     }
 
 private:
@@ -65,9 +71,9 @@ private:
     }
 
     Expression parse(Precedence loosest) {
-        if (++m_depth > limits::expressionDepth) {
-            throw ExpressionError(fmt::format("the expression is nested more than {} deep", limits::expressionDepth),
-                                  m_token.position);
+        // An operand in brackets comes here twice, and whatever can be printed must be read back.
+        if (++m_depth > 2 * limits::expressionDepth) {
+            fail("the expression is nested more than {} deep", limits::expressionDepth);
         }
         Expression left = prefixed();
         std::optional<Expression> lastCompared;
@@ -116,17 +122,20 @@ private:
         const bool isNegated = accept("not");
         if (m_token.spelling == "between" || m_token.spelling == "from") {
             const std::string_view separator = take().spelling == "from" ? "to" : "and";
-            const Expression low = parse(comparand);
+            const Expression low = parse(compared);
             require(separator);
-            return negatedIf(isNegated, Expression::call("from", {subject, low, parse(comparand)}));
+            return negatedIf(isNegated, Expression::call("from", {subject, low, parse(compared)}));
         }
         if (accept("in")) {
             require("(");
+            if (m_token.spelling == ")") {
+                expected("a value");
+            }
             return negatedIf(isNegated, Expression::call("in", arguments({subject})));
         }
         if (isNegated) {
             require("like");
-            return negatedIf(true, Expression::call("like", {subject, parse(comparand)}));
+            return negatedIf(true, Expression::call("like", {subject, parse(compared)}));
         }
         return std::nullopt;
     }

@@ -124,8 +124,7 @@ Printed print(const Expression& expression) {
 } // namespace
 
 std::string quotedName(std::string_view name) {
-    const bool isPlain = !name.empty() && !syntax::isDigit(name[0]) && !name.starts_with("−") &&
-                         std::ranges::all_of(name, syntax::isNameCharacter) &&
+    const bool isPlain = !name.empty() && !syntax::isDigit(name[0]) && syntax::wordLength(name) == name.size() &&
                          std::ranges::find(syntax::keywords, lowered(name)) == syntax::keywords.end();
     return isPlain ? std::string(name) : inQuotes(name, '`');
 }

@@ -61,8 +61,7 @@ std::vector<std::string> Scope::names() const {
     return names;
 }
 
-/// Empty if there is no such name.
-std::string Scope::exactName(const Expression& name) const {
+std::optional<std::string> Scope::exactName(const Expression& name) const {
     if (std::ranges::find(m_table->columns, name.name(), &ColumnInfo::name) != m_table->columns.end()) {
         return name.name();
     }
@@ -76,15 +75,15 @@ std::string Scope::exactName(const Expression& name) const {
             fmt::format("{} could be {} or {}", name.text(), quotedName(alike[0]), quotedName(alike[1])),
             name.position());
     }
-    return alike.empty() ? "" : alike[0];
+    return alike.empty() ? std::nullopt : std::optional(alike[0]);
 }
 
 Expression Scope::respell(const Expression& expression) const {
     if (expression.kind() != Expression::Kind::Name) {
         return expression.mapArguments([this](const Expression& argument) { return respell(argument); });
     }
-    if (const std::string exact = exactName(expression); !exact.empty()) {
-        return Expression::named(exact).at(expression.position());
+    if (const std::optional<std::string> exact = exactName(expression)) {
+        return Expression::named(*exact).at(expression.position());
     }
     if (equalIgnoringCase(expression.name(), "pi")) {
         return Expression::call("pi", {}).at(expression.position());

@@ -3,6 +3,8 @@
 #include "core/expr/expression.h"
 #include "core/table/schema.h"
 
+#include <optional>
+
 namespace milliard {
 
 /// A virtual column or a named selection.
@@ -38,7 +40,7 @@ public:
 private:
     class Resolver;
 
-    std::string exactName(const Expression& name) const;
+    std::optional<std::string> exactName(const Expression& name) const;
 
     const TableInfo* m_table;
     std::vector<Definition> m_definitions;

@@ -70,4 +70,16 @@ constexpr bool isNameCharacter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || isDigit(c) || (c & 0x80) != 0;
 }
 
+/// Unicode's minus sign, as pasted from a paper or from our own axes.
+inline constexpr std::string_view typesetMinus = "−";
+
+/// Of the letters and digits that `text` starts with, in bytes.
+constexpr std::size_t wordLength(std::string_view text) {
+    std::size_t length = 0;
+    while (length < text.size() && isNameCharacter(text[length]) && !text.substr(length).starts_with(typesetMinus)) {
+        ++length;
+    }
+    return length;
+}
+
 } // namespace milliard::syntax

@@ -67,10 +67,18 @@ HWY_INLINE Doubles logarithm(Doubles x, double perNaturalUnit, Reference referen
                    hn::Or(isNearWhole, hn::AndNot(isNormal, isPositive)), reference);
 }
 
+constexpr double largestAngle = 30'000;
+
+/// At its crests the fast function misses 1 to either side, but cos(0) must be 1, and acos(cos(x)) a number.
+HWY_INLINE Doubles wave(Doubles x, Doubles fast, Reference reference) {
+    const Mask isAtCrest = hn::And(hn::Eq(x, x), beyond(fast, 1 - 1e-15));
+    return guarded(x, fast, hn::Or(beyond(x, largestAngle), isAtCrest), reference);
+}
+
 void applyUnary(Unary function, const double* input, std::size_t count, double* result) {
     const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, operation, input); };
     constexpr double largestExponent = 700;
-    constexpr double largestAngle = 30'000;
+
     switch (function) {
     case Unary::Abs:
         return each([](Doubles x) HWY_ATTR { return hn::Abs(x); });
@@ -93,25 +101,21 @@ void applyUnary(Unary function, const double* input, std::size_t count, double* 
     case Unary::Log10:
         return each([](Doubles x) HWY_ATTR { return logarithm(x, M_LOG10E, ::log10); });
     case Unary::Sin:
-        return each([](Doubles x) HWY_ATTR {
-            return guarded(x, hn::Sin(doubles, within(x, largestAngle)), beyond(x, largestAngle), ::sin);
-        });
+        return each([](Doubles x) HWY_ATTR { return wave(x, hn::Sin(doubles, within(x, largestAngle)), ::sin); });
     case Unary::Cos:
-        return each([](Doubles x) HWY_ATTR {
-            return guarded(x, hn::Cos(doubles, within(x, largestAngle)), beyond(x, largestAngle), ::cos);
-        });
+        return each([](Doubles x) HWY_ATTR { return wave(x, hn::Cos(doubles, within(x, largestAngle)), ::cos); });
     }
 }
 
 /// Into [end - 360, end). An angle that is there already keeps every bit.
 HWY_INLINE Doubles wrap(Doubles angle, Doubles end) {
-    const Doubles turn = splat(360);
-    const Doubles turns = hn::Add(hn::Floor(hn::Mul(hn::Sub(angle, end), splat(1.0 / 360))), splat(1));
-    const Doubles wrapped = hn::Sub(angle, hn::Mul(turns, turn));
-    // Rounding can leave `turns` one out, just beside the seam.
-    const Doubles up = hn::IfThenElseZero(hn::Lt(wrapped, hn::Sub(end, turn)), splat(1));
-    const Doubles down = hn::IfThenElseZero(hn::Ge(wrapped, end), splat(1));
-    return hn::Sub(angle, hn::Mul(hn::Add(turns, hn::Sub(down, up)), turn));
+    const Doubles start = hn::Sub(end, splat(360));
+    const auto isBeyond = [&](Doubles x) HWY_ATTR { return hn::Or(hn::Lt(x, start), hn::Ge(x, end)); };
+    const Doubles turns = hn::Floor(hn::Mul(hn::Sub(angle, start), splat(1.0 / 360)));
+    const Doubles moved = hn::Sub(angle, hn::Mul(turns, splat(360)));
+    // Only at the seam can rounding leave the moved angle beyond an end.
+    return hn::IfThenElse(hn::And(hn::Ge(angle, start), hn::Lt(angle, end)), angle,
+                          hn::IfThenElse(isBeyond(moved), start, moved));
 }
 
 void applyBinary(Binary function, const double* left, const double* right, std::size_t count, double* result) {

@@ -24,7 +24,7 @@ std::optional<std::array<double, sizeof...(Expressions)>> numbersIn(const Expres
 }
 
 double roundedTo(double value, double resolution) {
-    const int decimals = static_cast<int>(-std::floor(std::log10(resolution)));
+    const double decimals = -std::floor(std::log10(resolution));
     const double unit = std::pow(10.0, std::abs(decimals));
     const double result = decimals > 0 ? std::round(value * unit) / unit : std::round(value / unit) * unit;
     return std::isfinite(result) ? result : value;
@@ -79,7 +79,7 @@ Expression Region::condition() const {
 
 std::optional<Region> Region::recognise(const Expression& condition) {
     const std::vector<Expression>& parts = condition.arguments();
-    if (condition.isCallOf("in_polygon", 3) && parts[2].numbers().size() >= 6) {
+    if (condition.isCallOf("in_polygon", 3) && parts[2].numbers().size() >= 6 && parts[2].numbers().size() % 2 == 0) {
         std::vector<Point> vertices;
         for (std::size_t index = 0; index + 1 < parts[2].numbers().size(); index += 2) {
             vertices.push_back({parts[2].numbers()[index], parts[2].numbers()[index + 1]});

@@ -85,7 +85,8 @@ StepPtr integerStep(std::string_view name, const Arguments& arguments) {
 }
 
 bool areExact(const Arguments& arguments) {
-    return std::ranges::all_of(arguments, [](const StepPtr& step) { return isExact(requireNumber(step)->type); });
+    return std::ranges::all_of(
+        arguments, [](const StepPtr& step) { return step->isNullConstant() || isExact(requireNumber(step)->type); });
 }
 
 template <IntegerOperation Operation, class RealOperation>
@@ -112,6 +113,10 @@ Function bitwise(const std::string& name, const std::string& logical = "") {
 }
 
 StepPtr minus(const Arguments& arguments) {
+    if (arguments.size() == 1 && !areExact(arguments)) {
+        // Subtracting from zero would lose the sign of zero, which atan2 and division can tell.
+        return callStep("*", {arguments[0], constantStep(-1.0)});
+    }
     const Arguments both = arguments.size() == 2 ? arguments : Arguments{constantStep(std::int64_t{0}), arguments[0]};
     return areExact(both) ? integerStep<subtract>("-", both) : realStep("-", maths::Binary::Subtract, both[0], both[1]);
 }

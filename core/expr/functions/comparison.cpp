@@ -131,7 +131,7 @@ StepPtr isIn(const Arguments& arguments) {
 
 Function extreme(const std::string& name, const std::string& wins, std::string help) {
     return {name, 2, Function::any, name + "(a, b, …)", std::move(help), [wins](const Arguments& arguments) {
-                return foldPairs(toCommonType(arguments), [&](const StepPtr& a, const StepPtr& b) {
+                return foldPairs(arguments, [&](const StepPtr& a, const StepPtr& b) {
                     return callStep("if", {callStep(wins, {a, b}), a, b});
                 });
             }};
