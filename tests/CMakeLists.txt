@@ -1,4 +1,4 @@
-milliard_library(support PUBLIC milliard_core Qt6::Test rapidcheck)
+milliard_library(support PUBLIC milliard_core Qt6::Test rapidcheck PRIVATE milliard_simd)
 
 # Each tst_NAME.cpp under FOLDER is a Qt Test program, linked with the other arguments.
 function(milliard_tests folder)

@@ -1,0 +1,122 @@
+#include "core/binning/bins.h"
+#include "core/binning/locate.h"
+#include "tests/support/instruction_sets.h"
+#include "tests/support/properties.h"
+
+#include <QTest>
+
+using namespace milliard;
+using namespace milliard::test;
+
+namespace {
+
+/// Edges of any size and offset, with values on them, beside them, between them and nowhere near them.
+class DrawnAxis {
+public:
+    explicit DrawnAxis(std::size_t rows) {
+        const std::int64_t count = drawOneOf<std::int64_t>({1, 2, 7, 100, 1024, 5000});
+        const double width = drawOneOf({0.1, 1.0, 0.25, std::pow(10.0, drawBetween(-30, 30))});
+        const double low = width * drawOneOf({0.0, -3.0, drawBetween(-1e4, 1e4), drawBetween(-1e14, 1e14)});
+        const EvenBins bins{low, low + width * static_cast<double>(count), count};
+        for (std::int64_t index = 0; index <= count; ++index) {
+            m_edges.push_back(bins.edge(index));
+        }
+        m_ruler.emplace(m_edges, m_lastEdge);
+        m_wide = drawMany(rows, [&] {
+            const double edge = m_edges[drawInteger(0, count)];
+            return drawChance(0.1) ? drawAwkward()
+                                   : drawOneOf({edge, std::nextafter(edge, HUGE_VAL), std::nextafter(edge, -HUGE_VAL),
+                                                edge + width * drawBetween(-1, 1)});
+        });
+        if (drawChance(0.3)) {
+            m_narrow.assign(m_wide.begin(), m_wide.end());
+            m_wide.assign(m_narrow.begin(), m_narrow.end());
+        }
+    }
+
+    Coordinates coordinates() const {
+        return {&*m_ruler, m_narrow.empty() ? Chunk::of(std::span(m_wide)) : Chunk::of(std::span(m_narrow))};
+    }
+
+    double count() const { return m_ruler->count; }
+
+    /// As numberBins marks them.
+    double binOf(std::size_t row) const {
+        const double value = m_wide[row];
+        if (std::isnan(value)) {
+            return value;
+        }
+        if (value == m_edges.back() && m_lastEdge == Ruler::LastEdge::Included) {
+            return count() - 1;
+        }
+        const auto above = std::ranges::upper_bound(m_edges, value);
+        return above == m_edges.begin() || above == m_edges.end() ? -HUGE_VAL
+                                                                  : static_cast<double>(above - m_edges.begin() - 1);
+    }
+
+private:
+    Ruler::LastEdge m_lastEdge = drawOneOf({Ruler::LastEdge::Included, Ruler::LastEdge::Excluded});
+    std::vector<double> m_edges;
+    std::optional<Ruler> m_ruler;
+    std::vector<double> m_wide;
+    std::vector<float> m_narrow;
+};
+
+struct HitList : HitSink {
+    void add(std::span<const Hit> hits) override {
+        for (const Hit hit : hits) {
+            rowsAndCells.emplace_back(hit.row, hit.cell);
+        }
+    }
+
+    std::vector<std::pair<std::size_t, double>> rowsAndCells;
+};
+
+} // namespace
+
+class TestLocate : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+
+    void cellsAgreeWithASearchOfTheEdges() {
+        checkProperty(
+            [] {
+                const std::size_t rows = drawInteger(0, 300);
+                const DrawnAxis x(rows);
+                const DrawnAxis y(rows);
+                const bool hasY = drawChance(0.7);
+                HitList expected;
+                std::int64_t nulls = 0;
+                for (std::size_t row = 0; row < rows; ++row) {
+                    const double cell = hasY ? x.binOf(row) * y.count() + y.binOf(row) : x.binOf(row);
+                    nulls += std::isnan(cell) ? 1 : 0;
+                    if (cell >= 0) {
+                        expected.rowsAndCells.emplace_back(row, cell);
+                    }
+                }
+                HitList found;
+                const Tally tally = locate(x.coordinates(), hasY ? y.coordinates() : Coordinates(), found);
+                RC_ASSERT(found.rowsAndCells == expected.rowsAndCells);
+                RC_ASSERT(tally.inside == std::ssize(expected.rowsAndCells));
+                RC_ASSERT(tally.null == nulls);
+            },
+            200);
+    }
+
+    void binNumbersMarkOutsideAndNull() {
+        checkProperty([] {
+            std::vector<double> numbers(drawInteger(0, 300));
+            const DrawnAxis x(numbers.size());
+            numberBins(x.coordinates(), numbers.data());
+            for (std::size_t row = 0; row < numbers.size(); ++row) {
+                RC_ASSERT(isSame(numbers[row], x.binOf(row)));
+            }
+        });
+    }
+};
+
+QTEST_GUILESS_MAIN(TestLocate)
+#include "tst_locate.moc"
