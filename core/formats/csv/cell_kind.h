@@ -7,12 +7,13 @@
 namespace milliard::csv {
 
 /// What a cell could be. Kinds add up to what all the cells of a column could be, in any order.
+/// Four bytes are returned in a register, which matters once for every cell.
 struct CellKind {
     enum Mark : std::uint8_t {
         /// Blank, or a word for null.
         Missing = 1,
         Integer = 2,
-        /// A number that is not written as an integer.
+        /// A number that is not written as an integer. One such as 12.0 fits integer types all the same.
         Real = 4,
         DecimalPoint = 8,
         DecimalComma = 16,
@@ -20,6 +21,8 @@ struct CellKind {
         DistantTime = 32,
         /// Neither missing nor a number.
         Word = 64,
+        /// A whole number beyond 2^53, which a float64 may round.
+        LongInteger = 128,
     };
 
     static constexpr std::uint16_t bit(DataType type) { return std::uint16_t{1} << static_cast<int>(type); }

@@ -2,6 +2,7 @@
 
 #include "core/formats/csv/cell_text.h"
 #include "core/formats/csv/iso_time.h"
+#include "core/formats/csv/spellings.h"
 
 #include <fast_float/fast_float.h>
 
@@ -10,9 +11,30 @@
 namespace milliard::csv {
 namespace {
 
-std::string_view withoutPlus(std::string_view number) {
-    number.remove_prefix(number.starts_with('+') ? 1 : 0);
-    return number;
+/// Reads as much of `text` as is a number, and returns the rest. `value` stays as it is if that is all of it.
+template <class T>
+std::string_view readNumber(std::string_view text, char decimalMark, T& value) {
+    const char* begin = text.begin() + (text.starts_with('+') ? 1 : 0);
+    const char* end = nullptr;
+    if constexpr (std::is_floating_point_v<T>) {
+        const fast_float::parse_options options(fast_float::chars_format::general, decimalMark);
+        end = fast_float::from_chars_advanced(begin, text.end(), value, options).ptr;
+    } else {
+        end = std::from_chars(begin, text.end(), value).ptr;
+    }
+    return {end, text.end()};
+}
+
+/// Whether `text` is a number. An integer ignores the zeros after its decimal mark.
+template <class T>
+bool parseNumber(std::string_view text, char decimalMark, T& value) {
+    const std::string_view rest = readNumber(text, decimalMark, value);
+    if (!rest.empty()) {
+        if (const std::optional<std::string> usual = respelledNumber(text)) {
+            return readNumber(*usual, decimalMark, value).size() < usual->size();
+        }
+    }
+    return rest.size() < text.size();
 }
 
 } // namespace
@@ -33,15 +55,9 @@ void CellParser::parseValue(CellParser& parser, std::size_t row, const Cell& cel
         const std::string_view text = textOf(cell, parser.m_scratch);
         value = text.size() == cell.text.size() ? cell.text : parser.m_buffer.keep(text);
         parser.m_nulls[row] = text.empty();
-    } else if constexpr (std::is_floating_point_v<T>) {
-        const std::string_view text = withoutPlus(cell.value());
-        const fast_float::parse_options options(fast_float::chars_format::general, parser.m_decimalMark);
-        value = std::numeric_limits<T>::quiet_NaN();
-        fast_float::from_chars_advanced(text.begin(), text.end(), value, options);
     } else {
-        const std::string_view text = withoutPlus(cell.value());
-        value = 0;
-        parser.m_nulls[row] = std::from_chars(text.begin(), text.end(), value).ec != std::errc();
+        value = std::is_floating_point_v<T> ? std::numeric_limits<T>::quiet_NaN() : T{};
+        parser.m_nulls[row] = !parseNumber(cell.value(), parser.m_decimalMark, value);
     }
 }
 

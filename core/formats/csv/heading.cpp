@@ -12,35 +12,47 @@ namespace {
 /// In order of preference: a file with semicolons often has as many commas, but not the reverse.
 constexpr std::string_view separators = "\t;,|";
 
-/// The number of cells in each of the first rows, as far as they can be cut at `separator`.
-std::vector<std::size_t> sampleWidths(const MappedFile& file, Place start, char separator) {
-    constexpr std::size_t sampledRows = 32;
+/// The first rows, as far as they can be cut at one separator.
+struct Sample {
     std::vector<std::size_t> widths;
+    /// A quote in an unquoted cell of the first row suggests that the cuts are in the wrong places.
+    bool hasStrayQuotes = false;
+};
+
+Sample sampleRows(const MappedFile& file, Place start, char separator) {
+    constexpr std::size_t sampledRows = 32;
+    const auto hasStrayQuote = [](const Cell& cell) {
+        return !cell.isQuoted && std::ranges::count(cell.text, '"') > 0;
+    };
+    Sample sample;
     Scanner scanner(file.bytes(), start, separator, file.name());
     try {
-        while (widths.size() < sampledRows && scanner.next()) {
-            widths.push_back(scanner.cells().size());
+        while (sample.widths.size() < sampledRows && scanner.next()) {
+            if (sample.widths.empty()) {
+                sample.hasStrayQuotes = std::ranges::any_of(scanner.cells(), hasStrayQuote);
+            }
+            sample.widths.push_back(scanner.cells().size());
         }
-        return widths;
+        return sample;
     } catch (const Error&) {
-        return widths;
+        return sample;
     }
 }
 
 /// The separator that cuts the first row, and most others into as many cells. If none cuts the first row, one that
-/// cuts most others: the error for a ragged row then points at the title above the header.
+/// cuts most others, which then lie under a title.
 char chooseSeparator(const MappedFile& file, Place start) {
     char best = ',';
-    std::pair<bool, std::size_t> bestScore{false, 0};
+    std::tuple<bool, bool, std::size_t> bestScore;
     for (const char separator : separators) {
-        const std::vector<std::size_t> widths = sampleWidths(file, start, separator);
+        const auto [widths, hasStrayQuotes] = sampleRows(file, start, separator);
         if (widths.empty()) {
             continue;
         }
         const bool cutsFirstRow = widths.front() > 1;
         const std::size_t width = cutsFirstRow ? widths.front() : widths.back();
         const auto agreeing = static_cast<std::size_t>(std::ranges::count(widths, width));
-        const std::pair score(cutsFirstRow, agreeing);
+        const std::tuple score(cutsFirstRow, !hasStrayQuotes, agreeing);
         if (width > 1 && (cutsFirstRow || 2 * agreeing >= widths.size()) && score > bestScore) {
             best = separator;
             bestScore = score;
@@ -79,6 +91,31 @@ bool holdsOnlyValues(std::span<const Cell> cells) {
         return !cell.isQuoted && !kindOf(cell.text, true).has(CellKind::Word);
     };
     return countNumbers(cells.first(1)) == 1 && std::ranges::all_of(cells, isValue);
+}
+
+std::size_t countFilled(std::span<const Cell> cells) {
+    return static_cast<std::size_t>(std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); }));
+}
+
+/// The row of names under a title, if the scanner is at one. A title's rows are mostly empty or have only one cell,
+/// and the names are a fuller row without numbers that is followed by one with some.
+std::optional<Scanner> namesUnderTitle(Scanner scanner) {
+    constexpr int mostTitleRows = 12;
+    const auto isSparse = [&] {
+        return countFilled(scanner.cells()) <= std::max<std::size_t>(scanner.cells().size() / 2, 1);
+    };
+    int titleRows = 0;
+    for (; isSparse(); ++titleRows) {
+        // pandas leaves the first name empty, and a sparse row with numbers is data.
+        const bool isTitle = !scanner.cells()[0].text.empty() && countNumbers(scanner.cells()) == 0;
+        if (!isTitle || titleRows == mostTitleRows || !scanner.next()) {
+            return std::nullopt;
+        }
+    }
+    Scanner body = scanner;
+    const bool fits = titleRows > 0 && countNumbers(scanner.cells()) == 0 && body.next() &&
+                      body.cells().size() == scanner.cells().size() && countNumbers(body.cells()) > 0;
+    return fits ? std::optional(scanner) : std::nullopt;
 }
 
 /// Such a file would otherwise open as one column of text.
@@ -124,6 +161,10 @@ Heading readHeading(const MappedFile& file) {
     Scanner scanner(text, start, heading.separator, file.name());
     if (!scanner.next()) {
         fail("{} holds no table, only blank lines or comments", file.name());
+    }
+    if (const std::optional<Scanner> names = namesUnderTitle(scanner)) {
+        scanner = *names;
+        heading.lineAfterTitle = scanner.rowStart().line;
     }
     refuseColumnsBetweenBlanks(file, scanner);
     const std::span<const Cell> cells = scanner.cells();

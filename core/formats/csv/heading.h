@@ -12,6 +12,8 @@ struct Heading {
     std::vector<std::string> names;
     /// False if the file starts with its first row.
     bool hasNames = true;
+    /// Of the names, if rows above them were passed over.
+    std::optional<std::int64_t> lineAfterTitle;
     Place body;
 
     bool allowsDecimalComma() const { return separator == ';'; }

@@ -9,10 +9,12 @@ namespace {
 constexpr std::int64_t secondsPerDay = 86'400;
 constexpr std::int64_t billion = 1'000'000'000;
 
-/// Whether `text` is like the start of `pattern`, in which 0 stands for any digit and T for a blank too.
+/// Whether `text` is like the start of `pattern`, in which 0 stands for any digit, T for a blank too, and - for a
+/// slash.
 bool follows(std::string_view text, std::string_view pattern) {
     return std::ranges::equal(text, pattern.substr(0, text.size()), [](char letter, char wanted) {
-        return wanted == '0' ? letter >= '0' && letter <= '9' : letter == wanted || (wanted == 'T' && letter == ' ');
+        return wanted == '0' ? letter >= '0' && letter <= '9'
+                             : letter == wanted || (wanted == 'T' && letter == ' ') || (wanted == '-' && letter == '/');
     });
 }
 

@@ -18,7 +18,7 @@ struct IsoTime {
     std::int64_t ticks(TimeUnit tick) const;
 };
 
-/// Reads `2024-02-29`, perhaps with `T23:59:59` or ` 23:59:59`, then up to nine decimals, then `Z`.
+/// Reads `2024-02-29` or `2024/02/29`, perhaps with `T23:59:59` or ` 23:59:59`, then up to nine decimals, then `Z`.
 std::optional<IsoTime> parseIsoTime(std::string_view text);
 
 } // namespace milliard::csv

@@ -31,12 +31,19 @@ DataType inferType(CellKind kind) {
         return DataType::Float64;
     }
     for (const DataType type : {DataType::Bool, DataType::Int64, DataType::UInt64, DataType::Time}) {
-        if (kind.fits(type)) {
+        // 12.0 is a float, but an id that was saved with such a tail keeps its digits.
+        if (kind.fits(type) && (!kind.has(CellKind::Real) || kind.has(CellKind::LongInteger))) {
             return type;
         }
     }
     // Whole numbers that no integer type holds are ids or codes, whose digits a float would lose.
     return kind.fits(DataType::Float64) && kind.has(CellKind::Real) ? DataType::Float64 : DataType::String;
+}
+
+/// Such as 1,234.5, 1.234,5 or 1 234 with a no-break space.
+bool looksLikeLocalNumber(std::string_view text) {
+    return text.find_first_not_of("+-0123456789.,\u00a0\u202f") == std::string_view::npos &&
+           text.find_first_not_of("+-0123456789.") != std::string_view::npos;
 }
 
 /// For a column that looks like numbers and became text all the same.
@@ -45,17 +52,32 @@ std::optional<std::string> whyText(const std::string& name, const ColumnCensus& 
     if (column.words == 0 && column.kind.has(CellKind::Real)) {
         return fmt::format("column '{}' is read as text, because the file mixes decimal points and commas", name);
     }
-    if (column.words == 0 || column.numbers <= column.words) {
+    const bool isLocal = looksLikeLocalNumber(column.firstWord);
+    if (column.words == 0 || (column.numbers <= column.words && !isLocal)) {
         return std::nullopt;
     }
-    return fmt::format("column '{}' is read as text, because line {} holds '{}'", name, column.firstWordLine,
-                       column.firstWord.size() > longestQuotation ? "…" : column.firstWord);
+    return fmt::format("column '{}' is read as text, because line {} holds '{}'{}", name, column.firstWordLine,
+                       column.firstWord.size() > longestQuotation ? "…" : column.firstWord,
+                       isLocal ? "; save numbers with a decimal point and no thousands separators" : "");
+}
+
+std::optional<std::string> columnWarning(const ColumnInfo& column, const ColumnCensus& found) {
+    if (column.type == DataType::Float64 && found.kind.has(CellKind::LongInteger)) {
+        return fmt::format("column '{}' is read as float64, which rounds its long integers, because it also holds "
+                           "numbers that are not written as integers",
+                           column.name);
+    }
+    return column.type == DataType::String ? whyText(column.name, found) : std::nullopt;
 }
 
 std::vector<std::string> fileWarnings(const Heading& heading, const Census& census, const Sidecar& sidecar) {
     std::vector<std::string> warnings;
     if (!sidecar.warning.empty()) {
         warnings.push_back(sidecar.warning);
+    }
+    if (heading.lineAfterTitle) {
+        warnings.push_back(fmt::format("the column names are taken from line {}, and what is above it as a title",
+                                       *heading.lineAfterTitle));
     }
     if (!heading.hasNames) {
         warnings.emplace_back("the first row holds only numbers, so it is read as data and not as column names");
@@ -86,7 +108,7 @@ Plan planTable(const Heading& heading, const Census& census, const Sidecar& side
         ColumnInfo column = isDeclared ? sidecar.columns[cell] : ColumnInfo{heading.names[cell]};
         if (!isDeclared || !kind.fits(column.type)) {
             column.type = inferType(kind);
-            const auto warning = column.type == DataType::String ? whyText(column.name, found) : std::nullopt;
+            const std::optional<std::string> warning = columnWarning(column, found);
             if (warning && columnWarnings++ < mostColumnWarnings) {
                 plan.contents.warnings.push_back(*warning);
             }
@@ -100,8 +122,8 @@ Plan planTable(const Heading& heading, const Census& census, const Sidecar& side
         plan.cells.push_back(cell);
     }
     if (columnWarnings > mostColumnWarnings) {
-        plan.contents.warnings.push_back(fmt::format("more columns of numbers are read as text for such reasons: {}",
-                                                     columnWarnings - mostColumnWarnings));
+        plan.contents.warnings.push_back(
+            fmt::format("more columns with such a warning: {}", columnWarnings - mostColumnWarnings));
     }
     return plan;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
-#include "core/table/byte_order.h"
+#include "core/formats/csv/spellings.h"
 
 #include <algorithm>
 
@@ -13,25 +13,18 @@ bool isLineEnd(char letter) {
     return letter == '\n' || letter == '\r';
 }
 
-/// Sets the top bit of the lowest byte of `word` that equals `letter`, and perhaps of higher ones.
-std::uint64_t markBytesEqualTo(std::uint64_t word, char letter) {
-    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-    const std::uint64_t differences = word ^ ones * static_cast<std::uint8_t>(letter);
-    return (differences - ones) & ~differences & ones << 7;
-}
-
 } // namespace
 
 Scanner::Scanner(std::string_view text, Place start, char separator, std::string_view fileName)
-    : m_text(text), m_fileName(fileName), m_separator(separator), m_at(text.data() + start.offset), m_line(start.line) {
-}
+    : m_text(text), m_fileName(fileName), m_separator(separator), m_cellEnds(text, separator),
+      m_at(text.data() + start.offset), m_line(start.line) {}
 
 bool Scanner::next(std::size_t limit) {
     while (place().offset < std::min(limit, m_text.size())) {
         m_rowStart = place();
         const std::string_view rest(m_at, m_text.end());
-        // A spreadsheet writes #N/A for a missing value.
-        if (rest.starts_with('#') && !rest.starts_with("#N/A")) {
+        if (rest.starts_with('#') &&
+            !isSpreadsheetError(trimmed(rest.substr(0, m_cellEnds.nextFrom(m_rowStart.offset) - m_rowStart.offset)))) {
             m_at = std::find_if(m_at, m_text.end(), isLineEnd);
             m_lastComment = {rest.data() + 1, m_at};
             ++m_skippedLines;
@@ -51,40 +44,32 @@ void Scanner::failInRow(std::string_view cause) const {
     fail("{}, line {}: {}", m_fileName, m_rowStart.line, cause);
 }
 
-inline void Scanner::skipPadding() {
-    while (m_at != m_text.end() && isPadding(*m_at)) {
-        ++m_at;
-    }
+void Scanner::failForLongCell() const {
+    failInRow(fmt::format("a cell is longer than the limit of {} MiB", limits::cellBytes >> 20));
 }
 
-inline const char* Scanner::findCellEnd() const {
-    const char* at = m_at;
-    for (; m_text.end() - at >= 8; at += 8) {
-        const auto word = loadUnaligned<std::uint64_t>(at);
-        const std::uint64_t ends =
-            markBytesEqualTo(word, m_separator) | markBytesEqualTo(word, '\n') | markBytesEqualTo(word, '\r');
-        if (ends != 0) {
-            return at + std::countr_zero(ends) / 8;
-        }
+inline const char* Scanner::afterPadding(const char* at) const {
+    while (at != m_text.end() && isPadding(*at)) {
+        ++at;
     }
-    return std::find_if(at, m_text.end(), [this](char letter) { return letter == m_separator || isLineEnd(letter); });
+    return at;
 }
 
-inline void Scanner::scanPlainCell() {
-    const char* begin = m_at;
-    m_at = findCellEnd();
-    const char* end = m_at;
-    while (end != begin && isPadding(end[-1])) {
-        --end;
+inline const char* Scanner::scanPlainCell(const char* begin) {
+    const char* end = m_text.data() + m_cellEnds.nextFrom(static_cast<std::size_t>(begin - m_text.data()));
+    std::string_view text(begin, end);
+    while (!text.empty() && isPadding(text.back())) {
+        text.remove_suffix(1);
     }
-    if (static_cast<std::size_t>(end - begin) > limits::cellBytes) {
-        failInRow(fmt::format("a cell is longer than the limit of {} MiB", limits::cellBytes >> 20));
+    if (text.size() > limits::cellBytes) {
+        failForLongCell();
     }
-    m_cells.emplace_back().text = {begin, end};
+    m_cells.emplace_back().text = text;
+    return end;
 }
 
-void Scanner::scanQuotedCell() {
-    const std::string_view rest = std::string_view(m_at + 1, m_text.end()).substr(0, limits::cellBytes + 2);
+const char* Scanner::scanQuotedCell(const char* quote) {
+    const std::string_view rest = std::string_view(quote + 1, m_text.end()).substr(0, limits::cellBytes + 2);
     std::size_t closing = rest.find('"');
     while (closing != std::string_view::npos && rest.substr(closing).starts_with("\"\"")) {
         closing = rest.find('"', closing + 2);
@@ -94,30 +79,28 @@ void Scanner::scanQuotedCell() {
     }
     m_cells.push_back({rest.substr(0, closing), true});
     m_line += countLineEnds(m_cells.back().text);
-    m_at = rest.data() + closing + 1;
-    skipPadding();
-    if (m_at != m_text.end() && *m_at != m_separator && !isLineEnd(*m_at)) {
+    const char* end = afterPadding(rest.data() + closing + 1);
+    if (end != m_text.end() && *end != m_separator && !isLineEnd(*end)) {
         failInRow(fmt::format("text follows the closing quote of cell {}; a quote inside quotes must be doubled",
                               m_cells.size()));
     }
+    return end;
 }
 
 void Scanner::scanRow() {
     m_cells.clear();
-    for (;; ++m_at) {
+    const char* at = m_at;
+    for (;; ++at) {
         if (m_cells.size() == limits::columns) {
             failInRow(fmt::format("the row has more than the limit of {} cells", limits::columns));
         }
-        skipPadding();
-        if (m_at != m_text.end() && *m_at == '"') {
-            scanQuotedCell();
-        } else {
-            scanPlainCell();
-        }
-        if (m_at == m_text.end() || *m_at != m_separator) {
+        at = afterPadding(at);
+        at = at != m_text.end() && *at == '"' ? scanQuotedCell(at) : scanPlainCell(at);
+        if (at == m_text.end() || *at != m_separator) {
             break;
         }
     }
+    m_at = at;
     skipLineEnd();
 }
 

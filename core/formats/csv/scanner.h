@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/text.h"
+#include "core/formats/csv/cell_ends.h"
 
 #include <cstdint>
 #include <span>
@@ -47,17 +48,19 @@ public:
     [[noreturn]] void failInRow(std::string_view cause) const;
 
 private:
+    [[noreturn]] void failForLongCell() const;
     void scanRow();
-    void scanPlainCell();
-    void scanQuotedCell();
-    const char* findCellEnd() const;
-    void skipPadding();
+    /// Each takes the start of a cell, and returns where its separator or line end is.
+    const char* scanPlainCell(const char* begin);
+    const char* scanQuotedCell(const char* quote);
+    const char* afterPadding(const char* at) const;
     void skipLineEnd();
     bool isPadding(char letter) const { return letter == ' ' || (letter == '\t' && m_separator != '\t'); }
 
     std::string_view m_text;
     std::string_view m_fileName;
     char m_separator;
+    CellEnds m_cellEnds;
     const char* m_at;
     std::int64_t m_line;
     Place m_rowStart;
