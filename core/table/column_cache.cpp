@@ -194,9 +194,12 @@ LoadedTable CacheWriter::commit() {
     std::error_code ignored; // An entry without its seal serves this once, and is then rebuilt.
     fs::last_write_time(m_pending->temporaryPath(), seal, ignored);
     // Mapped before it gets its name, from when on another running copy may evict it.
-    const auto file = std::make_shared<MappedFile>(m_pending->temporaryPath(), m_path);
-    m_pending->commit();
-    markAsUsed(m_path);
+    const auto file = std::make_shared<MappedFile>(m_file->lastingPath(), m_path);
+    // The user may have cleared the cache meanwhile.
+    if (fs::exists(m_pending->temporaryPath(), ignored)) {
+        m_pending->commit();
+        markAsUsed(m_path);
+    }
     return load(file);
 }
 

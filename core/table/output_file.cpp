@@ -26,6 +26,10 @@ OutputFile::~OutputFile() {
     }
 }
 
+std::filesystem::path OutputFile::lastingPath() const {
+    return fmt::format("/proc/self/fd/{}", m_descriptor);
+}
+
 void OutputFile::append(std::string_view bytes) {
     for (std::string_view rest = bytes; !rest.empty();) {
         const ssize_t written = ::write(m_descriptor, rest.data(), rest.size());

@@ -22,6 +22,9 @@ public:
     const std::filesystem::path& path() const { return m_path; }
     const std::filesystem::path& destination() const { return m_destination; }
 
+    /// Leads to the file for as long as this object lives, even after it was deleted.
+    std::filesystem::path lastingPath() const;
+
     void append(std::string_view bytes);
     std::uint64_t appendedBytes() const { return m_appended; }
 

@@ -99,7 +99,8 @@ std::optional<std::int64_t> colfitsRows(const Header& header, const std::vector<
     const auto holdsWholeColumn = [&](const Field& field) {
         return field.axes.size() >= 2 && field.axes.back() == fields.front().axes.back();
     };
-    if (header.integer("NAXIS2") != 1 || fields.empty() || !std::ranges::all_of(fields, holdsWholeColumn)) {
+    if (header.integer("NAXIS2") != 1 || header.text("COLFITS") == "F" || fields.empty() ||
+        !std::ranges::all_of(fields, holdsWholeColumn)) {
         return std::nullopt;
     }
     return fields.front().axes.back();
@@ -183,9 +184,9 @@ void addColumn(Table& table, const MappedFilePtr& file, const Header& header, co
 
 /// Whether a keyword says nothing that the table's schema does not.
 bool describesLayout(std::string_view key) {
-    constexpr std::array<std::string_view, 19> stems{
-        "XTENSION", "BITPIX", "NAXIS", "PCOUNT", "GCOUNT", "TFIELDS", "THEAP",   "TTYPE",    "TFORM",    "TDIM",
-        "TUNIT",    "TUCD",   "TCOMM", "TNULL",  "TSCAL",  "TZERO",   "DESCRIP", "LONGSTRN", timeKeyword};
+    constexpr std::array<std::string_view, 20> stems{
+        "XTENSION", "BITPIX", "NAXIS", "PCOUNT", "GCOUNT", "TFIELDS", "THEAP",   "TTYPE",    "TFORM",   "TDIM",
+        "TUNIT",    "TUCD",   "TCOMM", "TNULL",  "TSCAL",  "TZERO",   "DESCRIP", "LONGSTRN", "COLFITS", timeKeyword};
     return std::ranges::count(stems, key.substr(0, key.find_last_not_of("0123456789") + 1)) > 0;
 }
 

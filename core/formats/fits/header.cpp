@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/fits/header_text.h"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +27,7 @@ std::string stringValue(const File& file, int number, const char* key, int& stat
     fits_read_record(file.get(), number - 1, previous.data(), &status);
     char* allocated = nullptr;
     fits_read_key_longstr(file.get(), key, &allocated, nullptr, &status);
-    std::string value = allocated != nullptr ? allocated : "";
+    std::string value = unescapedFromHeader(allocated != nullptr ? allocated : "");
     int ignored = 0;
     fits_free_memory(allocated, &ignored);
     return value;

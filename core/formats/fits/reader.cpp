@@ -52,8 +52,10 @@ public:
             const Header header(fits, context);
             // Some programs do not pad the last block, or overstate the heap, which is not read.
             const LONGLONG heapBytes = std::clamp<LONGLONG>(header.integer("PCOUNT").value_or(0), 0, dataEnd);
-            const LONGLONG neededBytes = dataEnd - dataStart - heapBytes - LONGLONG{blockBytes - 1};
-            file->slice(dataStart, std::max<LONGLONG>(neededBytes, 0));
+            if (dataEnd > dataStart && dataEnd - heapBytes - std::ssize(file->bytes()) >= LONGLONG{blockBytes}) {
+                fail("{}: the file is truncated: it has {} bytes, and this HDU ends at byte {}", context,
+                     file->bytes().size(), dataEnd);
+            }
 
             if (auto entry = tableIn(file, header, dataStart)) {
                 entries.push_back(std::move(*entry));

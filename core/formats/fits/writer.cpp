@@ -1,5 +1,6 @@
 #include "core/formats/fits/field_encoder.h"
 #include "core/formats/fits/fits.h"
+#include "core/formats/fits/header_text.h"
 #include "core/formats/fits/library.h"
 #include "core/formats/numpy_time.h"
 
@@ -14,20 +15,6 @@ constexpr std::size_t sliceBytes = std::size_t{256} << 10;
 
 std::size_t paddingAfter(std::uint64_t bytes) {
     return (blockBytes - bytes % blockBytes) % blockBytes;
-}
-
-/// A header holds only printable ASCII. Each other character becomes a question mark, or a blank if it is a control.
-std::string printable(std::string_view text) {
-    std::string result;
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte >= 0xc0) {
-            result += '?';
-        } else if (byte < 0x80) {
-            result += byte < ' ' || byte == 0x7f ? ' ' : letter;
-        }
-    }
-    return result;
 }
 
 class HeaderComposer {
@@ -49,6 +36,9 @@ public:
         putText("DESCRIP", table.description);
         for (std::size_t index = 0; index < fields.size(); ++index) {
             describeColumn(index + 1, table.columns[index], fields[index]);
+        }
+        if (table.rows == 1) {
+            fits_write_key_log(m_file.get(), "COLFITS", 0, "one row, and not a column in each cell", &m_status);
         }
         // The row count is set only for a moment, or CFITSIO would make room for the rows in memory.
         fits_modify_key_lng(m_file.get(), "NAXIS2", table.rows, "&", &m_status);
@@ -80,7 +70,7 @@ private:
         putText(key("TCOMM"), column.description);
         putText(key("TDIM"), field.dimensions());
         if (column.type == DataType::Time) {
-            putText(key(timeKeyword), numpyTimeType(column.timeUnit), "ticks since 1970-01-01");
+            putText(key(timeKeyword), numpyTimeType(column.timeUnit));
         }
         if (const std::optional<double> zero = field.zero()) {
             // As an integer, which CFITSIO's own calls cannot do for both 2^63 and -128.
@@ -91,13 +81,13 @@ private:
         }
     }
 
-    void putText(const std::string& key, std::string_view text, const char* comment = "") {
-        constexpr std::size_t mostOnOneCard = 68;
-        if (text.size() + static_cast<std::size_t>(std::ranges::count(text, '\'')) > mostOnOneCard) {
+    void putText(const std::string& key, std::string_view text) {
+        const std::vector<std::string> cards = textCards(key, text);
+        if (cards.size() > 1) {
             fits_write_key_longwarn(m_file.get(), &m_status);
         }
-        if (!text.empty()) {
-            fits_write_key_longstr(m_file.get(), key.c_str(), printable(text).c_str(), comment, &m_status);
+        for (const std::string& card : cards) {
+            fits_write_record(m_file.get(), card.c_str(), &m_status);
         }
     }
 

@@ -3,6 +3,7 @@
 #include "core/table/mapped_columns.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace milliard::hdf5 {
 namespace {
@@ -34,6 +35,18 @@ void writeScalar(const Handle& object, const char* name, hid_t type, const void*
     check(H5Awrite(attribute, type, value));
 }
 
+/// The library tells of the commonest troubles with a dump of its variables.
+std::string plainCause(const H5E_error2_t& error) {
+    constexpr std::string_view errnoLabel = "errno = ";
+    const std::string_view text = error.desc;
+    if (const std::size_t label = text.find(errnoLabel); label != std::string_view::npos) {
+        int number = 0;
+        std::from_chars(text.begin() + label + errnoLabel.size(), text.end(), number);
+        return std::generic_category().message(number);
+    }
+    return error.min_num == H5E_TRUNCATED ? "the file is truncated: it is shorter than its header says" : error.desc;
+}
+
 } // namespace
 
 std::unique_lock<std::recursive_mutex> lockLibrary() {
@@ -50,7 +63,7 @@ void throwLibraryError() {
     std::string cause;
     const auto keepInnermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
         if (depth == 0 && error->desc != nullptr) {
-            *static_cast<std::string*>(text) = error->desc;
+            *static_cast<std::string*>(text) = plainCause(*error);
         }
         return 0;
     };
