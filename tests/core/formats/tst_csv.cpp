@@ -1,0 +1,212 @@
+#include "tests/support/check.h"
+#include "tests/support/files.h"
+#include "tests/support/tables.h"
+
+#include <fmt/format.h>
+
+using namespace milliard;
+using namespace milliard::test;
+
+namespace {
+
+constexpr const char* cleanTable = "id int64: 4295806720123456789 4295806720123456790\n"
+                                   "name string: <Vega> <α Cen>\n"
+                                   "plx float64: -1.5 null\n";
+
+} // namespace
+
+class CsvTest : public QObject {
+    Q_OBJECT
+
+    Folder m_folder;
+
+    std::string read(std::string_view text) {
+        m_folder.put("t.csv", text);
+        return tableText(*m_folder.open("t.csv"));
+    }
+
+private Q_SLOTS:
+    void readsTheSameHoweverItWasSaved_data() {
+        QTest::addColumn<QByteArray>("text");
+        const auto add = [](const char* name, const char* text) {
+            QTest::newRow(name)
+                << QByteArray(text).replace("@1", "4295806720123456789").replace("@2", "4295806720123456790");
+        };
+        add("clean", "id,name,plx\n@1,Vega,-1.5\n@2,α Cen,\n");
+        add("no final line end", "id,name,plx\n@1,Vega,-1.5\n@2,α Cen,");
+        add("Windows", "\xef\xbb\xbfid,name,plx\r\n@1,Vega,-1.5\r\n@2,α Cen,\r\n");
+        add("old Mac", "id,name,plx\r@1,Vega,-1.5\r@2,α Cen,\r");
+        add("tabs", "id\tname\tplx\n@1\tVega\t-1.5\n@2\tα Cen\t\n");
+        add("bars", "id|name|plx\n@1|Vega|-1.5\n@2|α Cen|--\n");
+        add("decimal comma", "id;name;plx\n@1;Vega;-1,5\n@2;α Cen;\n");
+        add("Excel's hint", "sep=;\nid;name;plx\n@1;Vega;-1.5\n@2;α Cen;#DIV/0!\n");
+        add("all quoted", "\"id\",\"name\",\"plx\"\n\"@1\",\"Vega\",\"-1.5\"\n\"@2\",\"α Cen\",\"\"\n");
+        add("padded", " id , name , plx \n @1 , Vega , -1.5 \n @2 , \"α Cen\" , NaN \n");
+        add("comments and blank lines", "# Gaia\n\nid,name,plx\n@1,Vega,-1.5\n\n# faint\n@2,α Cen,null\n,,\n\n");
+        add("names in a comment", "# id,name,plx\n@1,Vega,-1.5\n@2,α Cen,NA\n");
+        add("trailing separators", "id,name,plx,\n@1,Vega,-1.5,\n@2,α Cen,,\n");
+        add("title", "Bright stars\nSecond edition\n\nid;name;plx\n@1;Vega;-1.5\n@2;α Cen;\n");
+        add("title from a spreadsheet", "Bright stars,,\n,,\nid,name,plx\n@1,Vega,-1.5\n@2,α Cen,\n");
+        add("ids with a point", "id,name,plx\n@1.0,Vega,-1.5\n@2.00,α Cen,\n");
+        add("typeset minus", "id,name,plx\n@1,Vega,−1.5\n@2,α Cen,\n");
+        add("Fortran", "id,name,plx\n+@1,Vega,-0.15D+01\n+@2,α Cen,\n");
+    }
+
+    void readsTheSameHoweverItWasSaved() {
+        QFETCH(QByteArray, text);
+        COMPARE_TEXT(read(text.toStdString()), cleanTable);
+    }
+
+    void typesAColumnByAllItsCells_data() {
+        QTest::addColumn<QString>("cells");
+        QTest::addColumn<QString>("expected");
+        const auto add = [](const char* cells, const char* expected) {
+            QTest::newRow(cells) << QString(cells) << QString(expected);
+        };
+        add("-9223372036854775808 null 9223372036854775807", "int64: -9223372036854775808 null 9223372036854775807");
+        add("1 18446744073709551615", "uint64: 1 18446744073709551615");
+        add("-1 18446744073709551615", "string: <-1> <18446744073709551615>");
+        add("1 18446744073709551616", "string: <1> <18446744073709551616>");
+        add("007 12", "string: <007> <12>");
+        add("007 1.5", "float64: 7 1.5");
+        add("1.0 2.0", "float64: 1 2");
+        add("1 .5 5. 1e3 -inf", "float64: 1 0.5 5 1000 -inf");
+        add("1e999 1e-999", "float64: inf 0");
+        add("−3 4", "int64: -3 4");
+        add("2D3 1e .", "string: <2D3> <1e> <.>");
+        add("#N/A #VALUE! 3", "int64: null null 3");
+        add("True false NA T", "bool: true false null true");
+        add("DE NA", "string: <DE> <NA>");
+        add("null NaN", "float64: null null");
+        add("2024-02-29 1969/12/31", "time: 2024-02-29 1969-12-31");
+        add("2024-02-29 1969-12-31T23:59:59.5Z", "time: 2024-02-29T00:00:00.000 1969-12-31T23:59:59.500");
+        add("2023-02-29", "string: <2023-02-29>");
+        add("01/02/2024", "string: <01/02/2024>");
+        add("-00:30:00", "string: <-00:30:00>");
+    }
+
+    void typesAColumnByAllItsCells() {
+        QFETCH(QString, cells);
+        QFETCH(QString, expected);
+        COMPARE_TEXT(read("x\n" + cells.replace(' ', '\n').toStdString()), "x " + expected.toStdString() + "\n");
+    }
+
+    void namesEveryColumn() {
+        COMPARE_TEXT(read(",a,a,a_2\n0,1,2,3\n"), "col1 int64: 0\na int64: 1\na_3 int64: 2\na_2 int64: 3\n");
+        COMPARE_TEXT(read(",mag\nVega,\nSirius,NA\nSun,1\n"),
+                     "col1 string: <Vega> <Sirius> <Sun>\nmag int64: null null 1\n");
+        COMPARE_TEXT(read("1,2\n3,4\n"), "col1 int64: 1 3\ncol2 int64: 2 4\n");
+        COMPARE_TEXT(read("a,b\n"), "a float64: \nb float64: \n");
+    }
+
+    void saysWhatIsWrong_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("expected");
+        const auto add = [](const char* name, const char* text, const char* expected) {
+            QTest::newRow(name) << QByteArray(text) << QString(expected);
+        };
+        add("short row", "a,b\n\"1\n\",2\n3\n", "t.csv, line 4: the row has 1 cell, but the header has 2");
+        add("long row", "a,b\r\n1,2\r\n3,4,5\r\n", "t.csv, line 3: the row has 3 cells, but the header has 2");
+        add("open quote", "a,b\n1,\"x\n2,y\n", "t.csv, line 2: the quote that opens cell 2 is never closed");
+        add("stray quote", "a,b\n1,\"x\"y\n", "t.csv, line 2: text follows the closing quote of cell 2");
+        add("Latin-1", "a,b\n1,x\n2,\xe9t\n", "t.csv, line 3: the text is not UTF-8");
+        add("only comments", "# nothing\n\n", "t.csv holds no table");
+        add("blanks", "ra dec\n1.5 2.5\n", "t.csv: its columns are separated by blanks");
+        add("one word", "a\n1\n2\nfaint\n", "t.csv: column 'a' is read as text, because line 4 holds 'faint'");
+        add("thousands", "a,b\n1,\"1,234.5\"\n", "column 'b' is read as text, because line 2 holds '1,234.5'; save");
+        add("both marks", "a;b\n1,5;1.234\n2,5;3,5\n", "column 'b' is read as text, because the file mixes");
+        add("damaged id", "id\n4295806720123456789\n4.29581E+18\n", "column 'id' is read as float64, which rounds");
+        add("title", "Stars\na,b\n1,2\n", "the column names are taken from line 2");
+        add("no names", "1,2\n", "the first row holds only numbers");
+        add("skipped row", "a,b\n1,2\n#3,4\n", "were skipped: 1");
+    }
+
+    void saysWhatIsWrong() {
+        QFETCH(QByteArray, text);
+        QFETCH(QString, expected);
+        m_folder.put("t.csv", text.toStdString());
+        VERIFY_CONTAINS(m_folder.complaints("t.csv"), expected.toStdString());
+        // A warning outlasts the first opening, after which the cache answers.
+        VERIFY_CONTAINS(m_folder.complaints("t.csv"), expected.toStdString());
+    }
+
+    /// Most blocks start inside a quoted cell, whose lines look like rows.
+    void cutsALargeFileIntoTheRightRows() {
+        constexpr std::size_t rows = 150'000;
+        const auto note = [](std::size_t row) { return fmt::format("{0},x,{0}\n{0},y,{0}\n{0},z,{0}\r\n#", row); };
+        std::string text = "row,note,late\n";
+        for (std::size_t row = 0; row < rows; ++row) {
+            text += fmt::format("{},\"{}\",{}\n", row, note(row), row + 1 < rows ? "1" : "1.5");
+        }
+        m_folder.put("t.csv", text);
+        const auto table = m_folder.open("t.csv");
+        QCOMPARE(table->info.rows, std::int64_t{rows});
+        std::array<ChunkBuffer, 3> buffers;
+        const auto numbers = table->columns[0]->read({0, rows}, buffers[0]).values<std::int64_t>();
+        const auto notes = table->columns[1]->read({0, rows}, buffers[1]).values<std::string_view>();
+        for (std::size_t row = 0; row < rows; ++row) {
+            QCOMPARE(numbers[row], static_cast<std::int64_t>(row));
+            COMPARE_TEXT(notes[row], note(row));
+        }
+        COMPARE_TEXT(toText(valueAt(table->columns[2]->read({rows - 1, 1}, buffers[2]), 0)), "1.5");
+
+        m_folder.put("t.csv", text + "1,2\n");
+        VERIFY_CONTAINS(m_folder.complaints("t.csv"), "t.csv, line 600002: the row has 2 cells");
+    }
+
+    void parsesOnlyOnce() {
+        m_folder.put("t.csv", "a\n1\n");
+        int reports = 0;
+        const Progress counting({}, [&](double) { ++reports; });
+        m_folder.openAll("t.csv", counting);
+        QVERIFY(std::exchange(reports, 0) > 0);
+        COMPARE_TEXT(tableText(*m_folder.openAll("t.csv", counting).front().table), "a int64: 1\n");
+        QCOMPARE(reports, 0);
+        COMPARE_TEXT(read("a\n2\n"), "a int64: 2\n");
+    }
+
+    void keepsTextAsText() {
+        const std::vector<std::string_view> texts{"=1+1", "'=1", "@me", "-00:30:15", "-1.5", "#1", " a ", "a,\"b\"\nc"};
+        const auto table = TableBuilder().add("=name", texts).build();
+        m_folder.write("out.csv", table);
+        COMPARE_TEXT(m_folder.python("import csv; print(*(cell for cell, in csv.reader(open('out.csv'))), sep='|')"),
+                     "'=name|'=1+1|''=1|'@me|-00:30:15|-1.5|#1| a |a,\"b\"\nc\n");
+        COMPARE_TEXT(tableText(*m_folder.open("out.csv")), tableText(*table));
+    }
+
+    void keepsTypesAndUnitsBesideTheFile() {
+        const std::vector<float> positions{1, 0.1F, NAN, 4};
+        m_folder.write("out.csv", TableBuilder()
+                                      .add({.name = "pos", .type = DataType::Float32, .unit = "pc", .shape = {2}},
+                                           Chunk::of(std::span(positions)))
+                                      .add<std::string_view>("code", {"1", "2"})
+                                      .add<std::int8_t>("n", {0, 7}, {1, 0})
+                                      .build());
+        const std::string text = m_folder.bytesOf("out.csv");
+        COMPARE_TEXT(text, "pos[0],pos[1],code,n\n1.0,0.1,1,\n,4.0,2,7\n");
+        COMPARE_TEXT(tableText(*m_folder.open("out.csv")),
+                     "pos[0] float32 pc: 1 null\npos[1] float32 pc: 0.1 4\ncode string: <1> <2>\nn int8: null 7\n");
+
+        m_folder.put("out.csv", text + "1,1,3,300\n");
+        VERIFY_CONTAINS(m_folder.complaints("out.csv"), "out.csv-metadata.json were not used");
+        COMPARE_TEXT(columnText(*m_folder.open("out.csv"), "n"), "null 7 300");
+    }
+
+    void agreesWithPythonOnEveryDigit() {
+        COMPARE_TEXT(m_folder.python(R"(
+x = np.random.default_rng(1).integers(0, 2**64, 20000, dtype='u8').view('f8')
+x = x[np.isfinite(x)]
+np.save('x.npy', x)
+open('in.csv', 'w').write('x\n' + ''.join(f'{value!r}\n' for value in x.tolist())))"),
+                     "");
+        m_folder.write("out.hdf5", m_folder.open("in.csv"));
+        m_folder.write("out.csv", m_folder.open("in.csv"));
+        COMPARE_TEXT(m_folder.python(R"(
+x = np.load('x.npy')
+print(np.array_equal(x, h5py.File('out.hdf5')['table/columns/x/data']), np.array_equal(x, np.loadtxt('out.csv', skiprows=1))))"),
+                     "True True\n");
+    }
+};
+
+QTEST_GUILESS_MAIN(CsvTest)
+#include "tst_csv.moc"

@@ -1,0 +1,127 @@
+#include "core/table/cache_folder.h"
+#include "core/table/column_cache.h"
+#include "core/table/decoded_columns.h"
+#include "tests/support/check.h"
+#include "tests/support/files.h"
+#include "tests/support/tables.h"
+
+#include <QScopeGuard>
+
+#include <fstream>
+
+using namespace milliard;
+using namespace milliard::test;
+
+namespace {
+
+LoadedTable store(int key, std::size_t rows) {
+    const std::vector<double> values(rows, key);
+    CacheWriter entry(Digest().with(key), {static_cast<std::int64_t>(rows), {{"x"}}, {0}});
+    ColumnWriter writer = entry.column(0);
+    writer.append(Chunk::of(std::span(values)));
+    writer.flush();
+    return entry.commit();
+}
+
+bool isCached(int key) {
+    return findInCache(Digest().with(key)).has_value();
+}
+
+std::filesystem::path onlyEntry() {
+    return std::filesystem::directory_iterator(columnCacheFolder())->path();
+}
+
+} // namespace
+
+/// Mapped columns and the column cache.
+class StorageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void readsAnyAlignmentStrideAndByteOrder() {
+        const Folder folder;
+        folder.put("bytes", "\1\2\3\4\5\6\7\10\11");
+        const auto file = std::make_shared<MappedFile>(folder / "bytes");
+        const auto secondRow = [&](const CellLayout& layout) {
+            ChunkBuffer buffer;
+            const Chunk chunk = mappedNumbers(file, layout, DataType::UInt16)->read({1, 1}, buffer);
+            return chunk.values<std::uint16_t>().back();
+        };
+        QCOMPARE(secondRow({.offset = 0, .rows = 2}), 0x0403);
+        QCOMPARE(secondRow({.offset = 1, .rows = 2}), 0x0504);
+        QCOMPARE(secondRow({.offset = 1, .rows = 2, .bigEndian = true}), 0x0405);
+        QCOMPARE(secondRow({.offset = 0, .rows = 2, .valuesPerRow = 2, .stride = 5}), 0x0908);
+        VERIFY_CONTAINS(errorOf([&] { secondRow({.offset = 1, .rows = 2, .valuesPerRow = 2, .stride = 5}); }),
+                        "is truncated: it has 9 bytes, but its data reach to byte 10");
+        VERIFY_CONTAINS(errorOf([&] { secondRow({.rows = std::int64_t{1} << 62, .stride = 8}); }), "is truncated");
+    }
+
+    void noticesAFileThatIsOverwritten() {
+        const Folder folder;
+        folder.put("bytes", "old");
+        const MappedFile file(folder / "bytes");
+        std::ofstream(folder / "bytes") << "new";
+        VERIFY_CONTAINS(errorOf([&] { file.checkIntact(); }), "bytes has changed since it was opened");
+    }
+
+    void refusesACategoryBeyondItsDictionary() {
+        const auto codes = TableBuilder().add<std::int8_t>("code", {1, 2}).build()->columns[0];
+        const auto names = TableBuilder().add<std::string_view>("name", {"disc", "halo"}).build()->columns[0];
+        const ColumnPtr column = lookedUp(codes, names, 2, "kind");
+        ChunkBuffer buffer;
+        COMPARE_TEXT(column->read({0, 1}, buffer).values<std::string_view>()[0], "halo");
+        COMPARE_TEXT(errorOf([&] { column->read({0, 2}, buffer); }), "kind is damaged: it refers to category 2 of 2");
+    }
+
+    void showsAnEntryOnlyOnceItIsWhole() {
+        const Folder folder;
+        {
+            const CacheWriter abandoned(Digest().with(1), {1, {{"x"}}, {0}});
+            QVERIFY(!isCached(1));
+        }
+        QVERIFY(is_empty(columnCacheFolder()));
+        store(1, 2);
+        QVERIFY(isCached(1));
+        COMPARE_TEXT(tableText(findInCache(Digest().with(1))->table), "x float64: 1 1\n");
+    }
+
+    void ignoresADamagedEntry() {
+        const Folder folder;
+        store(1, 1000);
+        std::fstream(onlyEntry()).seekp(4000) << "damage";
+        QVERIFY(!isCached(1));
+        store(1, 1000);
+        const auto sealed = last_write_time(onlyEntry());
+        resize_file(onlyEntry(), 4000);
+        last_write_time(onlyEntry(), sealed);
+        QVERIFY(!isCached(1));
+    }
+
+    void evictsTheLeastRecentlyUsed() {
+        const Folder folder;
+        qputenv("MILLIARD_CACHE_GB", "0.002");
+        const auto restore = qScopeGuard([] { qunsetenv("MILLIARD_CACHE_GB"); });
+        store(1, 100'000);
+        const LoadedTable evicted = store(2, 100'000);
+        QVERIFY(isCached(1));
+        store(3, 100'000);
+        QVERIFY(isCached(1) && !isCached(2) && isCached(3));
+        QVERIFY(columnText(evicted.table, "x").ends_with(" 2"));
+        COMPARE_TEXT(errorOf(evicted.table.checkIntact), "no error");
+    }
+
+    void mayBeDeletedAtAnyTime() {
+        const Folder folder;
+        const LoadedTable inUse = store(1, 2);
+        remove_all(cacheDirectory());
+        COMPARE_TEXT(columnText(inUse.table, "x"), "1 1");
+        COMPARE_TEXT(columnText(store(2, 1).table, "x"), "2");
+
+        CacheWriter halfWritten(Digest().with(3), {2, {{"x"}}, {0}});
+        remove_all(cacheDirectory());
+        COMPARE_TEXT(columnText(halfWritten.commit().table, "x"), "0 0");
+    }
+};
+
+QTEST_GUILESS_MAIN(StorageTest)
+#include "tst_storage.moc"
