@@ -7,6 +7,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 add_subdirectory(core)
+add_subdirectory(widgets)
+add_subdirectory(app)
 
 if(BUILD_TESTING)
     add_subdirectory(tests)

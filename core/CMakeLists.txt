@@ -24,6 +24,8 @@ milliard_library(analysis PUBLIC milliard_binning PRIVATE milliard_simd)
 
 milliard_library(engine PUBLIC milliard_formats milliard_select milliard_analysis PRIVATE nlohmann_json::nlohmann_json)
 
+milliard_library(document PUBLIC milliard_engine)
+
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM folders milliard_core)

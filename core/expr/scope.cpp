@@ -99,7 +99,15 @@ Expression Scope::resolve(const Expression& expression) const {
 }
 
 Expression Scope::read(std::string_view text) const {
-    Expression expression = respell(Expression::parse(text));
+    Expression expression;
+    try {
+        expression = respell(Expression::parse(text));
+    } catch (const ExpressionError&) {
+        if (std::ranges::count(names(), trimmed(text)) == 0) {
+            throw;
+        }
+        expression = Expression::named(std::string(trimmed(text)));
+    }
     compile(resolve(expression), *m_table);
     return expression;
 }

@@ -31,7 +31,8 @@ public:
     /// With definitions written out, so that only the table's own columns are named. Refuses cycles.
     Expression resolve(const Expression& expression) const;
 
-    /// Parses and respells, after checking that the result can be evaluated.
+    /// Parses and respells, after checking that the result can be evaluated. A name that is the whole text needs
+    /// no backticks, unless the text also makes sense as a formula.
     Expression read(std::string_view text) const;
 
     /// The column that the expression would make: its type, and a stored column's unit and description.

@@ -1,0 +1,11 @@
+milliard_library(gui PUBLIC milliard_actions)
+set_target_properties(milliard_gui PROPERTIES AUTOMOC ON)
+
+milliard_library(cli PUBLIC milliard_gui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/options.cpp gui/application.cpp PROPERTIES
+    COMPILE_DEFINITIONS MILLIARD_VERSION="${PROJECT_VERSION}")
+
+add_executable(milliard main.cpp)
+target_link_libraries(milliard PRIVATE milliard_cli)
+set_target_properties(milliard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS milliard)

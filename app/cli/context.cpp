@@ -1,0 +1,71 @@
+#include "app/cli/context.h"
+
+#include "core/expr/compile.h"
+#include "core/formats/formats.h"
+
+namespace milliard::cli {
+namespace {
+
+TableRef withWarningsPrinted(const Engine::Opened& opened) {
+    clearProgress();
+    for (const std::string& warning : opened.warnings) {
+        fmt::print(stderr, "milliard: warning: {}\n", warning);
+    }
+    return opened.table;
+}
+
+IfExists ifExists(const CommonOptions& options) {
+    return options.force ? IfExists::Replace : IfExists::Refuse;
+}
+
+} // namespace
+
+Context::Context(CommonOptions options)
+    : m_options(std::move(options)), m_executor(m_options.threads), m_engine(m_executor) {}
+
+std::vector<TableRef> Context::allTables() {
+    std::vector<TableRef> tables;
+    std::ranges::transform(m_engine.open(m_options.source, progress("reading")), std::back_inserter(tables),
+                           withWarningsPrinted);
+    return tables;
+}
+
+const TableRef& Context::table() {
+    if (!m_table) {
+        m_table = withWarningsPrinted(m_engine.open(m_options.source, progress("reading")).front());
+    }
+    return m_table;
+}
+
+Expression Context::read(const std::string& text) {
+    return within(text, [&] { return scope().resolve(scope().read(text)); });
+}
+
+std::optional<Expression> Context::where() {
+    if (m_options.where.empty()) {
+        return std::nullopt;
+    }
+    const Expression condition = read(m_options.where);
+    within(m_options.where, [&] { return compileCondition(condition, table()->info()); });
+    return condition;
+}
+
+Answer Context::ask(Request request) {
+    Answer answer = m_engine.await({table(), where(), std::move(request), false, false}, progress("scanning"));
+    clearProgress();
+    return answer;
+}
+
+void Context::checkOutput() const {
+    if (m_options.output == "-" && m_options.json) {
+        fail("standard output cannot take both the table and --json");
+    }
+    checkDestination(m_options.output, ifExists(m_options));
+}
+
+void Context::write(const RowSource& rows) {
+    writeTable(rows, m_options.output, ifExists(m_options), m_executor, progress("writing"));
+    clearProgress();
+}
+
+} // namespace milliard::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/cli/options.h"
+#include "app/cli/terminal.h"
+#include "core/engine/local_engine.h"
+#include "core/expr/scope.h"
+
+namespace milliard::cli {
+
+/// What every subcommand works with. Its functions throw Error and Cancelled.
+class Context {
+public:
+    explicit Context(CommonOptions options);
+
+    const CommonOptions& options() const { return m_options; }
+    const Executor& executor() const { return m_executor; }
+    Engine& engine() { return m_engine; }
+    Progress progress(std::string label) { return m_terminal.progress(std::move(label)); }
+
+    /// These open the source at their first call, and print its warnings.
+    std::vector<TableRef> allTables();
+    const TableRef& table();
+    Scope scope() { return Scope(table()->info()); }
+
+    /// Checked and resolved.
+    Expression read(const std::string& text);
+    std::optional<Expression> where();
+
+    /// About the rows that pass --where, computed afresh.
+    Answer ask(Request request);
+
+    /// Refuses an output that cannot be written, before any work is spent on it.
+    void checkOutput() const;
+    void write(const RowSource& rows);
+
+private:
+    CommonOptions m_options;
+    Terminal m_terminal;
+    Executor m_executor;
+    LocalEngine m_engine;
+    TableRef m_table;
+};
+
+/// Runs `work`, and adds to any ExpressionError its place in `text`.
+template <class Work>
+auto within(std::string_view text, const Work& work) {
+    try {
+        return work();
+    } catch (const ExpressionError& error) {
+        throw Error(error.describeIn(text));
+    }
+}
+
+} // namespace milliard::cli

@@ -1,0 +1,110 @@
+// The subcommands that describe a table: info and stats.
+
+#include "app/cli/json.h"
+#include "app/cli/subcommands.h"
+#include "core/base/text.h"
+#include "core/expr/compile.h"
+
+#include <fmt/format.h>
+
+namespace milliard::cli {
+namespace {
+
+Json jsonOf(const TableInfo& table) {
+    Json columns = Json::array();
+    for (const ColumnInfo& column : table.columns) {
+        Json& entry = columns.emplace_back(Json{{"name", column.name},
+                                                {"type", column.typeName()},
+                                                {"unit", column.unit},
+                                                {"ucd", column.ucd},
+                                                {"description", column.description}});
+        if (!column.isReadable()) {
+            entry["unreadable"] = column.unreadableBecause;
+        }
+    }
+    return {{"name", table.name},
+            {"rows", table.rows},
+            {"description", table.description},
+            {"columns", std::move(columns)}};
+}
+
+void printColumns(const TableInfo& table) {
+    std::vector<std::vector<std::string>> rows{{"", "column", "type", "unit", "description"}};
+    for (const ColumnInfo& column : table.columns) {
+        const std::string shape = column.isArray() ? fmt::format("[{}]", fmt::join(column.shape, ", ")) : "";
+        rows.push_back({"", column.name, std::string(typeName(column.type)) + shape, column.unit,
+                        column.isReadable() ? column.description : "cannot be read: " + column.unreadableBecause});
+    }
+    printTable(rows, "<<<<<");
+}
+
+std::string rounded(double value) {
+    return std::isnan(value) ? "null" : fmt::format("{:.8g}", value);
+}
+
+std::string shortText(const Value& value) {
+    return std::holds_alternative<double>(value) ? rounded(toDouble(value)) : toText(value);
+}
+
+} // namespace
+
+void run(Context& context, const InfoOptions& /*options*/) {
+    const std::vector<TableRef> tables = context.allTables();
+    if (context.options().json) {
+        Json list = Json::array();
+        for (const TableRef& table : tables) {
+            list.push_back(jsonOf(table->info()));
+        }
+        print({{"tables", std::move(list)}});
+        return;
+    }
+    for (const TableRef& table : tables) {
+        const TableInfo& info = table->info();
+        const std::string title =
+            fmt::format("{}: {} rows, {} columns", info.name, withCommas(info.rows), info.columns.size());
+        fmt::print("{}", table == tables.front() ? "" : "\n");
+        printTable({{title, tables.size() > 1 ? "(" + table->source() + ")" : ""}}, "<<");
+        if (!info.description.empty()) {
+            printTable({{info.description}}, "<");
+        }
+        printColumns(info);
+    }
+}
+
+void run(Context& context, const StatsOptions& options) {
+    std::vector<std::string> names = options.expressions;
+    SummaryRequest request;
+    for (const std::string& text : options.expressions) {
+        request.expressions.push_back(context.read(text));
+        within(text, [&] { return compileNumber(request.expressions.back(), context.table()->info()); });
+    }
+    for (const ColumnInfo& column : context.table()->info().columns) {
+        if (options.expressions.empty() && column.isNumeric()) {
+            names.push_back(column.name);
+            request.expressions.push_back(Expression::named(column.name));
+        }
+    }
+    const auto summary = context.ask(request).as<Summary>();
+
+    Json columns = Json::array();
+    std::vector<std::vector<std::string>> rows{{"column", "count", "min", "max", "mean", "std"}};
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const ColumnSummary& column = summary->columns[index];
+        columns.push_back({{"name", names[index]},
+                           {"count", column.count},
+                           {"min", cli::jsonOf(column.min)},
+                           {"max", cli::jsonOf(column.max)},
+                           {"mean", column.mean},
+                           {"std", column.deviation}});
+        rows.push_back({names[index], withCommas(column.count), shortText(column.min), shortText(column.max),
+                        rounded(column.mean), rounded(column.deviation)});
+    }
+    if (context.options().json) {
+        print({{"rows", summary->rows}, {"columns", std::move(columns)}});
+    } else {
+        fmt::print("{} rows\n", withCommas(summary->rows));
+        printTable(rows, "<>>>>>");
+    }
+}
+
+} // namespace milliard::cli

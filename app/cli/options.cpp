@@ -1,0 +1,231 @@
+#include "app/cli/options.h"
+
+#include "core/base/limits.h"
+#include "core/base/text.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <charconv>
+#include <cmath>
+
+namespace milliard::cli {
+namespace {
+
+template <class Number>
+std::optional<Number> numberIn(std::string_view text) {
+    text = trimmed(text);
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// People write counts as 1e9 too.
+std::optional<std::int64_t> countIn(std::string_view text) {
+    const double number = numberIn<double>(text).value_or(-1);
+    const bool isCount = number >= 0 && number < 0x1p63 && number == std::floor(number);
+    return isCount ? std::optional(static_cast<std::int64_t>(number)) : std::nullopt;
+}
+
+BinOptions::Axis axisIn(const std::string& text) {
+    std::string_view rest = text;
+    const auto takeLast = [&rest] {
+        const std::size_t colon = rest.rfind(':');
+        const std::string_view last = colon == std::string_view::npos ? "" : rest.substr(colon + 1);
+        rest = rest.substr(0, colon);
+        return last;
+    };
+    const auto bins = countIn(takeLast());
+    const auto high = numberIn<double>(takeLast());
+    const auto low = numberIn<double>(takeLast());
+    if (!bins || !high || !low) {
+        throw CLI::ValidationError("--axis", "write EXPR:LO:HI:N, such as ra:0:360:256, not " + text);
+    }
+    return {std::string(rest), {*low, *high}, *bins};
+}
+
+Size sizeIn(const std::string& text) {
+    constexpr int smallestSide = 200;
+    const std::size_t cross = lowered(text).find('x');
+    const Size size{numberIn<int>(text.substr(0, cross)).value_or(0),
+                    cross == std::string::npos ? 0 : numberIn<int>(text.substr(cross + 1)).value_or(0)};
+    if (std::min(size.width, size.height) < smallestSide || std::max(size.width, size.height) > limits::figureSide) {
+        throw CLI::ValidationError("--size", fmt::format("write WxH, each from {} to {} pixels, not {}", smallestSide,
+                                                         limits::figureSide, text));
+    }
+    return size;
+}
+
+class Parser {
+public:
+    Parser() {
+        m_app.set_version_flag("--version", "milliard " MILLIARD_VERSION);
+        m_app.require_subcommand(0, 1);
+        m_app.add_option("SOURCE", m_window.sources, "Files to open in the window; FILE#2 or FILE#NAME picks a table");
+        m_app.add_flag("--demo", m_window.opensDemo, "Open the synthetic Milky Way");
+        m_app
+            .add_option("--screenshot", m_window.screenshot, "Draw the window to a PNG file and quit; needs no display")
+            ->type_name("OUT");
+        m_app.add_flag("--force", m_result.common.force, "Replace the screenshot if it exists");
+        addInfo();
+        addStats();
+        addBin();
+        addPlot();
+        addConvert();
+        addDemo();
+        addBench();
+    }
+
+    std::variant<Invocation, int> parse(int argc, char** argv) {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            return m_app.exit(request);
+        } catch (const CLI::ParseError& error) {
+            fmt::print(stderr, "milliard: {}\nRun with --help to see the usage.\n", error.what());
+            return 2;
+        }
+        if (m_app.get_subcommands().empty()) {
+            m_result.task = m_window;
+        }
+        return m_result;
+    }
+
+private:
+    /// `options` becomes the task if this subcommand is chosen.
+    template <class Options>
+    CLI::App* addTask(CLI::App& parent, const std::string& name, const std::string& help, const Options& options) {
+        CLI::App* command = parent.add_subcommand(name, help)->callback([this, &options] { m_result.task = options; });
+        command->add_flag("--json", m_result.common.json, "Print one JSON object");
+        command->add_option("--threads", m_result.common.threads, "Use this many threads; by default, one a core")
+            ->check(CLI::Range(1, limits::threads));
+        return command;
+    }
+
+    void addSource(CLI::App* command) {
+        command->add_option("SOURCE", m_result.common.source, "A file; FILE#2 or FILE#NAME picks a table")->required();
+    }
+
+    void addFilteredSource(CLI::App* command) {
+        addSource(command);
+        command->add_option("--where", m_result.common.where, "Only the rows where this is true")->type_name("EXPR");
+    }
+
+    CLI::Option* addOutput(CLI::App* command, const std::string& name, const std::string& help) {
+        command->add_flag("--force", m_result.common.force, "Replace the output file if it exists");
+        return command->add_option(name, m_result.common.output, help);
+    }
+
+    static void addCount(CLI::App* command, const std::string& name, std::int64_t& count, const std::string& help) {
+        const auto read = [name, &count](const std::string& text) {
+            if (!countIn(text)) {
+                throw CLI::ValidationError(name, "write a whole number, such as 1000 or 1e9, not " + text);
+            }
+            count = *countIn(text);
+        };
+        command->add_option_function<std::string>(name, read, help)->type_name("N");
+    }
+
+    void addInfo() { addSource(addTask(m_app, "info", "List a file's tables and their columns", m_info)); }
+
+    void addStats() {
+        CLI::App* command = addTask(m_app, "stats", "Count, extremes, mean and deviation", m_stats);
+        addFilteredSource(command);
+        command->add_option("EXPR", m_stats.expressions, "By default, every numeric and bool column");
+    }
+
+    void addBin() {
+        CLI::App* command = addTask(m_app, "bin", "Bin rows on a grid of any number of axes", m_bin);
+        addFilteredSource(command);
+        const auto readAxes = [this](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(m_bin.axes), axisIn);
+        };
+        command
+            ->add_option_function<std::vector<std::string>>("--axis", readAxes,
+                                                            "N bins from LO to HI; repeat it for each axis")
+            ->type_name("EXPR:LO:HI:N")
+            ->allow_extra_args(false)
+            ->required();
+        command->add_option("--stat", m_bin.statistic,
+                            "count; sum, mean, min, max, std or var of (EXPR); cov or corr of (EXPR, EXPR)");
+        command->add_option("--weight", m_bin.weight, "Each row's weight")->type_name("EXPR");
+        command->add_option("--repeat", m_bin.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
+        addOutput(command, "-o,--output", "Write the cells as a table")->type_name("OUT");
+    }
+
+    void addPlot() {
+        CLI::App* command = addTask(m_app, "plot", "Draw a density map, or a histogram of x alone", m_plot);
+        addFilteredSource(command);
+        command->add_option("-x", m_plot.x, "The horizontal axis")->type_name("EXPR")->required();
+        command->add_option("-y", m_plot.y, "The vertical axis")->type_name("EXPR");
+        command->add_option("--select", m_plot.selection, "Highlight the rows where this is true")->type_name("EXPR");
+        command
+            ->add_option_function<std::string>(
+                "--size", [this](const std::string& text) { m_plot.size = sizeIn(text); },
+                "In pixels; 900x600 by default")
+            ->type_name("WxH");
+        command->add_flag("--dark", m_plot.isDark, "Draw on a dark background");
+        addOutput(command, "-o,--output", "A PNG file")->type_name("OUT")->required();
+    }
+
+    void addConvert() {
+        CLI::App* command = addTask(m_app, "convert", "Write a table as HDF5, FITS or CSV", m_convert);
+        addFilteredSource(command);
+        addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
+        command->add_option("--column", m_convert.columns, "A column to write; repeat it for each. By default, all")
+            ->type_name("NAME|NAME=EXPR")
+            ->allow_extra_args(false);
+        addCount(command, "--limit", m_convert.limit, "Write at most this many rows");
+    }
+
+    void addDemo() {
+        CLI::App* command = addTask(m_app, "demo", "Write a synthetic Milky Way", m_demo);
+        addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
+        addCount(command, "--rows", m_demo.rows, "3e6 by default");
+        command->add_option("--columns", m_demo.columns, "Such as l,b,g_mag. By default, all")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        command->add_flag("--float32", m_demo.float32, "Store real numbers in 4 bytes instead of 8");
+        command
+            ->add_option_function<std::string>(
+                "--order",
+                [this](const std::string& order) {
+                    m_demo.order = order == "sky" ? DemoOrder::Sky : DemoOrder::Shuffled;
+                },
+                "The order of the rows")
+            ->check(CLI::IsMember({"shuffled", "sky"}));
+        command->add_option("--seed", m_demo.seed, "The same seed gives the same stars")->check(CLI::NonNegativeNumber);
+    }
+
+    void addBench() {
+        CLI::App* bench = m_app.add_subcommand("bench", "Time the engine")->require_subcommand(1);
+        CLI::App* command =
+            addTask(*bench, "scan", "Time a 1024 x 1024 grid against only reading its columns", m_benchScan);
+        addFilteredSource(command);
+        command->add_option("-x", m_benchScan.x, "The first axis")->type_name("EXPR")->required();
+        command->add_option("-y", m_benchScan.y, "The second axis")->type_name("EXPR")->required();
+        command->add_option("--repeat", m_benchScan.repeat, "Report the median of this many runs")
+            ->check(CLI::PositiveNumber);
+    }
+
+    CLI::App m_app{"Milliard explores tables of a billion rows. Without a subcommand it opens the window.", "milliard"};
+    Invocation m_result;
+    WindowOptions m_window;
+    InfoOptions m_info;
+    StatsOptions m_stats;
+    BinOptions m_bin;
+    PlotOptions m_plot;
+    ConvertOptions m_convert;
+    DemoOptions m_demo;
+    BenchScanOptions m_benchScan;
+};
+
+} // namespace
+
+std::variant<Invocation, int> parseCommandLine(int argc, char** argv) {
+    return Parser().parse(argc, argv);
+}
+
+} // namespace milliard::cli

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/demo/demo.h"
+#include "core/geometry/point.h"
+
+#include <optional>
+#include <variant>
+
+namespace milliard::cli {
+
+struct Size {
+    int width = 0;
+    int height = 0;
+};
+
+struct WindowOptions {
+    std::vector<std::string> sources;
+    bool opensDemo = false;
+    std::string screenshot;
+};
+
+struct InfoOptions {};
+
+struct StatsOptions {
+    std::vector<std::string> expressions;
+};
+
+struct BinOptions {
+    struct Axis {
+        std::string expression;
+        Interval range;
+        std::int64_t bins = 0;
+    };
+
+    std::vector<Axis> axes;
+    std::string statistic = "count";
+    std::string weight;
+    int repeat = 1;
+};
+
+struct PlotOptions {
+    std::string x;
+    std::string y;
+    std::string selection;
+    Size size{900, 600};
+    bool isDark = false;
+};
+
+struct ConvertOptions {
+    std::vector<std::string> columns;
+    std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+};
+
+struct BenchScanOptions {
+    std::string x;
+    std::string y;
+    int repeat = 5;
+};
+
+/// What several subcommands take.
+struct CommonOptions {
+    std::string source;
+    std::string output;
+    std::string where;
+    int threads = 0;
+    bool json = false;
+    bool force = false;
+};
+
+struct Invocation {
+    CommonOptions common;
+    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, DemoOptions,
+                 BenchScanOptions>
+        task;
+};
+
+/// Or the exit status, after printing help, the version or a complaint about usage.
+std::variant<Invocation, int> parseCommandLine(int argc, char** argv);
+
+} // namespace milliard::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/context.h"
+
+namespace milliard::cli {
+
+// Each prints its result, or throws Error or Cancelled.
+void run(Context& context, const InfoOptions& options);
+void run(Context& context, const StatsOptions& options);
+void run(Context& context, const BinOptions& options);
+void run(Context& context, const PlotOptions& options);
+void run(Context& context, const ConvertOptions& options);
+void run(Context& context, const DemoOptions& options);
+void run(Context& context, const BenchScanOptions& options);
+
+/// Opens the window, or draws it into a file.
+void run(const CommonOptions& common, const WindowOptions& options);
+
+} // namespace milliard::cli

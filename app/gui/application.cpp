@@ -1,0 +1,110 @@
+#include "app/gui/application.h"
+
+#include "app/gui/main_window.h"
+#include "core/base/atomic_file.h"
+#include "core/engine/local_engine.h"
+#include "widgets/look/wording.h"
+#include "widgets/session/activity.h"
+
+#include <QImageWriter>
+
+namespace milliard {
+namespace {
+
+/// Qt keeps pointers to its arguments, and gets none of the user's.
+int& qtArgumentCount(Application::Screen screen) {
+    static int count = 0;
+    const auto isSet = [](const char* name) { return !qEnvironmentVariableIsEmpty(name); };
+    if (screen == Application::Screen::Needed &&
+        std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet)) {
+        fail("there is no display for the window; --screenshot OUT.png draws it without one, and --help lists the "
+             "subcommands");
+    }
+    count = screen == Application::Screen::None ? 3 : 1;
+    return count;
+}
+
+char** qtArguments() {
+    static std::array<std::string, 3> words{"milliard", "-platform", "offscreen"};
+    static std::array<char*, 4> pointers{words[0].data(), words[1].data(), words[2].data(), nullptr};
+    return pointers.data();
+}
+
+/// A window with all that it needs, in the order in which they must end.
+struct Assembly {
+    Assembly(QSettings* store, const std::vector<std::string>& sources, bool opensDemo) : preferences(store) {
+        applyTheme(preferences.theme());
+        if (opensDemo) {
+            window.files().openDemo();
+        }
+        for (const std::string& source : sources) {
+            window.files().open(qt(source));
+        }
+    }
+
+    Executor executor;
+    LocalEngine engine{executor};
+    Session session{engine};
+    Preferences preferences;
+    MainWindow window{session, executor, preferences};
+};
+
+} // namespace
+
+Application::Application(Screen screen) : QApplication(qtArgumentCount(screen), qtArguments()) {
+    setApplicationName("milliard");
+    setOrganizationName("milliard");
+    setApplicationVersion(MILLIARD_VERSION);
+    setDesktopFileName("milliard");
+    applyTheme(Theme::System);
+}
+
+void waitUntilSettled(const Session& session, const Progress& progress) {
+    QTimer wakeUp;
+    wakeUp.start(50);
+    QCoreApplication::processEvents();
+    while (!session.isSettled()) {
+        progress.report(session.activities().front()->progress());
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        // An answer can change the layout, and a view of a new size asks again.
+        QCoreApplication::processEvents();
+    }
+}
+
+void savePng(const QImage& image, const std::filesystem::path& file) {
+    AtomicFile atomic(file);
+    QImageWriter writer(qt(atomic.temporaryPath().string()), "png");
+    if (!writer.write(image)) {
+        fail("cannot write {}: {}", file.string(), writer.errorString().toStdString());
+    }
+    atomic.commit();
+}
+
+void runWindow(const std::vector<std::string>& sources, bool opensDemo) {
+    const Application application(Application::Screen::Needed);
+    QSettings store;
+    Assembly assembly(&store, sources, opensDemo);
+    assembly.window.show();
+    QApplication::exec();
+}
+
+QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo) {
+    Assembly assembly(nullptr, sources, opensDemo);
+    assembly.preferences.setTheme(Theme::Dark);
+    QString failure;
+    QObject::connect(&assembly.session, &Session::failed, &assembly.window,
+                     [&failure](const QString& message) { failure = message; });
+    assembly.window.resize(1600, 960);
+    assembly.window.show();
+    waitUntilSettled(assembly.session);
+    while (auto* chooser = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+        chooser->accept();
+        waitUntilSettled(assembly.session);
+    }
+    if (!failure.isEmpty()) {
+        throw Error(failure.toStdString());
+    }
+    return assembly.window.grab().toImage();
+}
+
+} // namespace milliard

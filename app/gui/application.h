@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/session/session.h"
+
+#include <QApplication>
+#include <QImage>
+
+#include <filesystem>
+
+namespace milliard {
+
+/// Qt's application object, set up as Milliard's.
+class Application : public QApplication {
+public:
+    enum class Screen : std::uint8_t { Needed, None };
+
+    /// Throws Error if it needs a display and there is none.
+    explicit Application(Screen screen);
+};
+
+/// Handles events until all of the session's work has ended. Throws Cancelled.
+void waitUntilSettled(const Session& session, const Progress& progress = {});
+
+/// The file appears whole or not at all. Throws Error.
+void savePng(const QImage& image, const std::filesystem::path& file);
+
+/// Opens the window and returns when it closes.
+void runWindow(const std::vector<std::string>& sources, bool opensDemo);
+
+/// Draws the window as it would open, without a display. Throws Error.
+QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo);
+
+} // namespace milliard

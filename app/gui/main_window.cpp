@@ -1,0 +1,235 @@
+#include "app/gui/main_window.h"
+
+#include "widgets/actions/edit_actions.h"
+#include "widgets/actions/help_actions.h"
+#include "widgets/actions/view_actions.h"
+#include "widgets/controls/small_widgets.h"
+#include "widgets/drawing/density_surface.h"
+#include "widgets/look/wording.h"
+#include "widgets/panels/banners.h"
+#include "widgets/panels/columns_panel.h"
+#include "widgets/panels/record_panel.h"
+#include "widgets/panels/selections_panel.h"
+#include "widgets/panels/start_page.h"
+#include "widgets/panels/status_bar.h"
+#include "widgets/panels/tables_panel.h"
+#include "widgets/panels/view_panel.h"
+
+#include <QMenuBar>
+#include <QMimeData>
+#include <QToolBar>
+
+namespace milliard {
+
+MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& preferences)
+    : m_session(session), m_preferences(preferences), m_actions(session, *this),
+      m_files(session, executor, preferences, m_actions, *this), m_views(new ViewArea(session)) {
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setWindowIcon(QIcon(":/milliard.svg"));
+    if (canUseOpenGl()) {
+        // Otherwise the first density view would make Qt close and reopen the window.
+        (new DensitySurface(this))->hide();
+    }
+    addEditActions(session, m_actions);
+    addSelectActions(session, m_actions);
+    addViewActions(session, *m_views, m_actions);
+    addHelpActions(m_actions, *this);
+    addWindowActions();
+    buildCentre();
+    buildPanels();
+    buildMenus();
+    buildToolBar();
+    setStatusBar(new StatusBar(session, *m_views));
+    if (!restoreGeometry(preferences.geometry())) {
+        resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    }
+    connect(&session, &Session::changed, this, &MainWindow::followSession);
+    followSession();
+}
+
+MainWindow::~MainWindow() {
+    // Widgets that lose the focus as they go would act on the document, and on members that are gone by then.
+    m_session.blockSignals(true);
+    m_views->blockSignals(true);
+}
+
+void MainWindow::buildCentre() {
+    auto* start = new StartPage(m_actions, m_preferences);
+    connect(start, &StartPage::sourceChosen, &m_files, &FileActions::open);
+    m_pages->addWidget(start);
+    m_pages->addWidget(m_views);
+    auto* centre = new QWidget;
+    auto* column = new QVBoxLayout(centre);
+    column->setContentsMargins({});
+    column->setSpacing(4);
+    column->addWidget(new FilterBar(m_session));
+    column->addWidget(m_pages, 1);
+    column->addWidget(new NoticeBar(m_session));
+    setCentralWidget(centre);
+}
+
+QDockWidget* MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea side) {
+    auto* dock = new QDockWidget(title);
+    QLabel* heading = faintLabel(title.toUpper());
+    QFont font = heading->font();
+    font.setPointSizeF(font.pointSizeF() * 0.85);
+    font.setBold(true);
+    heading->setFont(font);
+    heading->setContentsMargins(6, 4, 0, 4);
+    dock->setTitleBarWidget(heading);
+    dock->setFeatures(QDockWidget::NoDockWidgetFeatures);
+    panel->setContentsMargins(side == Qt::LeftDockWidgetArea ? 4 : 0, 0, 0, 0);
+    dock->setWidget(panel);
+    addDockWidget(side, dock);
+    return m_panels.emplace_back(dock);
+}
+
+void MainWindow::buildPanels() {
+    auto* selections = new SelectionsPanel(m_session, m_actions);
+    selections->addButtons(m_actions);
+    const QList<QDockWidget*> left{addPanel("Tables", new TablesPanel(m_session), Qt::LeftDockWidgetArea),
+                                   addPanel("Columns", new ColumnsPanel(m_session, m_actions), Qt::LeftDockWidgetArea),
+                                   addPanel("Selections", selections, Qt::LeftDockWidgetArea)};
+    QDockWidget* view = addPanel("View", new ViewPanel(m_session, *m_views, m_actions), Qt::RightDockWidgetArea);
+    m_record = addPanel("Picked row", new RecordPanel(m_session), Qt::RightDockWidgetArea);
+    const int line = fontMetrics().height();
+    resizeDocks(left, {5 * line, 30 * line, 13 * line}, Qt::Vertical);
+    resizeDocks({left[0], view}, {14 * line, 14 * line}, Qt::Horizontal);
+}
+
+void MainWindow::addWindowActions() {
+    const auto addSide = [this](Qt::DockWidgetArea side, const QString& name, const QString& text,
+                                const QString& shortcut) {
+        const auto toggle = [this, side] {
+            m_folded ^= side;
+            showPanels();
+        };
+        m_actions.add({"window." + name, text, name, shortcut, toggle, [this] { return m_session.table() != nullptr; },
+                       [this, side] { return !m_folded.testFlag(side); }});
+    };
+    addSide(Qt::LeftDockWidgetArea, "panel-left", "&Left Panels", "F9");
+    addSide(Qt::RightDockWidgetArea, "panel-right", "R&ight Panels", "F10");
+
+    const auto addTheme = [this](Theme theme, const QString& name, const QString& text) {
+        m_actions.add({.id = "window." + name,
+                       .text = text,
+                       .run = [this, theme] { m_preferences.setTheme(theme); },
+                       .isChecked = [this, theme] { return m_preferences.theme() == theme; }});
+    };
+    addTheme(Theme::System, "system", "As the &System");
+    addTheme(Theme::Light, "light", "&Light");
+    addTheme(Theme::Dark, "dark", "&Dark");
+}
+
+void MainWindow::buildMenus() {
+    const auto addMenu = [this](auto* parent, const QString& title, const QStringList& ids) {
+        QMenu* menu = parent->addMenu(title);
+        m_actions.fill(*menu, ids);
+        return menu;
+    };
+    QMenu* file = addMenu(menuBar(), "&File", {"file.open"});
+    m_files.listRecentIn(*file->addMenu("Open &Recent"));
+    m_actions.fill(*file,
+                   {"file.demo", "-", "file.export-selection", "file.export-table", "-", "file.close", "file.quit"});
+    addMenu(menuBar(), "&Edit", {"edit.undo", "edit.redo", "-", "view.copy-image", "-", "edit.stop"});
+
+    const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
+                           "view.swap",  "view.equal-aspect", "view.limits"};
+    const QStringList wraps{"view.wrap-none", "view.wrap-180", "view.wrap-360", "view.wrap-other"};
+    QMenu* view = addMenu(menuBar(), "&View",
+                          {"view.add-density", "view.add-histogram", "-", "view.home", "view.fit", "view.fit-selection",
+                           "view.back", "view.forward", "-"});
+    addMenu(view, "&Axes", axes + QStringList{"-"} + wraps);
+    addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
+    m_actions.fill(*view, {"view.lock-colours", "-", "view.maximise", "view.detach", "view.close", "-",
+                           "window.panel-left", "window.panel-right"});
+    addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
+
+    addMenu(menuBar(), "&Select",
+            {"select.pan",
+             "select.lasso",
+             "select.box",
+             "select.ellipse",
+             "select.polygon",
+             "select.expression",
+             "-",
+             "select.replace",
+             "select.add",
+             "select.subtract",
+             "select.intersect",
+             "-",
+             "select.invert",
+             "select.clear",
+             "select.keep",
+             "select.keep-all",
+             "-",
+             "select.new",
+             "select.rename",
+             "select.colour",
+             "select.visible",
+             "select.remove"});
+    addMenu(menuBar(), "&Table",
+            {"table.new-column", "table.edit-column", "table.remove-column", "-", "table.plot-column"});
+    addMenu(menuBar(), "&Help", {"help.window", "help.expressions", "-", "help.about"});
+
+    auto* context = new QMenu(this);
+    context->setObjectName("view menu");
+    m_actions.fill(*context, QStringList{"view.home", "view.fit", "view.fit-selection", "-"} + axes);
+    addMenu(context, "&Wrap Point", wraps);
+    m_actions.fill(*context, {"-", "view.copy-image"});
+    connect(m_views, &ViewArea::menuRequested, context, [context](QPoint place) { context->popup(place); });
+}
+
+void MainWindow::buildToolBar() {
+    QToolBar* bar = addToolBar("Tools");
+    bar->setMovable(false);
+    bar->setIconSize({20, 20});
+    const QStringList labelled{"select.pan",     "select.lasso",     "select.box",        "select.ellipse",
+                               "select.polygon", "view.add-density", "view.add-histogram"};
+    m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(5) +
+                             QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect",
+                                         "-", "view.home", "view.fit", "-"} +
+                             labelled.last(2));
+    for (const QString& id : labelled) {
+        qobject_cast<QToolButton*>(bar->widgetForAction(m_actions[id]))
+            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
+    auto* spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(spacer);
+    m_actions.fill(*bar, {"window.panel-left", "window.panel-right"});
+}
+
+void MainWindow::followSession() {
+    const TableState* table = m_session.table();
+    setWindowTitle(table != nullptr ? qt(table->info().name) + " – Milliard" : "Milliard");
+    m_pages->setCurrentIndex(table != nullptr ? 1 : 0);
+    showPanels();
+    m_actions.update();
+}
+
+void MainWindow::showPanels() {
+    for (QDockWidget* dock : m_panels) {
+        const bool hasContent = dock == m_record ? m_session.pickedRow().has_value() : m_session.table() != nullptr;
+        dock->setVisible(hasContent && !m_folded.testFlag(dockWidgetArea(dock)));
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            m_files.open(url.toLocalFile());
+        }
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    m_preferences.setGeometry(saveGeometry());
+}
+
+} // namespace milliard

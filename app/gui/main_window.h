@@ -1,0 +1,50 @@
+#pragma once
+
+#include "widgets/actions/file_actions.h"
+#include "widgets/views/view_area.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QStackedWidget>
+
+namespace milliard {
+
+/// Puts the panels, views and actions together. The features themselves live in widgets/.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(Session& session, const Executor& executor, Preferences& preferences);
+    ~MainWindow() override;
+
+    FileActions& files() { return m_files; }
+    const ActionRegistry& registry() const { return m_actions; }
+    ViewArea& views() const { return *m_views; }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void buildCentre();
+    void buildPanels();
+    QDockWidget* addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea side);
+    void addWindowActions();
+    void buildMenus();
+    void buildToolBar();
+    void followSession();
+    void showPanels();
+
+    Session& m_session;
+    Preferences& m_preferences;
+    ActionRegistry m_actions;
+    FileActions m_files;
+    ViewArea* m_views;
+    QStackedWidget* m_pages = new QStackedWidget;
+    std::vector<QDockWidget*> m_panels;
+    QDockWidget* m_record = nullptr;
+    Qt::DockWidgetAreas m_folded;
+};
+
+} // namespace milliard

@@ -1,0 +1,86 @@
+#include "core/document/column_roles.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace milliard {
+namespace {
+
+struct Clues {
+    /// A UCD must start with one of these.
+    std::vector<std::string_view> ucds;
+    /// In lower case, the likeliest first.
+    std::vector<std::string_view> names;
+};
+
+Clues cluesFor(Role role) {
+    switch (role) {
+    case Role::GalacticLongitude:
+        return {{"pos.galactic.lon", "pos_gal_lon"}, {"l", "glon", "gal_l", "lii"}};
+    case Role::GalacticLatitude:
+        return {{"pos.galactic.lat", "pos_gal_lat"}, {"b", "glat", "gal_b", "bii"}};
+    case Role::RightAscension:
+        return {{"pos.eq.ra", "pos_eq_ra"}, {"ra", "ra_icrs", "raj2000", "_raj2000", "radeg", "ra_deg", "alpha_j2000"}};
+    case Role::Declination:
+        return {{"pos.eq.dec", "pos_eq_dec"},
+                {"dec", "de_icrs", "dej2000", "decj2000", "_dej2000", "dedeg", "dec_deg", "delta_j2000", "de"}};
+    case Role::MotionInRightAscension:
+        return {{"pos.pm;pos.eq.ra"}, {"pmra", "pm_ra", "pm_ra_cosdec"}};
+    case Role::MotionInDeclination:
+        return {{"pos.pm;pos.eq.dec"}, {"pmdec", "pmde", "pm_dec"}};
+    case Role::Parallax:
+        return {{"pos.parallax"}, {"parallax", "plx"}};
+    case Role::Colour:
+        return {{"phot.color"}, {"bp_rp", "bp-rp", "b-v", "b_v", "g-r", "g_r", "j-k"}};
+    case Role::Magnitude:
+        break;
+    }
+    return {{"phot.mag"}, {"phot_g_mean_mag", "g_mag", "gmag", "vmag", "v_mag", "rmag", "mag"}};
+}
+
+bool isNamedLikeMagnitude(const std::string& name) {
+    return (name.ends_with("mag") || name.starts_with("mag_")) && !name.starts_with("e_") &&
+           name.find("err") == std::string::npos;
+}
+
+/// Zero for no fit. Any UCD outweighs any name, which then tells the likelier of two with that UCD.
+int fitness(const ColumnInfo& column, Role role, const Clues& clues) {
+    const std::string ucd = lowered(column.ucd);
+    const std::string name = lowered(column.name);
+    const bool fitsUcd =
+        std::ranges::any_of(clues.ucds, [&](std::string_view start) { return ucd.starts_with(start); });
+    if (!column.isNumeric() || (!fitsUcd && !ucd.empty())) {
+        return 0;
+    }
+    const auto nameRank = static_cast<int>(clues.names.end() - std::ranges::find(clues.names, name));
+    const bool isMain = ucd.find("main") != std::string::npos;
+    return (fitsUcd ? 1000 : 0) + (isMain ? 100 : 0) + 2 * nameRank +
+           (role == Role::Magnitude && isNamedLikeMagnitude(name) ? 1 : 0);
+}
+
+} // namespace
+
+const ColumnInfo* findColumn(const TableInfo& table, Role role) {
+    const Clues clues = cluesFor(role);
+    const auto best = std::ranges::max_element(table.columns, {},
+                                               [&](const ColumnInfo& column) { return fitness(column, role, clues); });
+    return best != table.columns.end() && fitness(*best, role, clues) > 0 ? &*best : nullptr;
+}
+
+bool playsRole(const ColumnInfo& column, Role role) {
+    return fitness(column, role, cluesFor(role)) > 0;
+}
+
+bool isIdentifier(const ColumnInfo& column) {
+    const std::string ucd = lowered(column.ucd);
+    const std::string name = lowered(column.name);
+    const auto endsWithAny = [&](std::initializer_list<std::string_view> ends) {
+        return std::ranges::any_of(ends, [&](std::string_view end) { return name.ends_with(end); });
+    };
+    return ucd.starts_with("meta.id") || ucd.starts_with("meta.record") || name == "id" || name.starts_with("id_") ||
+           endsWithAny({"_id", "objid", "recno"}) ||
+           (isInteger(column.type) && endsWithAny({"id", "ids", "index", "name", "source", "seq", "row"}));
+}
+
+} // namespace milliard

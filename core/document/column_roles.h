@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/table/schema.h"
+
+namespace milliard {
+
+/// What a column means to an astronomer.
+enum class Role : std::uint8_t {
+    GalacticLongitude,
+    GalacticLatitude,
+    RightAscension,
+    Declination,
+    MotionInRightAscension,
+    MotionInDeclination,
+    Parallax,
+    Colour,
+    Magnitude,
+};
+
+/// The numeric column that plays the role best, going by UCD and then by name; null if none does.
+const ColumnInfo* findColumn(const TableInfo& table, Role role);
+
+bool playsRole(const ColumnInfo& column, Role role);
+bool isIdentifier(const ColumnInfo& column);
+
+} // namespace milliard

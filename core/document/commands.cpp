@@ -1,0 +1,210 @@
+#include "core/document/commands.h"
+
+#include "core/base/text.h"
+
+#include <array>
+
+namespace milliard::commands {
+namespace {
+
+/// They stand out from each other on grey, light or dark, also for the commoner kinds of colour blindness.
+constexpr std::array<std::uint32_t, 7> selectionColours{0xff7a1a, 0x18b4f0, 0x2ec27e, 0xf04fb0,
+                                                        0xe5c100, 0x9b7bff, 0xe0323c};
+
+std::uint32_t rarestColour(const TableState& state) {
+    return std::ranges::min(selectionColours, {}, [&](std::uint32_t colour) {
+        return std::ranges::count(state.selections, colour, &NamedSelection::colour);
+    });
+}
+
+/// Calls `visit(expression, owner)` for all that may use the table's names.
+void forEachUse(Workspace& workspace, TableState& state,
+                const std::function<void(Expression&, const std::string& owner)>& visit) {
+    for (Definition& column : state.virtualColumns) {
+        visit(column.expression, "the column " + quotedName(column.name));
+    }
+    for (NamedSelection& named : state.selections) {
+        Expression condition = named.selection.condition();
+        visit(condition, "the selection " + quotedName(named.name));
+        named.selection = Selection(condition);
+    }
+    for (ViewSettings& view : workspace.views) {
+        if (view.table == state.id) {
+            view.forEachExpression([&](Expression& expression) { visit(expression, "a view"); });
+        }
+    }
+}
+
+Expression renamed(const Expression& expression, const std::string& name, const std::string& newName) {
+    if (expression.kind() == Expression::Kind::Name && expression.name() == name) {
+        return Expression::named(newName);
+    }
+    return expression.mapArguments([&](const Expression& part) { return renamed(part, name, newName); });
+}
+
+void requireFree(const TableState& state, const std::string& name) {
+    if (trimmed(name).empty()) {
+        fail("a name cannot be empty");
+    }
+    if (std::ranges::count(state.scope().names(), name) > 0) {
+        fail("there is already a column or selection named {}", quotedName(name));
+    }
+}
+
+void rename(Workspace& workspace, TableState& state, std::string& name, const std::string& newName) {
+    if (name != newName) {
+        requireFree(state, newName);
+        forEachUse(workspace, state, [&](Expression& use, const std::string&) { use = renamed(use, name, newName); });
+        name = newName;
+    }
+}
+
+void requireUnused(Workspace& workspace, TableState& state, const std::string& name) {
+    forEachUse(workspace, state, [&](const Expression& use, const std::string& owner) {
+        if (use.mentions(name)) {
+            fail("{} cannot be removed while {} uses it", quotedName(name), owner);
+        }
+    });
+}
+
+template <class Item>
+Item& named(std::vector<Item>& items, const std::string& name) {
+    const auto found = std::ranges::find(items, name, &Item::name);
+    if (found == items.end()) {
+        fail("nothing is defined as {}", quotedName(name));
+    }
+    return *found;
+}
+
+Command onTable(TableId table, std::string label, const std::string& words,
+                std::function<void(Workspace&, TableState&)> change) {
+    return {std::move(label), fmt::format("table {} {}", static_cast<int>(table), words),
+            [table, change = std::move(change)](Workspace& workspace) {
+                change(workspace, workspace.table(table));
+                workspace.check(table);
+            }};
+}
+
+void insertView(Workspace& workspace, ViewSettings view) {
+    view.id = ViewId{++workspace.lastId};
+    workspace.views.push_back(std::move(view));
+}
+
+} // namespace
+
+Command openTable(const Engine::Opened& opened, const std::vector<ViewSettings>& views) {
+    return {"Open " + opened.table->info().name, "open " + scriptWord(opened.table->source()),
+            [opened, views](Workspace& workspace) {
+                const TableId id{++workspace.lastId};
+                workspace.tables.push_back({id, opened.table, opened.warnings});
+                for (ViewSettings view : views) {
+                    view.table = id;
+                    insertView(workspace, std::move(view));
+                }
+                workspace.check(id);
+            }};
+}
+
+Command closeTable(TableId table) {
+    return {"Close Table", fmt::format("table {} close", static_cast<int>(table)), [table](Workspace& workspace) {
+                std::erase_if(workspace.views, [table](const ViewSettings& view) { return view.table == table; });
+                std::erase_if(workspace.tables, [table](const TableState& state) { return state.id == table; });
+            }};
+}
+
+Command defineColumn(TableId table, const Definition& column, const std::string& replaced) {
+    const std::string words =
+        fmt::format("column {} {}{}", scriptWord(column.name), scriptWord(column.expression.text()),
+                    replaced.empty() ? "" : " replaces " + scriptWord(replaced));
+    return onTable(table, "Define Column", words, [column, replaced](Workspace& workspace, TableState& state) {
+        if (replaced.empty()) {
+            requireFree(state, column.name);
+            state.virtualColumns.push_back(column);
+            return;
+        }
+        Definition& earlier = named(state.virtualColumns, replaced);
+        earlier.expression = column.expression;
+        rename(workspace, state, earlier.name, column.name);
+    });
+}
+
+Command removeColumn(TableId table, const std::string& name) {
+    return onTable(
+        table, "Remove Column", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
+            requireUnused(workspace, state, name);
+            std::erase_if(state.virtualColumns, [&](const Definition& column) { return column.name == name; });
+        });
+}
+
+Command setSelection(TableId table, const std::string& name, const Selection& selection, std::string label) {
+    const std::string words = fmt::format("select {} {}", scriptWord(name), scriptWord(selection.condition().text()));
+    return onTable(table, std::move(label), words, [name, selection](Workspace&, TableState& state) {
+        if (state.findSelection(name) == nullptr) {
+            requireFree(state, name);
+            state.selections.push_back({name, {}, rarestColour(state)});
+        }
+        NamedSelection& changed = named(state.selections, name);
+        changed.selection = selection;
+        changed.isVisible = true;
+    });
+}
+
+Command renameSelection(TableId table, const std::string& name, const std::string& newName) {
+    return onTable(table, "Rename Selection", fmt::format("rename {} {}", scriptWord(name), scriptWord(newName)),
+                   [name, newName](Workspace& workspace, TableState& state) {
+                       rename(workspace, state, named(state.selections, name).name, newName);
+                   });
+}
+
+Command styleSelection(TableId table, const std::string& name, std::uint32_t colour, bool isVisible) {
+    return onTable(table, "Change Selection's Look",
+                   fmt::format("style {} #{:06x} {}", scriptWord(name), colour, isVisible ? "shown" : "hidden"),
+                   [name, colour, isVisible](Workspace&, TableState& state) {
+                       NamedSelection& changed = named(state.selections, name);
+                       changed.colour = colour;
+                       changed.isVisible = isVisible;
+                   });
+}
+
+Command removeSelection(TableId table, const std::string& name) {
+    return onTable(
+        table, "Remove Selection", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
+            requireUnused(workspace, state, name);
+            std::erase_if(state.selections, [&](const NamedSelection& selection) { return selection.name == name; });
+        });
+}
+
+Command keepOnly(TableId table, const std::string& selection) {
+    return onTable(table, "Keep Only These", "keep " + scriptWord(selection),
+                   [selection](Workspace&, TableState& state) {
+                       Selection& kept = named(state.selections, selection).selection;
+                       state.filter = Filter{*state.where(kept.condition()),
+                                             state.filter ? state.filter->label + ", then " + selection : selection};
+                       kept = {};
+                   });
+}
+
+Command keepAll(TableId table) {
+    return onTable(table, "Show All Rows", "keep all", [](Workspace&, TableState& state) { state.filter.reset(); });
+}
+
+Command addView(const ViewSettings& view) {
+    return onTable(view.table, "Add View", view.script(),
+                   [view](Workspace& workspace, TableState&) { insertView(workspace, view); });
+}
+
+Command changeView(const ViewSettings& view, std::string label) {
+    return {std::move(label), fmt::format("view {} {}", static_cast<int>(view.id), view.script()),
+            [view](Workspace& workspace) {
+                workspace.view(view.id) = view;
+                workspace.check(view.table);
+            }};
+}
+
+Command removeView(ViewId view) {
+    return {"Close View", fmt::format("view {} close", static_cast<int>(view)), [view](Workspace& workspace) {
+                std::erase_if(workspace.views, [view](const ViewSettings& settings) { return settings.id == view; });
+            }};
+}
+
+} // namespace milliard::commands

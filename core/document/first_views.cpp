@@ -1,0 +1,122 @@
+#include "core/document/first_views.h"
+
+#include "core/document/column_roles.h"
+
+#include <set>
+
+namespace milliard {
+namespace {
+
+class Planner {
+public:
+    Planner(Engine& engine, const TableRef& table, const Progress& progress)
+        : m_engine(engine), m_table(table), m_scope(table->info()), m_progress(progress) {}
+
+    std::vector<ViewSettings> plan() {
+        addSky();
+        addPair(Role::MotionInRightAscension, Role::MotionInDeclination);
+        addPair(Role::Colour, Role::Magnitude);
+        const ColumnInfo* parallax = findColumn(m_table->info(), Role::Parallax);
+        const bool hasParallax = hasValues(parallax);
+        if (hasParallax) {
+            m_used.insert(parallax);
+        }
+        const std::size_t sparePairs = m_views.size() < 2 ? 2 - m_views.size() : 0;
+        const std::vector<const ColumnInfo*> spare = spareColumns(2 * sparePairs + (hasParallax ? 0 : 1));
+        for (std::size_t index = 0; index + 1 < spare.size(); index += 2) {
+            m_views.push_back(densityView(m_scope, nameOf(spare[index]), nameOf(spare[index + 1])));
+        }
+        if (hasParallax || !spare.empty()) {
+            m_views.push_back(histogramView(m_scope, nameOf(hasParallax ? parallax : spare.back())));
+        }
+        return m_views;
+    }
+
+private:
+    static Expression nameOf(const ColumnInfo* column) { return Expression::named(column->name); }
+
+    Profile profileOf(const Expression& expression) const {
+        return *m_engine.await({m_table, {}, ProfileRequest{expression}}, m_progress).as<Profile>();
+    }
+
+    bool hasValues(const ColumnInfo* column) const { return column != nullptr && profileOf(nameOf(column)).values > 0; }
+
+    bool addPair(Role xRole, Role yRole) {
+        const ColumnInfo* x = findColumn(m_table->info(), xRole);
+        const ColumnInfo* y = findColumn(m_table->info(), yRole);
+        if (y == nullptr || !hasValues(x) || !hasValues(y)) {
+            return false;
+        }
+        m_used.insert({x, y});
+        m_views.push_back(densityView(m_scope, nameOf(x), nameOf(y)));
+        return true;
+    }
+
+    /// The Galaxy's centre belongs in the middle of a whole sky, and a small field must not be cut in two.
+    void addSky() {
+        const bool isGalactic = addPair(Role::GalacticLongitude, Role::GalacticLatitude);
+        if (!isGalactic && !addPair(Role::RightAscension, Role::Declination)) {
+            return;
+        }
+        AxisSettings& longitude = m_views.back().x;
+        const Interval plain = profileOf(longitude.expression).extremes;
+        longitude.wrapPoint = 180;
+        const double wrappedSize = profileOf(longitude.coordinate()).extremes.size();
+        const bool spansTheCut = plain.size() > 180 && plain.low >= 0 && plain.high <= 360;
+        if (!spansTheCut || wrappedSize > plain.size() * (isGalactic ? 1.1 : 0.75)) {
+            longitude.wrapPoint.reset();
+        }
+    }
+
+    /// The first that vary and are no ids. A table without any gets its constant ones, so that something shows.
+    std::vector<const ColumnInfo*> spareColumns(std::size_t wanted) const {
+        constexpr std::size_t mostConstants = 20;
+        std::vector<const ColumnInfo*> varying;
+        std::vector<const ColumnInfo*> constant;
+        for (const ColumnInfo& column : m_table->info().columns) {
+            if (varying.size() < wanted && constant.size() < mostConstants && column.isNumeric() &&
+                !isIdentifier(column) && !m_used.contains(&column)) {
+                (profileOf(nameOf(&column)).varies() ? varying : constant).push_back(&column);
+            }
+        }
+        constant.resize(std::min<std::size_t>(constant.size(), 2));
+        return varying.empty() && m_views.empty() ? constant : varying;
+    }
+
+    Engine& m_engine;
+    const TableRef& m_table;
+    Scope m_scope;
+    const Progress& m_progress;
+    std::vector<ViewSettings> m_views;
+    std::set<const ColumnInfo*> m_used;
+};
+
+} // namespace
+
+std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress) {
+    return Planner(engine, table, progress).plan();
+}
+
+AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind) {
+    const ColumnInfo column = scope.describe(expression);
+    const bool runsBackwards = playsRole(column, Role::Magnitude) || playsRole(column, Role::GalacticLongitude) ||
+                               playsRole(column, Role::RightAscension);
+    return {.expression = expression,
+            .isFlipped =
+                kind == ViewSettings::Kind::Density && expression.kind() == Expression::Kind::Name && runsBackwards};
+}
+
+ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y) {
+    constexpr auto kind = ViewSettings::Kind::Density;
+    return {.kind = kind, .x = customaryAxis(scope, x, kind), .y = customaryAxis(scope, y, kind)};
+}
+
+ViewSettings histogramView(const Scope& scope, const Expression& x) {
+    constexpr auto kind = ViewSettings::Kind::Histogram;
+    // On a linear scale, a cluster among this many rows would not reach one pixel.
+    constexpr std::int64_t manyRows = 100'000;
+    return {
+        .kind = kind, .x = customaryAxis(scope, x, kind), .histogram = {.hasLogCounts = scope.table().rows > manyRows}};
+}
+
+} // namespace milliard

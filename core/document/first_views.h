@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/document/view_settings.h"
+#include "core/engine/engine.h"
+#include "core/expr/scope.h"
+
+namespace milliard {
+
+/// Up to four views that are worth seeing unasked. Blocks while it samples columns; throws Error and Cancelled.
+std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress);
+
+/// An axis the way round that astronomers draw it: on a map, magnitudes and longitudes run backwards.
+AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind);
+
+ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y);
+ViewSettings histogramView(const Scope& scope, const Expression& x);
+
+} // namespace milliard

@@ -1,0 +1,64 @@
+#include "core/document/navigation.h"
+
+#include <cmath>
+
+namespace milliard {
+namespace {
+
+Digest keyOf(const ViewSettings& view, Direction direction) {
+    const bool isSecondOfTwins = direction == Direction::Y && view.x.coordinate() == view.y.coordinate();
+    return view.axis(direction).coordinate().digest().with(isSecondOfTwins);
+}
+
+} // namespace
+
+std::optional<Interval> Navigation::range(const ViewSettings& view, Direction direction) const {
+    const auto trail = m_trails.find(view.id);
+    if (trail == m_trails.end()) {
+        return std::nullopt;
+    }
+    const auto found = trail->second.present.find(keyOf(view, direction));
+    return found == trail->second.present.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Navigation::setRange(const ViewSettings& view, Direction direction, Interval range) {
+    m_trails[view.id].present[keyOf(view, direction)] = viewable(range);
+}
+
+void Navigation::mark(ViewId view) {
+    Trail& trail = m_trails[view];
+    if (trail.past.empty() || trail.past.back() != trail.present) {
+        trail.past.push_back(trail.present);
+    }
+    trail.future.clear();
+}
+
+void Navigation::step(std::vector<Place>& from, Place& present, std::vector<Place>& to) {
+    while (!from.empty() && from.back() == present) {
+        from.pop_back();
+    }
+    if (!from.empty()) {
+        to.push_back(std::exchange(present, from.back()));
+        from.pop_back();
+    }
+}
+
+void Navigation::goBack(ViewId view) {
+    Trail& trail = m_trails[view];
+    step(trail.past, trail.present, trail.future);
+}
+
+void Navigation::goForward(ViewId view) {
+    Trail& trail = m_trails[view];
+    step(trail.future, trail.present, trail.past);
+}
+
+Interval viewable(Interval range) {
+    constexpr double farthest = 1e140;
+    constexpr double finestShare = 2e-10;
+    range = {std::clamp(range.low, -farthest, farthest), std::clamp(range.high, -farthest, farthest)};
+    const double narrowest = std::max(std::abs(range.centre()) * finestShare, 1 / farthest);
+    return range.size() >= narrowest ? range : Interval{range.centre() - narrowest / 2, range.centre() + narrowest / 2};
+}
+
+} // namespace milliard

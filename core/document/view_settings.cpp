@@ -1,0 +1,93 @@
+#include "core/document/view_settings.h"
+
+#include <array>
+#include <cmath>
+
+namespace milliard {
+namespace {
+
+std::string flag(bool isSet, std::string_view word) {
+    return isSet ? fmt::format(" {}", word) : "";
+}
+
+std::string scriptOf(const DensitySettings& density) {
+    const std::optional<Interval>& limits = density.colourLimits;
+    return fmt::format(" stat {} minimum {} colours {} stretch {}", scriptWord(density.statistic.text()),
+                       density.minimumCount, scriptWord(density.colourMap), scriptWord(stretchName(density.stretch))) +
+           (limits ? fmt::format(" limits {} {}", limits->low, limits->high) : "") +
+           flag(density.hasEqualAspect, "equal-aspect");
+}
+
+std::string scriptOf(const HistogramSettings& histogram) {
+    return fmt::format(" width {}", histogram.widthSteps) + flag(histogram.hasLogCounts, "log-counts") +
+           flag(histogram.isCumulative, "cumulative") + flag(histogram.isNormalised, "normalised") +
+           (histogram.weight ? " weight " + scriptWord(histogram.weight->text()) : "");
+}
+
+} // namespace
+
+Expression AxisSettings::unscaled() const {
+    if (!wrapPoint) {
+        return expression;
+    }
+    return Expression::call("wrap", {expression, Expression::parse(fmt::format("{}", *wrapPoint))});
+}
+
+Expression AxisSettings::coordinate() const {
+    return isLog ? Expression::call("log10", {unscaled()}) : unscaled();
+}
+
+Expression AxisSettings::binned() const {
+    return isLog ? Expression::call("log10", {Expression::call("max", {unscaled(), Expression::literal(0.0)})})
+                 : unscaled();
+}
+
+double AxisSettings::valueAt(double coordinate) const {
+    return isLog ? std::pow(10.0, coordinate) : coordinate;
+}
+
+double AxisSettings::coordinateOf(double value) const {
+    return isLog ? std::log10(value) : value;
+}
+
+std::string AxisSettings::script() const {
+    return scriptWord(expression.text()) + flag(isLog, "log") + flag(isFlipped, "flip") +
+           (wrapPoint ? fmt::format(" wrap {}", *wrapPoint) : "");
+}
+
+std::string_view stretchName(Stretch stretch) {
+    constexpr std::array<std::string_view, 5> names{"log", "linear", "square root", "asinh", "equalised"};
+    return names.at(static_cast<std::size_t>(stretch));
+}
+
+std::vector<Direction> ViewSettings::directions() const {
+    return isDensity() ? std::vector{Direction::X, Direction::Y} : std::vector{Direction::X};
+}
+
+void ViewSettings::forEachExpression(const std::function<void(Expression&)>& visit) {
+    for (const Direction direction : directions()) {
+        visit(axis(direction).expression);
+    }
+    std::ranges::for_each(density.statistic.arguments, visit);
+    if (histogram.weight) {
+        visit(*histogram.weight);
+    }
+}
+
+std::string ViewSettings::script() const {
+    return isDensity() ? fmt::format("density x {} y {}{}", x.script(), y.script(), scriptOf(density))
+                       : fmt::format("histogram x {}{}", x.script(), scriptOf(histogram));
+}
+
+std::string scriptWord(std::string_view text) {
+    std::string word = "\"";
+    for (const char character : text) {
+        if (character == '"' || character == '\\' || character == '\n') {
+            word += '\\';
+        }
+        word += character == '\n' ? 'n' : character;
+    }
+    return word + '"';
+}
+
+} // namespace milliard

@@ -1,0 +1,112 @@
+#include "core/document/workspace.h"
+
+#include "core/base/text.h"
+#include "core/engine/queried_rows.h"
+#include "core/expr/compile.h"
+
+namespace milliard {
+namespace {
+
+template <class Items, class Id>
+auto* findById(Items& items, Id id) {
+    const auto found = std::ranges::find(items, id, &Items::value_type::id);
+    return found == items.end() ? nullptr : &*found;
+}
+
+template <class Item>
+Item& required(Item* item, std::string_view what) {
+    if (item == nullptr) {
+        fail("that {} is closed", what);
+    }
+    return *item;
+}
+
+void checkView(ViewSettings view, const Scope& scope) {
+    const bool mayBeText = !view.isDensity() && view.x.coordinate() == view.x.expression;
+    for (const Direction direction : view.directions()) {
+        (mayBeText ? compile : compileNumber)(scope.resolve(view.axis(direction).coordinate()), scope.table());
+    }
+    if (scope.describe(view.x.expression).isArray()) {
+        fail("{0} is an array; plot one element, such as {0}[0]", view.x.expression.text());
+    }
+    view.forEachExpression([&](const Expression& expression) {
+        if (&expression != &view.x.expression) {
+            compileNumber(scope.resolve(expression), scope.table());
+        }
+    });
+}
+
+} // namespace
+
+Scope TableState::scope() const {
+    std::vector<Definition> definitions = virtualColumns;
+    for (const NamedSelection& named : selections) {
+        definitions.push_back({named.name, named.selection.membership()});
+    }
+    return Scope(info(), std::move(definitions));
+}
+
+std::vector<Definition> TableState::columns() const {
+    std::vector<Definition> columns = storedColumns(info());
+    for (const Definition& column : virtualColumns) {
+        columns.push_back({column.name, Expression::named(column.name)});
+    }
+    return columns;
+}
+
+const NamedSelection* TableState::findSelection(std::string_view name) const {
+    const auto found = std::ranges::find(selections, name, &NamedSelection::name);
+    return found == selections.end() ? nullptr : &*found;
+}
+
+std::string TableState::unusedName(std::string_view stem) const {
+    const std::vector<std::string> taken = scope().names();
+    for (int number = 1;; ++number) {
+        std::string name = fmt::format("{}{}", stem, number);
+        if (std::ranges::none_of(taken, [&](const std::string& other) { return equalIgnoringCase(name, other); })) {
+            return name;
+        }
+    }
+}
+
+std::optional<Expression> TableState::where(const std::optional<Expression>& also) const {
+    if (!also) {
+        return filter ? std::optional(filter->condition) : std::nullopt;
+    }
+    const Expression resolved = scope().resolve(*also);
+    return filter ? Expression::call("and", {filter->condition, resolved}) : resolved;
+}
+
+const TableState* Workspace::findTable(TableId id) const {
+    return findById(tables, id);
+}
+
+const ViewSettings* Workspace::findView(ViewId id) const {
+    return findById(views, id);
+}
+
+TableState& Workspace::table(TableId id) {
+    return required(findById(tables, id), "table");
+}
+
+ViewSettings& Workspace::view(ViewId id) {
+    return required(findById(views, id), "view");
+}
+
+void Workspace::check(TableId id) const {
+    const TableState& state = required(findTable(id), "table");
+    const Scope scope = state.scope();
+    for (const Definition& column : state.virtualColumns) {
+        compile(scope.resolve(Expression::named(column.name)), state.info());
+    }
+    for (const NamedSelection& named : state.selections) {
+        compileCondition(*state.where(named.selection.condition()), state.info());
+    }
+    for (const ViewSettings& view : views) {
+        if (view.table == id) {
+            checkView(view, scope);
+        }
+    }
+}
+
+} // namespace milliard

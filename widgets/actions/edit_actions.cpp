@@ -1,0 +1,76 @@
+#include "widgets/actions/edit_actions.h"
+
+#include "widgets/look/wording.h"
+
+namespace milliard {
+
+void addEditActions(Session& session, ActionRegistry& actions) {
+    Document& document = session.document();
+    QAction* undo = actions.add({"edit.undo", "&Undo", "undo", "Ctrl+Z", [&document] { document.undo(); },
+                                 [&document] { return !document.undoLabel().empty(); }});
+    QAction* redo = actions.add({"edit.redo", "&Redo", "redo", "Ctrl+Shift+Z; Ctrl+Y", [&document] { document.redo(); },
+                                 [&document] { return !document.redoLabel().empty(); }});
+    QObject::connect(&session, &Session::changed, undo, [&document, undo, redo] {
+        undo->setText("&Undo " + qt(document.undoLabel()).replace("&", "&&"));
+        redo->setText("&Redo " + qt(document.redoLabel()).replace("&", "&&"));
+    });
+    actions.add({"edit.stop", "&Stop Background Work", {}, "Ctrl+.", [&session] { session.cancelActivities(); }});
+}
+
+void addSelectActions(Session& session, ActionRegistry& actions) {
+    const auto hasTable = [&session] { return session.table() != nullptr; };
+    const auto hasSelection = [&session] { return session.selection() != nullptr; };
+    const auto hasRows = [&session] {
+        return session.selection() != nullptr && !session.selection()->selection.isBlank();
+    };
+
+    const auto addTool = [&](Tool tool, const QString& name, const QString& text, const QString& shortcut) {
+        actions.add({"select." + name, text, name, shortcut, [&session, tool] { session.setTool(tool); }, hasTable,
+                     [&session, tool] { return session.tool() == tool; }});
+    };
+    addTool(Tool::Pan, "pan", "&Pan", "V");
+    addTool(Tool::Lasso, "lasso", "&Lasso", "L");
+    addTool(Tool::Box, "box", "&Box", "R");
+    addTool(Tool::Ellipse, "ellipse", "&Ellipse", "E");
+    addTool(Tool::Polygon, "polygon", "Pol&ygon", "P");
+
+    const auto addWay = [&](Combine how, const QString& name, const QString& text, const QString& toolTip) {
+        actions
+            .add({"select." + name,
+                  text,
+                  name,
+                  {},
+                  [&session, how] { session.setCombine(how); },
+                  hasTable,
+                  [&session, how] { return session.combine() == how; }})
+            ->setToolTip(toolTip);
+    };
+    addWay(Combine::Replace, "replace", "&Replace", "Replace the selection");
+    addWay(Combine::Add, "add", "&Add", "Add to the selection (hold Shift)");
+    addWay(Combine::Subtract, "subtract", "&Subtract", "Subtract from the selection (hold Ctrl)");
+    addWay(Combine::Intersect, "intersect", "In&tersect", "Intersect with the selection (hold Shift and Ctrl)");
+
+    const auto begin = [&session] {
+        session.run(
+            commands::setSelection(session.table()->id, session.table()->unusedName("selection"), {}, "New Selection"));
+    };
+    const auto invert = [&session] {
+        session.run(session.select(session.selection()->selection.inverted(), Combine::Replace, "Invert Selection"));
+    };
+    const auto clear = [&session] { session.run(session.select({}, Combine::Replace, "Clear Selection")); };
+    const auto remove = [&session] {
+        session.run(commands::removeSelection(session.table()->id, session.selection()->name));
+    };
+    const auto keep = [&session] { session.run(commands::keepOnly(session.table()->id, session.selection()->name)); };
+    const auto keepAll = [&session] { session.run(commands::keepAll(session.table()->id)); };
+    actions.add({"select.new", "Ne&w Selection", "plus", "Ctrl+N", begin, hasTable});
+    actions.add({"select.invert", "&Invert", "invert", "Ctrl+I", invert, hasSelection});
+    actions.add({"select.clear", "&Clear", {}, "Ctrl+Shift+A", clear, hasRows});
+    actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove, hasSelection});
+    actions.add({"select.keep", "&Keep Only These", "filter", "K", keep, hasRows});
+    actions.add({"select.keep-all", "Show All Ro&ws", {}, "Shift+K", keepAll, [&session] {
+                     return session.table() != nullptr && session.table()->filter;
+                 }});
+}
+
+} // namespace milliard

@@ -1,0 +1,206 @@
+#include "widgets/actions/view_actions.h"
+
+#include "core/document/column_roles.h"
+#include "core/document/first_views.h"
+#include "widgets/views/density_view.h"
+
+#include <QClipboard>
+#include <QInputDialog>
+
+namespace milliard {
+namespace {
+
+/// Numeric columns for a new view: first those that no view shows, and ids last.
+std::vector<Expression> freshColumns(const Session& session) {
+    std::vector<const ColumnInfo*> columns;
+    for (const ColumnInfo& column : session.table()->info().columns) {
+        if (column.isNumeric()) {
+            columns.push_back(&column);
+        }
+    }
+    const auto isUnseen = [&](const ColumnInfo* column) {
+        return std::ranges::none_of(session.workspace().views, [&](const ViewSettings& view) {
+            return view.table == session.table()->id &&
+                   (view.x.expression.mentions(column->name) || view.y.expression.mentions(column->name));
+        });
+    };
+    std::ranges::stable_partition(columns, isUnseen);
+    std::ranges::stable_partition(columns, [](const ColumnInfo* column) { return !isIdentifier(*column); });
+    const auto nameAt = [&](std::size_t index) {
+        return columns.empty() ? Expression::literal(std::int64_t{0})
+                               : Expression::named(columns[index % columns.size()]->name);
+    };
+    return {nameAt(0), nameAt(1)};
+}
+
+class ViewActions {
+public:
+    ViewActions(Session& session, ViewArea& views, ActionRegistry& actions)
+        : m_session(session), m_views(views), m_actions(actions) {}
+
+    void addNewViews() {
+        const auto add = [&](ViewSettings::Kind kind, const QString& name, const QString& text,
+                             const QString& shortcut) {
+            const auto run = [&session = m_session, kind] {
+                const std::vector<Expression> columns = freshColumns(session);
+                const Scope scope = session.table()->scope();
+                ViewSettings view = kind == ViewSettings::Kind::Density ? densityView(scope, columns[0], columns[1])
+                                                                        : histogramView(scope, columns[0]);
+                view.table = session.table()->id;
+                session.run(commands::addView(view));
+            };
+            return m_actions.add({"view.add-" + name, text, "add-" + name, shortcut, run,
+                                  [&session = m_session] { return session.table() != nullptr; }});
+        };
+        add(ViewSettings::Kind::Density, "density", "New &Density Map", "Ctrl+1")->setIconText("Density");
+        add(ViewSettings::Kind::Histogram, "histogram", "New &Histogram", "Ctrl+2")->setIconText("Histogram");
+    }
+
+    void addNavigation() {
+        const auto stepping = [](void (Navigation::*step)(ViewId)) {
+            return [step](View& view) {
+                view.session().navigate(view.settings().id,
+                                        [&](Navigation& navigation) { (navigation.*step)(view.settings().id); });
+            };
+        };
+        add({"view.home", "First &Range", "home", "Home"}, &View::goHome);
+        add({"view.fit", "&Fit Everything", "fit", "F"}, [](View& view) { view.fit({}); });
+        add(
+            {"view.fit-selection", "Fit the &Selection", {}, "Shift+F"},
+            [](View& view) { view.fit(view.session().selection()->selection.condition()); },
+            [&session = m_session](const ViewSettings&) { return session.selection() != nullptr; });
+        add({"view.back", "&Back", {}, "Alt+Left"}, stepping(&Navigation::goBack));
+        add({"view.forward", "F&orward", {}, "Alt+Right"}, stepping(&Navigation::goForward));
+    }
+
+    void addAxisSettings() {
+        addSwitch({"view.log-x", "Log X", {}, "X"}, [](ViewSettings& view) -> bool& { return view.x.isLog; });
+        addSwitch({"view.log-y", "Log Y", {}, "Y"}, [](ViewSettings& view) -> bool& {
+            return view.isDensity() ? view.y.isLog : view.histogram.hasLogCounts;
+        });
+        addSwitch({"view.flip-x", "Flip X", {}, "Shift+X"},
+                  [](ViewSettings& view) -> bool& { return view.x.isFlipped; });
+        addSwitch(
+            {"view.flip-y", "Flip Y", {}, "Shift+Y"}, [](ViewSettings& view) -> bool& { return view.y.isFlipped; },
+            isDensity);
+        addSwitch(
+            {"view.equal-aspect", "Equal Aspect", {}, "="},
+            [](ViewSettings& view) -> bool& { return view.density.hasEqualAspect; }, isDensity);
+        addChange(
+            {"view.swap", "Swap Axes", {}, "S"}, [](ViewSettings& view) { std::swap(view.x, view.y); }, isDensity);
+
+        for (const std::optional<double> point :
+             {std::optional<double>(), std::optional(180.0), std::optional(360.0)}) {
+            const QString degrees = QString::number(point.value_or(0));
+            addChange({.id = "view.wrap-" + (point ? degrees : "none"),
+                       .text = point ? "Wrap X at " + degrees + "°" : "No Wrap",
+                       .isChecked = [&session = m_session, point] { return session.view()->x.wrapPoint == point; }},
+                      [point](ViewSettings& view) { view.x.wrapPoint = point; });
+        }
+        add({"view.wrap-other", "Wrap X at…"}, askForWrapPoint);
+    }
+
+    void addKindSettings() {
+        addSwitch(
+            {"view.cumulative", "Cumulative", {}, "C"},
+            [](ViewSettings& view) -> bool& { return view.histogram.isCumulative; }, isHistogram);
+        addSwitch(
+            {"view.normalised", "Normalised", {}, "N"},
+            [](ViewSettings& view) -> bool& { return view.histogram.isNormalised; }, isHistogram);
+        const auto widening = [](int steps) {
+            return [steps](ViewSettings& view) {
+                view.histogram.widthSteps = std::clamp(view.histogram.widthSteps + steps, -6, 6);
+            };
+        };
+        addChange({"view.narrower", "Narrower Bars", "minus", "["}, widening(-1), isHistogram);
+        addChange({"view.wider", "Wider Bars", "plus", "]"}, widening(1), isHistogram);
+        add(
+            {.id = "view.lock-colours",
+             .text = "Lock the Colour Limits",
+             .isChecked = [&session = m_session] { return session.view()->density.colourLimits.has_value(); }},
+            [](View& view) { dynamic_cast<DensityView&>(view).toggleColourLock(); }, isDensity);
+    }
+
+    void addPlacement() {
+        Session& session = m_session;
+        ViewArea& views = m_views;
+        add({.id = "view.maximise",
+             .text = "&Maximise View",
+             .shortcut = "M",
+             .isChecked = [&] { return views.isMaximised(session.view()->id); }},
+            [&views](View& view) { views.toggleMaximised(view.settings().id); });
+        add({.id = "view.detach",
+             .text = "D&etach View",
+             .shortcut = "Ctrl+D",
+             .isChecked = [&] { return views.isDetached(session.view()->id); }},
+            [&views](View& view) { views.toggleDetached(view.settings().id); });
+        add({"view.close", "&Close View", {}, "Ctrl+W"},
+            [](View& view) { view.session().run(commands::removeView(view.settings().id)); });
+        add({"view.copy-image", "&Copy Image", {}, "Ctrl+C"},
+            [](View& view) { QGuiApplication::clipboard()->setImage(view.picture()); });
+        QObject::connect(&views, &ViewArea::placementChanged, &m_actions, &ActionRegistry::update);
+    }
+
+private:
+    using Applies = std::function<bool(const ViewSettings&)>;
+
+    static bool isDensity(const ViewSettings& view) { return view.isDensity(); }
+    static bool isHistogram(const ViewSettings& view) { return !view.isDensity(); }
+
+    static void askForWrapPoint(View& view) {
+        auto* dialog = new QInputDialog(&view);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle("Wrap Point");
+        dialog->setLabelText("Cut the x axis at this many degrees:");
+        dialog->setDoubleRange(-360, 720);
+        dialog->setDoubleValue(view.settings().x.wrapPoint.value_or(180));
+        QObject::connect(dialog, &QInputDialog::doubleValueSelected, &view, [&view](double point) {
+            ViewSettings changed = view.settings();
+            changed.x.wrapPoint = point;
+            view.session().run(commands::changeView(changed, "Change Wrap Point"));
+        });
+        dialog->open();
+    }
+
+    void add(ActionSpec spec, std::function<void(View&)> run, Applies applies = {}) {
+        spec.run = [&views = m_views, run = std::move(run)] { run(*views.currentView()); };
+        spec.isEnabled = [&session = m_session, applies = std::move(applies)] {
+            return session.view() != nullptr && (!applies || applies(*session.view()));
+        };
+        m_actions.add(std::move(spec));
+    }
+
+    void addChange(const ActionSpec& spec, std::function<void(ViewSettings&)> edit, Applies applies = {}) {
+        const auto run = [label = spec.text.toStdString(), edit = std::move(edit)](View& view) {
+            ViewSettings changed = view.settings();
+            edit(changed);
+            view.session().run(commands::changeView(changed, label));
+        };
+        add(spec, run, std::move(applies));
+    }
+
+    void addSwitch(ActionSpec spec, bool& (*setting)(ViewSettings&), Applies applies = {}) {
+        spec.isChecked = [&session = m_session, setting] {
+            ViewSettings view = *session.view();
+            return setting(view);
+        };
+        addChange(spec, [setting](ViewSettings& view) { setting(view) = !setting(view); }, std::move(applies));
+    }
+
+    Session& m_session;
+    ViewArea& m_views;
+    ActionRegistry& m_actions;
+};
+
+} // namespace
+
+void addViewActions(Session& session, ViewArea& views, ActionRegistry& actions) {
+    ViewActions adder(session, views, actions);
+    adder.addNewViews();
+    adder.addNavigation();
+    adder.addAxisSettings();
+    adder.addKindSettings();
+    adder.addPlacement();
+}
+
+} // namespace milliard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "widgets/drawing/density_scene.h"
+
+#include <QOpenGLFunctions>
+#include <QOpenGLWidget>
+
+namespace milliard {
+
+/// Whether this display offers OpenGL 3.3, and MILLIARD_NO_OPENGL is not set.
+bool canUseOpenGl();
+
+/// Draws a DensityScene with our shaders. It uploads each set of cells once, so a frame of a gesture costs only pixels.
+class DensitySurface : public QOpenGLWidget, private QOpenGLFunctions {
+public:
+    explicit DensitySurface(QWidget* parent = nullptr);
+    ~DensitySurface() override;
+
+    void setScene(DensityScene scene);
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+
+private:
+    struct Resources;
+
+    void release();
+    void drawLayer(const DensityLayer& layer, const QRect& area);
+
+    DensityScene m_scene;
+    /// They belong to one context, and moving to another window brings a new one.
+    std::unique_ptr<Resources> m_resources;
+    QMetaObject::Connection m_contextEnd;
+};
+
+} // namespace milliard

@@ -1,0 +1,67 @@
+#include "widgets/look/wording.h"
+
+#include "core/base/text.h"
+
+#include <QTextDocument>
+
+#include <cmath>
+
+namespace milliard {
+namespace {
+
+QString withTrueMinus(QString number) {
+    return number.replace('-', u'−');
+}
+
+} // namespace
+
+QString countText(std::int64_t count) {
+    return qt(withCommas(count));
+}
+
+QString rowsText(std::int64_t count) {
+    return countText(count) + (count == 1 ? " row" : " rows");
+}
+
+QString numberText(double value, int significantDigits) {
+    return withTrueMinus(
+        QString::number(value, 'g', significantDigits).replace("e+0", "e").replace("e+", "e").replace("e-0", "e-"));
+}
+
+QString resolvedText(double value, double resolution) {
+    const auto lastDigit = static_cast<int>(std::floor(std::log10(std::clamp(resolution, 1e-300, 1e300)) + 1e-6));
+    const double magnitude = std::max(std::abs(value), resolution);
+    if (magnitude > 1e15 || magnitude < 1e-6) {
+        return numberText(value,
+                          std::clamp(static_cast<int>(std::log10(std::min(magnitude / resolution, 1e16))) + 2, 1, 17));
+    }
+    const bool roundsToZero = std::abs(value) < std::pow(10.0, std::min(lastDigit, 0)) / 2;
+    return withTrueMinus(QString::number(roundsToZero ? 0.0 : value, 'f', std::max(-lastDigit, 0)));
+}
+
+QString powerOfTenText(int exponent) {
+    QString text = "10";
+    for (const QChar character : QString::number(exponent)) {
+        text += character == '-' ? u'⁻' : QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[character.digitValue()];
+    }
+    return text;
+}
+
+QString titleOf(const ColumnInfo& column) {
+    return qt(column.unit.empty() ? column.name : column.name + " [" + column.unit + "]");
+}
+
+QString sentence(std::string_view message) {
+    QString text = qt(message);
+    // A message that starts with a name, such as a file's, must keep that name's case.
+    const QString firstWord = text.section(' ', 0, 0);
+    const bool startsWithProse =
+        QStringList{"a", "an", "the", "there", "that", "nothing", "cannot", "expected", "write"}.contains(firstWord);
+    return startsWithProse ? text.replace(0, 1, text[0].toUpper()) : text;
+}
+
+QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+} // namespace milliard

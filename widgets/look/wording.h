@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/table/schema.h"
+#include "core/table/value.h"
+
+#include <QString>
+
+namespace milliard {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// "1,234,567".
+QString countText(std::int64_t count);
+/// "1 row", "1,234 rows".
+QString rowsText(std::int64_t count);
+
+/// With a true minus sign.
+QString numberText(double value, int significantDigits);
+/// With the digits that tell values `resolution` apart.
+QString resolvedText(double value, double resolution);
+/// "10⁻³".
+QString powerOfTenText(int exponent);
+
+/// "pmra [mas/yr]".
+QString titleOf(const ColumnInfo& column);
+
+/// A message of the core's, with a capital at its start.
+QString sentence(std::string_view message);
+
+/// Qt takes a tooltip that looks like HTML for HTML, so a file's text must be escaped.
+QString plainToolTip(const QString& text);
+
+} // namespace milliard

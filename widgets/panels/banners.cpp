@@ -1,0 +1,81 @@
+#include "widgets/panels/banners.h"
+
+#include "widgets/controls/small_widgets.h"
+#include "widgets/look/theme.h"
+#include "widgets/look/wording.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+#include <QPushButton>
+
+namespace milliard {
+
+Banner::Banner(const QString& name, const QString& button, std::function<void()> onClick) : m_label(plainLabel()) {
+    setAccessibleName(name);
+    m_label->setWordWrap(true);
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* push = new QPushButton(button);
+    connect(push, &QPushButton::clicked, this, std::move(onClick));
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 4, 4, 4);
+    row->addWidget(m_label, 1);
+    row->addWidget(push);
+    hide();
+}
+
+void Banner::showMessage(const QString& text, bool isError) {
+    constexpr qsizetype longest = 1000;
+    m_label->setText(text.left(longest));
+    m_isError = isError;
+    show();
+    update();
+}
+
+void Banner::paintEvent(QPaintEvent* /*event*/) {
+    const Inks inks(palette());
+    const QColor tint = m_isError ? inks.error : inks.accent;
+    QPainter painter(this);
+    painter.fillRect(rect(), mixed(inks.margin, tint, 0.18));
+    painter.fillRect(0, 0, 3, height(), tint);
+}
+
+NoticeBar::NoticeBar(Session& session) : Banner("Notice", "Dismiss", [this] { hide(); }) {
+    m_expiry.setSingleShot(true);
+    m_expiry.setInterval(10'000);
+    connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
+    connect(&session, &Session::failed, this, [this](const QString& message) {
+        m_expiry.stop();
+        showMessage(message, true);
+    });
+    connect(&session, &Session::informed, this, [this](const QString& message) {
+        m_expiry.start();
+        showMessage(message, false);
+    });
+}
+
+FilterBar::FilterBar(Session& session)
+    : Banner("Filter", "Show all rows", [&session] { session.run(commands::keepAll(session.table()->id)); }),
+      m_session(session) {
+    connect(&session, &Session::changed, this, &FilterBar::followSession);
+}
+
+void FilterBar::followSession() {
+    const TableState* table = m_session.table();
+    if (table == nullptr || !table->filter) {
+        m_asker.stop();
+        hide();
+        return;
+    }
+    const QString start = "Every view keeps only " + qt(table->filter->label);
+    if (!text().startsWith(start)) {
+        showMessage(start, false);
+    }
+    m_asker.ask({{table->table, table->where(), SummaryRequest()}}, [this, start,
+                                                                     all = table->info().rows](const Answers& answers) {
+        if (answers.error.empty()) {
+            showMessage(start + ": " + countText(answers.each[0].as<Summary>()->rows) + " of " + rowsText(all), false);
+        }
+    });
+}
+
+} // namespace milliard

@@ -1,0 +1,78 @@
+#include "widgets/panels/record_panel.h"
+
+#include "widgets/look/wording.h"
+#include "widgets/panels/panel_list.h"
+
+namespace milliard {
+namespace {
+
+QString cellText(const ColumnInfo& column, const Chunk& values, bool isShortened) {
+    constexpr std::size_t mostElements = 100;
+    QStringList texts;
+    for (std::size_t index = 0; index < std::min(values.size, mostElements); ++index) {
+        const Value value = valueAt(values, index);
+        if (column.type == DataType::Time && !values.isNull(index)) {
+            texts << qt(timeText(std::get<std::int64_t>(value), column.timeUnit));
+        } else {
+            texts << (isShortened && std::holds_alternative<double>(value) ? numberText(toDouble(value), 9)
+                                                                           : qt(toText(value)));
+        }
+    }
+    return column.isArray() ? "[" + texts.join(", ") + (values.size > mostElements ? ", …]" : "]") : texts.join("");
+}
+
+} // namespace
+
+RecordPanel::RecordPanel(Session& session) : m_session(session) {
+    dressAsPanelList(*this, "The picked row", 2);
+    header()->setSectionResizeMode(0, QHeaderView::Fixed);
+    header()->setStretchLastSection(true);
+    setAlternatingRowColors(true);
+    connect(&session, &Session::changed, this, &RecordPanel::followSession);
+}
+
+void RecordPanel::followSession() {
+    const std::optional<std::int64_t> row = m_session.pickedRow();
+    if (!row) {
+        m_asker.stop();
+        clear();
+        return;
+    }
+    const TableState& table = *m_session.table();
+    const Scope scope = table.scope();
+    RowsRequest request{.first = *row, .limit = 1};
+    std::vector<ColumnInfo> columns;
+    for (const ColumnInfo& column : table.info().columns) {
+        if (column.isReadable()) {
+            request.expressions.push_back(Expression::named(columns.emplace_back(column).name));
+        }
+    }
+    for (const Definition& column : table.virtualColumns) {
+        columns.push_back(scope.describe(Expression::named(column.name)));
+        request.expressions.push_back(scope.resolve(column.expression));
+    }
+    m_asker.ask({{table.table, {}, request}}, [this, row, columns](const Answers& answers) {
+        clear();
+        if (!answers.error.empty()) {
+            emit m_session.failed(sentence(answers.error));
+        } else if (const auto values = answers.each[0].as<Batch>()) {
+            showRow(*row, columns, *values);
+        }
+    });
+}
+
+void RecordPanel::showRow(std::int64_t row, const std::vector<ColumnInfo>& columns, const Batch& values) {
+    QList<QTreeWidgetItem*> items{new QTreeWidgetItem({"row", countText(row)})};
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        const ColumnInfo& column = columns[index];
+        items << new QTreeWidgetItem({qt(column.name), cellText(column, values.columns[index], true)});
+        const QString whole =
+            plainToolTip(titleOf(column) + ": " + cellText(column, values.columns[index], false).left(2000));
+        items.back()->setToolTip(0, whole);
+        items.back()->setToolTip(1, whole);
+    }
+    addTopLevelItems(items);
+    setColumnWidth(0, std::min(sizeHintForColumn(0) + 6, width() * 2 / 5));
+}
+
+} // namespace milliard

@@ -1,0 +1,89 @@
+#include "widgets/panels/status_bar.h"
+
+#include "widgets/controls/small_widgets.h"
+#include "widgets/look/wording.h"
+#include "widgets/session/activity.h"
+
+namespace milliard {
+namespace {
+
+QString stateText(const ViewStatus& status) {
+    if (status.state == ViewStatus::State::Estimate) {
+        return QString("estimate from %1% of the rows").arg(static_cast<int>(100 * status.progress));
+    }
+    return "exact, " + (status.seconds < 1 ? QString::number(std::ceil(1000 * status.seconds)) + " ms"
+                                           : QString::number(status.seconds, 'f', 1) + " s");
+}
+
+} // namespace
+
+StatusBar::StatusBar(Session& session, ViewArea& views)
+    : m_session(session), m_views(views), m_readout(plainLabel()), m_accounting(plainLabel()), m_state(faintLabel()),
+      m_cancel(iconButton("close", "Stop (Ctrl+.)", [&session] { session.cancelActivities(); })) {
+    setSizeGripEnabled(false);
+    m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_readout->setIndent(6);
+    m_readout->setMinimumHeight(m_cancel->sizeHint().height());
+    m_state->setContentsMargins(14, 0, 8, 0);
+    m_progress->setMaximumSize(260, fontMetrics().height() + 2);
+    m_progress->setAccessibleName("Progress");
+    addWidget(m_readout, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_accounting, m_state, m_progress, m_cancel}) {
+        addPermanentWidget(widget);
+    }
+
+    m_poll.setInterval(100);
+    connect(&m_poll, &QTimer::timeout, this, &StatusBar::showActivity);
+    connect(&session, &Session::activityStarted, this, [this] {
+        if (!m_poll.isActive()) {
+            m_poll.start();
+        }
+    });
+    connect(&views, &ViewArea::statusChanged, this, &StatusBar::showView);
+    showActivity();
+}
+
+QString StatusBar::hint() const {
+    if (m_session.view() == nullptr) {
+        return {};
+    }
+    if (m_session.tool() == Tool::Pan) {
+        return "Drag to pan, scroll to zoom, click for a row. Press L to lasso.";
+    }
+    if (m_session.tool() == Tool::Polygon) {
+        return "Click each corner, and double-click to finish. Shift adds, Ctrl subtracts.";
+    }
+    return "Drag to select. Shift adds, Ctrl subtracts, both intersect.";
+}
+
+void StatusBar::showView() {
+    const View* view = m_views.watchedView();
+    const ViewStatus status = view != nullptr ? view->status() : ViewStatus();
+    m_readout->setText(status.readout.isEmpty() ? hint() : status.readout);
+    m_readout->setForegroundRole(status.readout.isEmpty() ? QPalette::PlaceholderText : QPalette::WindowText);
+    const bool hasCounts = status.state == ViewStatus::State::Estimate || status.state == ViewStatus::State::Exact;
+    m_accounting->setText(hasCounts
+                              ? QString("%1%2 shown · %3 null · %4 outside")
+                                    .arg(status.state == ViewStatus::State::Estimate ? "about " : "",
+                                         countText(status.shown), countText(status.null), countText(status.outside))
+                              : QString());
+    m_state->setText(hasCounts ? stateText(status) : QString());
+}
+
+void StatusBar::showActivity() {
+    constexpr qint64 patience = 300;
+    const Activity* oldest = m_session.isSettled() ? nullptr : m_session.activities().front();
+    const bool isShown = oldest != nullptr && (oldest->milliseconds() >= patience || m_progress->isVisible());
+    if (isShown) {
+        m_progress->setFormat(fontMetrics().elidedText(oldest->label(), Qt::ElideMiddle, 190).replace('%', u'％') +
+                              "  %p%");
+        m_progress->setValue(static_cast<int>(100 * oldest->progress()));
+    }
+    m_progress->setVisible(isShown);
+    m_cancel->setVisible(isShown);
+    if (oldest == nullptr) {
+        m_poll.stop();
+    }
+}
+
+} // namespace milliard

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/views/view_area.h"
+
+#include <QProgressBar>
+#include <QStatusBar>
+
+namespace milliard {
+
+/// What is under the mouse, where the watched view's rows are, and any work that has gone on for a while.
+class StatusBar : public QStatusBar {
+public:
+    StatusBar(Session& session, ViewArea& views);
+
+private:
+    void showView();
+    void showActivity();
+    QString hint() const;
+
+    Session& m_session;
+    ViewArea& m_views;
+    QLabel* m_readout;
+    QLabel* m_accounting;
+    QLabel* m_state;
+    QProgressBar* m_progress = new QProgressBar;
+    QToolButton* m_cancel;
+    QTimer m_poll;
+};
+
+} // namespace milliard

@@ -1,0 +1,139 @@
+#include "widgets/session/asker.h"
+
+#include "widgets/session/activity.h"
+
+#include <mutex>
+
+namespace milliard {
+
+struct Asker::Mailbox {
+    std::mutex mutex;
+    /// Null once nobody listens.
+    Asker* addressee = nullptr;
+    bool hasNews = false;
+    std::vector<std::optional<Answer>> answers;
+
+    void post(std::size_t index, Answer answer) {
+        const std::lock_guard lock(mutex);
+        // The end of a stream of rows carries none of them.
+        if (!answer.result && answers[index]) {
+            answer.result = answers[index]->result;
+        }
+        answers[index] = std::move(answer);
+        if (addressee != nullptr && !std::exchange(hasNews, true)) {
+            QMetaObject::invokeMethod(addressee, &Asker::collect, Qt::QueuedConnection);
+        }
+    }
+
+    std::vector<std::optional<Answer>> takeNews() {
+        const std::lock_guard lock(mutex);
+        return std::exchange(hasNews, false) ? answers : std::vector<std::optional<Answer>>();
+    }
+};
+
+struct Asker::Running {
+    Running(Asker& asker, Wish started)
+        : wish(std::move(started)), activity(asker.m_session, asker.m_label, [&asker] { asker.stop(); }) {
+        mailbox->addressee = &asker;
+        mailbox->answers.resize(wish.queries.size());
+    }
+
+    ~Running() {
+        stop.request_stop();
+        const std::lock_guard lock(mailbox->mutex);
+        mailbox->addressee = nullptr;
+    }
+
+    Wish wish;
+    Activity activity;
+    std::stop_source stop;
+    std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
+    bool hasAnswered = false;
+};
+
+Asker::Asker(Session& session, QString label) : m_session(session), m_label(std::move(label)) {
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(250);
+    connect(&m_patience, &QTimer::timeout, this, &Asker::startWaiting);
+}
+
+Asker::~Asker() = default;
+
+void Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& context) {
+    if (queries.empty()) {
+        stop();
+        return;
+    }
+    Digest key = context;
+    for (const Query& query : queries) {
+        key = key.with(query.key());
+    }
+    if (std::exchange(m_latest, key) == key) {
+        return;
+    }
+    m_waiting = Wish{key, std::move(queries), std::move(receive)};
+    if (m_running && m_running->wish.key == key) {
+        m_waiting.reset();
+    } else if (!m_running || m_running->hasAnswered) {
+        startWaiting();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
+    }
+}
+
+void Asker::stop() {
+    m_latest.reset();
+    m_waiting.reset();
+    m_running.reset();
+}
+
+void Asker::startWaiting() {
+    m_patience.stop();
+    if (!m_waiting) {
+        return;
+    }
+    m_running = std::make_unique<Running>(*this, *std::exchange(m_waiting, std::nullopt));
+    for (std::size_t index = 0; index < m_running->wish.queries.size(); ++index) {
+        m_session.engine().ask(
+            m_running->wish.queries[index], m_running->stop.get_token(),
+            [mailbox = m_running->mailbox, index](const Answer& answer) { mailbox->post(index, answer); });
+    }
+}
+
+void Asker::collect() {
+    const std::vector<std::optional<Answer>> news =
+        m_running ? m_running->mailbox->takeNews() : std::vector<std::optional<Answer>>();
+    if (news.empty() || std::ranges::any_of(news, [](const auto& answer) { return !answer; })) {
+        return;
+    }
+    Answers answers;
+    bool isWhole = true;
+    for (const std::optional<Answer>& answer : news) {
+        answers.each.push_back(*answer);
+        answers.isExact &= answer->status == Answer::Status::Exact;
+        answers.progress = std::min(answers.progress, answer->progress);
+        answers.seconds = std::max(answers.seconds, answer->seconds);
+        isWhole &= answer->result != nullptr || answer->status == Answer::Status::Exact;
+        if (answer->status > Answer::Status::Exact) {
+            answers.error = answer->status == Answer::Status::Failed ? answer->error : "cancelled";
+        }
+    }
+    const bool hasFailed = !answers.error.empty();
+    if (hasFailed) {
+        answers.each.clear();
+    }
+
+    // The receiver may ask again, so our own state is put in order first.
+    const Receiver receive = m_running->wish.receive;
+    m_running->hasAnswered = true;
+    m_running->activity.setProgress(answers.progress);
+    if (answers.isExact || hasFailed) {
+        m_running.reset();
+    }
+    startWaiting();
+    if (isWhole || hasFailed) {
+        receive(answers);
+    }
+}
+
+} // namespace milliard

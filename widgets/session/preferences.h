@@ -1,0 +1,40 @@
+#pragma once
+
+#include "widgets/look/theme.h"
+
+#include <QSettings>
+
+namespace milliard {
+
+/// What the program remembers from one run to the next.
+class Preferences : public QObject {
+    Q_OBJECT
+
+public:
+    /// With a null `store`, it starts afresh and nothing is kept.
+    explicit Preferences(QSettings* store) : m_store(store) {}
+
+    /// The latest first.
+    QStringList recentSources() const { return value("recent").toStringList(); }
+    void noteOpened(const QString& source);
+
+    Theme theme() const { return static_cast<Theme>(themeNames.indexOf(value("theme").toString()) + 1); }
+    void setTheme(Theme theme);
+
+    QByteArray geometry() const { return value("geometry").toByteArray(); }
+    void setGeometry(const QByteArray& geometry) { setValue("geometry", geometry); }
+
+signals:
+    void changed();
+
+private:
+    static inline const QStringList themeNames{"light", "dark"};
+
+    QVariant value(const QString& key) const { return m_store != nullptr ? m_store->value(key) : m_values.value(key); }
+    void setValue(const QString& key, const QVariant& value);
+
+    QSettings* m_store;
+    QVariantMap m_values;
+};
+
+} // namespace milliard

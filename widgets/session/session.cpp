@@ -1,0 +1,104 @@
+#include "widgets/session/session.h"
+
+#include "widgets/look/wording.h"
+#include "widgets/session/activity.h"
+
+namespace milliard {
+
+Session::Session(Engine& engine) : m_engine(engine) {
+    m_document.setListener([this] { followChange(); });
+}
+
+void Session::run(const Command& command) {
+    try {
+        m_document.run(command);
+    } catch (const Error& error) {
+        m_document.dropPreview();
+        emit failed(sentence(error.what()));
+    }
+}
+
+const NamedSelection* Session::selection() const {
+    return table() != nullptr ? table()->findSelection(m_selection) : nullptr;
+}
+
+void Session::setTable(TableId table) {
+    settleOn(table);
+    emit changed();
+}
+
+void Session::setView(ViewId view) {
+    const ViewSettings* settings = workspace().findView(view);
+    if (settings != nullptr && view != m_view) {
+        m_view = view;
+        setTable(settings->table);
+    }
+}
+
+void Session::setSelection(const std::string& name) {
+    set(m_selection, name);
+}
+
+Command Session::select(const Selection& selection, Combine how, std::string label) const {
+    const NamedSelection* current = this->selection();
+    return commands::setSelection(m_table, current != nullptr ? current->name : table()->unusedName("selection"),
+                                  (current != nullptr ? current->selection : Selection()).combined(how, selection),
+                                  std::move(label));
+}
+
+void Session::navigate(ViewId view, const std::function<void(Navigation&)>& move) {
+    move(m_navigation);
+    emit navigated(view);
+}
+
+void Session::cancelActivities() {
+    // Cancelling one may end it, or others.
+    for (Activity* activity : std::vector(m_activities)) {
+        if (std::ranges::count(m_activities, activity) > 0) {
+            activity->cancel();
+        }
+    }
+}
+
+void Session::followChange() {
+    TableId touched = m_table;
+    for (const ViewSettings& view : workspace().views) {
+        if (std::ranges::count(m_previous.views, view) == 0) {
+            const bool isInNewTable = m_previous.findTable(view.table) == nullptr;
+            touched = view.table;
+            m_view = isInNewTable ? ViewId{} : view.id;
+        }
+    }
+    for (const TableState& state : workspace().tables) {
+        const TableState* before = m_previous.findTable(state.id);
+        if (before == nullptr || *before != state) {
+            touched = state.id;
+        }
+        for (const NamedSelection& named : state.selections) {
+            const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
+            if (earlier == nullptr || earlier->selection != named.selection) {
+                m_selection = named.name;
+            }
+        }
+    }
+    m_previous = workspace();
+    setTable(touched);
+}
+
+void Session::settleOn(TableId table) {
+    if (workspace().findTable(table) == nullptr) {
+        table = workspace().tables.empty() ? TableId{} : workspace().tables.back().id;
+    }
+    if (std::exchange(m_table, table) != table) {
+        m_pickedRow.reset();
+    }
+    if (view() == nullptr || view()->table != table) {
+        const auto first = std::ranges::find(workspace().views, table, &ViewSettings::table);
+        m_view = first == workspace().views.end() ? ViewId{} : first->id;
+    }
+    if (selection() == nullptr && this->table() != nullptr && !this->table()->selections.empty()) {
+        m_selection = this->table()->selections.back().name;
+    }
+}
+
+} // namespace milliard

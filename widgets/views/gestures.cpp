@@ -1,0 +1,215 @@
+#include "widgets/views/gestures.h"
+
+#include "widgets/views/region_editor.h"
+
+#include <QGestureEvent>
+
+namespace milliard {
+
+Gestures::Gestures(View& view) : QObject(&view), m_view(view) {
+    view.canvas().installEventFilter(this);
+    view.canvas().grabGesture(Qt::PinchGesture);
+    connect(&view.session(), &Session::changed, this, [this] {
+        if (std::exchange(m_tool, m_view.session().tool()) != m_view.session().tool()) {
+            cancel();
+        }
+    });
+}
+
+bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const auto mouse = [event]() -> const QMouseEvent& { return *static_cast<QMouseEvent*>(event); };
+    switch (event->type()) {
+    case QEvent::MouseButtonDblClick:
+        if (m_view.regionEditor().isBuildingPolygon()) {
+            m_view.regionEditor().closePolygon();
+            return true;
+        }
+        [[fallthrough]];
+    case QEvent::MouseButtonPress:
+        press(mouse());
+        return true;
+    case QEvent::MouseMove:
+        move(mouse());
+        return true;
+    case QEvent::MouseButtonRelease:
+        release(mouse());
+        return true;
+    case QEvent::Leave:
+        m_view.hover(std::nullopt);
+        return false;
+    case QEvent::Wheel: {
+        const auto* wheel = static_cast<QWheelEvent*>(event);
+        zoom(wheel->position(), std::pow(0.8, wheel->angleDelta().y() / 120.0));
+        return true;
+    }
+    case QEvent::NativeGesture:
+        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+            gesture->gestureType() == Qt::ZoomNativeGesture) {
+            zoom(gesture->position(), 1 / std::max(1 + gesture->value(), 0.1));
+        }
+        return true;
+    case QEvent::Gesture:
+        if (const auto* pinch =
+                static_cast<QPinchGesture*>(static_cast<QGestureEvent*>(event)->gesture(Qt::PinchGesture))) {
+            zoom(m_view.mapFromGlobal(pinch->centerPoint()), 1 / std::max(pinch->scaleFactor(), 0.1));
+        }
+        return true;
+    case QEvent::ShortcutOverride:
+        // No shortcut may change the document under a gesture that is editing it.
+        event->setAccepted(m_drag.has_value());
+        return m_drag.has_value();
+    case QEvent::KeyPress:
+        return key(static_cast<QKeyEvent*>(event)->key());
+    case QEvent::ContextMenu:
+        // The right button also stretches, so its menu waits for the release.
+        return static_cast<QContextMenuEvent*>(event)->reason() == QContextMenuEvent::Mouse;
+    default:
+        return false;
+    }
+}
+
+void Gestures::press(const QMouseEvent& event) {
+    m_view.session().setView(m_view.settings().id);
+    if (!m_press) {
+        m_press = {event.button(), event.position(), event.modifiers()};
+    }
+}
+
+void Gestures::move(const QMouseEvent& event) {
+    constexpr double slack = 3;
+    RegionEditor& editor = m_view.regionEditor();
+    if (m_press && !m_drag && m_view.isReady() && (event.position() - m_press->pixel).manhattanLength() > slack) {
+        m_drag = beginDrag(*m_press);
+    }
+    if (m_drag) {
+        m_drag->move(event.position());
+    } else if (editor.isBuildingPolygon()) {
+        editor.aimAt(event.position());
+    } else if (m_view.isReady()) {
+        m_view.canvas().setCursor(
+            m_view.grabAt(event.position()) ? Qt::SizeVerCursor : editor.cursorAt(event.position(), event.modifiers()));
+    }
+    m_view.hover(event.position());
+}
+
+void Gestures::release(const QMouseEvent& event) {
+    if (!m_press || event.button() != m_press->button) {
+        return;
+    }
+    const Press pressed = *std::exchange(m_press, std::nullopt);
+    if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt)) {
+        drag->finish();
+    } else {
+        click(pressed);
+    }
+}
+
+void Gestures::click(const Press& press) {
+    if (press.button == Qt::RightButton) {
+        emit m_view.customContextMenuRequested(press.pixel.toPoint());
+    } else if (press.button != Qt::LeftButton || !m_view.isReady() || !m_view.projection().area.contains(press.pixel)) {
+        return;
+    } else if (m_view.regionEditor().takesClicks()) {
+        m_view.regionEditor().addVertex(press.pixel, press.modifiers);
+    } else if (m_view.session().engine().capabilities().hasRowNumbers) {
+        m_view.pickAt(press.pixel);
+    }
+}
+
+bool Gestures::key(int key) {
+    RegionEditor& editor = m_view.regionEditor();
+    if (key == Qt::Key_Escape && (m_drag || editor.isBuildingPolygon())) {
+        cancel();
+    } else if (editor.isBuildingPolygon() && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+        editor.closePolygon();
+    } else if (editor.isBuildingPolygon() && key == Qt::Key_Backspace) {
+        editor.removeVertex();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void Gestures::cancel() {
+    m_press.reset();
+    if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt)) {
+        drag->cancel();
+    }
+    m_view.regionEditor().dropDraft();
+}
+
+Drag Gestures::beginDrag(const Press& press) {
+    if (press.button == Qt::LeftButton) {
+        if (std::optional<Drag> drag = m_view.grabAt(press.pixel)) {
+            return *drag;
+        }
+        if (std::optional<Drag> drag = m_view.regionEditor().grabAt(press.pixel, press.modifiers)) {
+            return *drag;
+        }
+    }
+    return navigate(press);
+}
+
+Gestures::Reach Gestures::reachAt(QPointF pixel) const {
+    const QRectF area = m_view.projection().area;
+    const bool isOnY = pixel.x() < area.left() && pixel.y() <= area.bottom();
+    const bool isOnX = pixel.y() > area.bottom() && pixel.x() >= area.left();
+    if (!m_view.settings().isDensity()) {
+        return {!isOnY, isOnY};
+    }
+    return m_view.settings().density.hasEqualAspect ? Reach{true, true} : Reach{!isOnY, !isOnX};
+}
+
+Drag Gestures::navigate(const Press& press) {
+    m_view.markHistory();
+    const bool stretches = press.button == Qt::RightButton;
+    Reach reach = reachAt(press.pixel);
+    reach.y |= stretches && m_view.projection().area.contains(press.pixel);
+    m_view.canvas().setCursor(stretches ? Qt::SizeAllCursor : Qt::ClosedHandCursor);
+
+    // Each step starts from the view as it is, so the wheel can turn in mid-drag.
+    const auto move = [this, stretches, reach, anchor = press.pixel, last = press.pixel](QPointF pixel) mutable {
+        constexpr double pixelsToDouble = 100;
+        const Projection projection = m_view.projection();
+        const QPointF step = pixel - std::exchange(last, pixel);
+        const Point held = projection.pointAt(anchor);
+        const Point reached = projection.pointAt(anchor + step);
+        Box box = projection.viewport();
+        if (stretches) {
+            const bool isRigid = m_view.settings().isDensity() && m_view.settings().density.hasEqualAspect;
+            const QPointF pull = isRigid ? QPointF(1, -1) * (step.x() - step.y()) : step;
+            box = {box.x.scaled(std::exp2(-pull.x() / pixelsToDouble), held.x),
+                   box.y.scaled(std::exp2(pull.y() / pixelsToDouble), held.y)};
+        } else {
+            box = {box.x.shifted(held.x - reached.x), box.y.shifted(held.y - reached.y)};
+        }
+        m_view.look(reach.x ? std::optional(box.x) : std::nullopt, reach.y ? std::optional(box.y) : std::nullopt);
+    };
+    const auto goBack = [this] {
+        m_view.session().navigate(m_view.settings().id,
+                                  [this](Navigation& navigation) { navigation.goBack(m_view.settings().id); });
+    };
+    return {move, [] {}, goBack};
+}
+
+void Gestures::zoom(QPointF pixel, double factor) {
+    constexpr qint64 pauseBetweenZooms = 600;
+    if (!m_view.isReady()) {
+        return;
+    }
+    m_view.session().setView(m_view.settings().id);
+    if (!m_sinceZoom.isValid() || m_sinceZoom.hasExpired(pauseBetweenZooms)) {
+        m_view.markHistory();
+    }
+    m_sinceZoom.start();
+    const Reach reach = reachAt(pixel);
+    const Box box = m_view.projection().viewport();
+    const Point about = m_view.projection().pointAt(pixel);
+    const auto zoomed = [factor](bool isReached, Interval range, double centre) {
+        const Interval result = range.scaled(factor, centre);
+        return isReached && (factor > 1 || viewable(result) == result) ? std::optional(result) : std::nullopt;
+    };
+    m_view.look(zoomed(reach.x, box.x, about.x), zoomed(reach.y, box.y, about.y));
+}
+
+} // namespace milliard

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "widgets/views/view.h"
+
+namespace milliard {
+
+/// Shows the outlines that lie in a view's plane, and turns gestures into new and changed regions.
+class RegionEditor {
+public:
+    explicit RegionEditor(View& view) : m_view(view) {}
+
+    /// What a drag of the left button from here would do; empty if it is free to pan.
+    std::optional<Drag> grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers);
+    Qt::CursorShape cursorAt(QPointF pixel, Qt::KeyboardModifiers modifiers) const;
+
+    // A polygon is built from clicks.
+    bool takesClicks() const;
+    bool isBuildingPolygon() const { return !m_vertices.empty() && takesClicks(); }
+    void addVertex(QPointF pixel, Qt::KeyboardModifiers modifiers);
+    void aimAt(QPointF pixel);
+    void removeVertex();
+    void closePolygon();
+
+    void dropDraft();
+    void paint(QPainter& painter, bool withHandles) const;
+
+private:
+    /// One region of a selection, turned to match the view's axes.
+    struct Outline {
+        NamedSelection owner;
+        std::size_t index;
+        Region region;
+        bool isTransposed;
+    };
+
+    struct Grip {
+        Outline outline;
+        /// Without one, the whole outline is held.
+        std::optional<std::size_t> handle;
+    };
+
+    std::vector<Outline> outlines() const;
+    std::optional<Grip> gripAt(QPointF pixel, Qt::KeyboardModifiers modifiers) const;
+    QPolygonF pixelsOf(const Region& region) const;
+    std::vector<QPointF> handlesOf(const Region& region) const;
+
+    Drag reshape(const Grip& grip, QPointF pixel);
+    Drag draw(QPointF pixel, Qt::KeyboardModifiers modifiers);
+    Region tidied(const Region& region) const;
+    void setDraft(std::optional<Region> draft);
+    void applyDraft(Qt::KeyboardModifiers modifiers);
+
+    View& m_view;
+    /// The region that is being drawn, and the vertices so far if it is a lasso or a polygon.
+    std::optional<Region> m_draft;
+    std::vector<Point> m_vertices;
+    Qt::KeyboardModifiers m_polygonModifiers;
+};
+
+} // namespace milliard

@@ -1,0 +1,141 @@
+#include "widgets/views/view_area.h"
+
+#include "widgets/controls/small_widgets.h"
+
+namespace milliard {
+
+ViewArea::ViewArea(Session& session)
+    : m_session(session), m_grid(new QGridLayout),
+      m_hint(faintLabel("Add a view from the toolbar, or double-click a column.")) {
+    m_hint->setAlignment(Qt::AlignCenter);
+    m_grid->setSpacing(4);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    // Many views shrink to fit, instead of pushing the window off the screen.
+    column->setSizeConstraint(QLayout::SetNoConstraint);
+    setMinimumSize(300, 200);
+    column->addWidget(m_hint);
+    column->addLayout(m_grid);
+    connect(&session, &Session::changed, this, &ViewArea::followSession);
+    followSession();
+}
+
+ViewFrame* ViewArea::frame(ViewId id) const {
+    const auto found = m_frames.find(id);
+    return found == m_frames.end() ? nullptr : found->second;
+}
+
+View* ViewArea::currentView() const {
+    const ViewFrame* current = m_session.view() != nullptr ? frame(m_session.view()->id) : nullptr;
+    return current != nullptr ? &current->view() : nullptr;
+}
+
+View* ViewArea::watchedView() const {
+    for (const auto& [id, frame] : m_frames) {
+        if (frame->isVisible() && !frame->view().status().readout.isEmpty()) {
+            return &frame->view();
+        }
+    }
+    return currentView();
+}
+
+void ViewArea::followSession() {
+    std::erase_if(m_frames, [this](const auto& entry) {
+        const bool isGone = m_session.workspace().findView(entry.first) == nullptr;
+        if (isGone) {
+            // Its own close button may be what brought us here.
+            entry.second->hide();
+            entry.second->deleteLater();
+            m_detached.erase(entry.first);
+        }
+        return isGone;
+    });
+    for (const ViewSettings& view : m_session.workspace().views) {
+        if (!m_frames.contains(view.id)) {
+            addFrame(view.id);
+            m_maximised.reset();
+        }
+    }
+    tile();
+    emit statusChanged();
+}
+
+void ViewArea::addFrame(ViewId id) {
+    auto* frame = new ViewFrame(m_session, id, this);
+    m_frames[id] = frame;
+    View* view = &frame->view();
+    connect(frame, &ViewFrame::maximiseToggled, this, [this, id] { toggleMaximised(id); });
+    connect(frame, &ViewFrame::detachToggled, this, [this, id] { toggleDetached(id); });
+    connect(view, &View::statusChanged, this, &ViewArea::statusChanged);
+    connect(view, &QWidget::customContextMenuRequested, this,
+            [this, view](QPoint place) { emit menuRequested(view->mapToGlobal(place)); });
+}
+
+void ViewArea::tile() {
+    std::vector<ViewFrame*> tiled;
+    for (const ViewSettings& view : m_session.workspace().views) {
+        frame(view.id)->showPlacement(isMaximised(view.id), isDetached(view.id));
+        const bool isShown = m_session.table()->id == view.table;
+        if (isDetached(view.id)) {
+            frame(view.id)->setVisible(isShown);
+        } else if (isShown) {
+            tiled.push_back(frame(view.id));
+        }
+    }
+    if (m_maximised && std::ranges::count(tiled, frame(*m_maximised)) > 0) {
+        tiled = {frame(*m_maximised)};
+    }
+    m_hint->setVisible(tiled.empty());
+    if (tiled == m_tiled) {
+        return;
+    }
+    m_tiled = tiled;
+
+    while (QLayoutItem* item = m_grid->takeAt(0)) {
+        if (!item->widget()->isWindow() && std::ranges::count(tiled, item->widget()) == 0) {
+            item->widget()->hide();
+        }
+        delete item;
+    }
+    const int count = static_cast<int>(tiled.size());
+    const int columns = std::max(static_cast<int>(std::ceil(std::sqrt(count))), 1);
+    const int rows = (count + columns - 1) / columns;
+    for (int index = 0; index < count; ++index) {
+        tiled[index]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        m_grid->addWidget(tiled[index], index / columns, index % columns, 1,
+                          index + 1 == count ? columns - index % columns : 1);
+    }
+    for (int column = 0; column < m_grid->columnCount(); ++column) {
+        m_grid->setColumnStretch(column, column < columns ? 1 : 0);
+    }
+    for (int row = 0; row < m_grid->rowCount(); ++row) {
+        m_grid->setRowStretch(row, row < rows ? 1 : 0);
+    }
+    std::ranges::for_each(tiled, &QWidget::show);
+}
+
+void ViewArea::toggleMaximised(ViewId id) {
+    m_maximised = isMaximised(id) || isDetached(id) ? std::nullopt : std::optional(id);
+    m_session.setView(id);
+    tile();
+    emit placementChanged();
+}
+
+void ViewArea::toggleDetached(ViewId id) {
+    ViewFrame* moved = frame(id);
+    if (m_detached.erase(id) == 0) {
+        m_detached.insert(id);
+        m_grid->removeWidget(moved);
+        moved->setParent(this, Qt::Window);
+        moved->resize(760, 560);
+    } else {
+        moved->setParent(this, Qt::Widget);
+    }
+    m_maximised.reset();
+    m_session.setView(id);
+    tile();
+    emit placementChanged();
+}
+
+} // namespace milliard

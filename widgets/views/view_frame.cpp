@@ -1,0 +1,131 @@
+#include "widgets/views/view_frame.h"
+
+#include "core/document/first_views.h"
+#include "widgets/controls/column_drag.h"
+#include "widgets/controls/small_widgets.h"
+#include "widgets/look/icons.h"
+
+namespace milliard {
+
+ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
+    : QWidget(parent), m_session(session), m_view(View::make(session, id)),
+      m_maximise(iconButton("maximise", {}, [this] { emit maximiseToggled(); })),
+      m_detach(iconButton("detach", {}, [this] { emit detachToggled(); })),
+      m_dropTarget(new QRubberBand(QRubberBand::Rectangle, m_view)) {
+    setAcceptDrops(true);
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(8, 4, 2, 0);
+    header->setSpacing(0);
+    for (const Direction direction : m_view->settings().directions()) {
+        header->addWidget(faintLabel(direction == Direction::X ? "x" : "y"));
+        header->addSpacing(5);
+        header->addWidget(m_edits.at(static_cast<std::size_t>(direction)) = makeAxisEdit(direction), 1);
+        header->addSpacing(8);
+    }
+    header->addWidget(m_maximise);
+    header->addWidget(m_detach);
+    header->addWidget(
+        iconButton("close", "Close this view (Ctrl+W)", [&session, id] { session.run(commands::removeView(id)); }));
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(1, 1, 1, 1);
+    column->setSpacing(0);
+    column->addLayout(header);
+    column->addWidget(m_view, 1);
+
+    connect(&session, &Session::changed, this, &ViewFrame::followSession);
+    followSession();
+}
+
+ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
+    const auto plot = [this, direction](const std::optional<Expression>& expression) {
+        ViewSettings changed = m_view->settings();
+        if (expression && *expression != changed.axis(direction).expression) {
+            changed.axis(direction) = customaryAxis(m_view->table().scope(), *expression, changed.kind);
+            m_session.document().run(commands::changeView(changed, "Change Axis"));
+        }
+    };
+    auto* edit = new ExpressionEdit(m_session, direction == Direction::X ? "x axis" : "y axis", plot);
+    edit->offerColumns();
+    connect(edit, &ExpressionEdit::finished, m_view, qOverload<>(&QWidget::setFocus));
+    return edit;
+}
+
+void ViewFrame::followSession() {
+    const ViewSettings& settings = m_view->settings();
+    QStringList names;
+    for (const Direction direction : settings.directions()) {
+        axisEdit(direction)->showExpression(settings.axis(direction).expression);
+        names << qt(settings.axis(direction).expression.text());
+    }
+    setWindowTitle(names.join(", "));
+    const bool isCurrent = m_session.view() != nullptr && m_session.view()->id == settings.id;
+    if (std::exchange(m_isCurrent, isCurrent) != isCurrent) {
+        update();
+    }
+}
+
+void ViewFrame::showPlacement(bool isMaximised, bool isDetached) {
+    if (std::exchange(m_placement, std::pair{isMaximised, isDetached}) == std::pair{isMaximised, isDetached}) {
+        return;
+    }
+    const auto dress = [](QToolButton* button, const QString& icon, const QString& name, const QString& shortcut) {
+        button->setIcon(themedIcon(icon));
+        button->setAccessibleName(name);
+        button->setToolTip(QString("%1 (%2)").arg(name, shortcut));
+    };
+    dress(m_maximise, isMaximised ? "restore" : "maximise", isMaximised ? "Show all views" : "Maximise this view", "M");
+    dress(m_detach, isDetached ? "attach" : "detach", isDetached ? "Put this view back" : "Detach this view", "Ctrl+D");
+    m_maximise->setVisible(!isDetached);
+}
+
+void ViewFrame::paintEvent(QPaintEvent* /*event*/) {
+    const Inks inks(palette());
+    QPainter painter(this);
+    painter.fillRect(rect(), m_isCurrent ? mixed(inks.accent, inks.margin, 0.25) : mixed(inks.rule, inks.margin, 0.5));
+    painter.fillRect(rect().adjusted(1, 1, -1, -1), inks.margin);
+}
+
+void ViewFrame::mousePressEvent(QMouseEvent* /*event*/) {
+    m_session.setView(m_view->settings().id);
+}
+
+void ViewFrame::closeEvent(QCloseEvent* event) {
+    // Closing a detached view's window puts the view back.
+    if (event->spontaneous()) {
+        event->ignore();
+        QMetaObject::invokeMethod(this, &ViewFrame::detachToggled, Qt::QueuedConnection);
+    }
+}
+
+Direction ViewFrame::axisNear(QPointF place) const {
+    const QRectF area = m_view->projection().area;
+    const QPointF pixel = m_view->mapFrom(this, place);
+    const bool isNearerY = (pixel.x() - area.left()) / area.width() < (area.bottom() - pixel.y()) / area.height();
+    return m_view->settings().isDensity() && isNearerY ? Direction::Y : Direction::X;
+}
+
+void ViewFrame::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(event->mimeData()->hasFormat(columnMimeType));
+}
+
+void ViewFrame::dragMoveEvent(QDragMoveEvent* event) {
+    const QRect area = m_view->canvas().plotArea();
+    m_dropTarget->setGeometry(axisNear(event->position()) == Direction::Y
+                                  ? QRect(0, area.top(), area.left(), area.height())
+                                  : QRect(area.left(), area.bottom(), area.width(), m_view->height() - area.bottom()));
+    m_dropTarget->raise();
+    m_dropTarget->show();
+}
+
+void ViewFrame::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    m_dropTarget->hide();
+}
+
+void ViewFrame::dropEvent(QDropEvent* event) {
+    m_dropTarget->hide();
+    event->accept();
+    axisEdit(axisNear(event->position()))->enter(event->mimeData()->text());
+}
+
+} // namespace milliard

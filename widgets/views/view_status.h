@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QString>
+
+#include <cstdint>
+
+namespace milliard {
+
+/// How far a view's picture can be trusted, and where all of its rows are.
+struct ViewStatus {
+    enum class State : std::uint8_t { Waiting, Estimate, Exact, Failed };
+
+    State state = State::Waiting;
+    double progress = 0;
+    double seconds = 0;
+    QString error;
+
+    /// These add up to the rows that the table's filter keeps.
+    std::int64_t shown = 0;
+    std::int64_t outside = 0;
+    std::int64_t null = 0;
+    /// Those of the outside ones that a log axis cannot show.
+    std::int64_t notPositive = 0;
+
+    /// What is under the mouse.
+    QString readout;
+};
+
+} // namespace milliard
