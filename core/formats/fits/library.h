@@ -9,6 +9,7 @@ namespace milliard::fits {
 
 /// Headers and data both fill whole blocks.
 inline constexpr std::size_t blockBytes = 2880;
+inline constexpr std::size_t mostColumns = 999;
 
 /// Our own column keyword, which marks an int64 column as times and gives their unit as numpy spells it.
 inline constexpr std::string_view timeKeyword = "TTICK";

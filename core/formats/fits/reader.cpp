@@ -24,6 +24,16 @@ std::optional<TableEntry> tableIn(const MappedFilePtr& file, const Header& heade
                       }};
 }
 
+/// CFITSIO allocates by TFIELDS, which is an extension's eighth card, without checking it.
+void checkColumnCount(std::string_view extension, const std::string& context) {
+    constexpr std::size_t cardBytes = 80;
+    const std::string card(extension.substr(std::min(7 * cardBytes, extension.size()), cardBytes));
+    const double count = card.starts_with("TFIELDS") ? std::strtod(card.c_str() + card.find('=') + 1, nullptr) : 0;
+    if (count < 0 || count > mostColumns) {
+        fail("{}: TFIELDS is {}, and a FITS table has 0 to {} columns", context, count, mostColumns);
+    }
+}
+
 class FitsReader : public Reader {
 public:
     FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts", ".colfits"}}; }
@@ -39,8 +49,10 @@ public:
         check(status, "cannot read " + file->name());
 
         std::vector<TableEntry> entries;
-        for (int hdu = 0;; ++hdu) {
+        std::string_view rest = file->bytes();
+        for (int hdu = 0; hdu == 0 || rest.starts_with("XTENSION"); ++hdu) {
             const std::string context = fmt::format("cannot read HDU {} of {}", hdu, file->name());
+            checkColumnCount(rest, context);
             LONGLONG dataStart = 0;
             LONGLONG dataEnd = 0;
             fits_movabs_hdu(fits.get(), hdu + 1, nullptr, &status);
@@ -60,10 +72,7 @@ public:
             if (auto entry = tableIn(file, header, dataStart)) {
                 entries.push_back(std::move(*entry));
             }
-            const std::size_t next = std::min(static_cast<std::size_t>(dataEnd), file->bytes().size());
-            if (!file->bytes().substr(next).starts_with("XTENSION")) {
-                break;
-            }
+            rest = file->bytes().substr(std::min(static_cast<std::size_t>(dataEnd), file->bytes().size()));
         }
         if (entries.empty()) {
             fail("{} is a FITS file that holds no table, only images or headers", file->name());

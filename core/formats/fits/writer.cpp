@@ -10,7 +10,6 @@
 namespace milliard::fits {
 namespace {
 
-constexpr std::size_t mostColumns = 999;
 constexpr std::size_t sliceBytes = std::size_t{256} << 10;
 
 std::size_t paddingAfter(std::uint64_t bytes) {

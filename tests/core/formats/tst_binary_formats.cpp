@@ -165,6 +165,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { read("damaged.h5"); }), "damaged.h5 is damaged: the string in row 1");
     }
 
+    void refusesAFitsHeaderThatMakesNoSense() {
+        const auto complaintAbout = [&](const char* key, const QByteArray& value) {
+            std::string bytes = m_folder.bytesOf("scaled.fits");
+            bytes.replace(bytes.find(key, 2880) + 10, 20, value.rightJustified(20).toStdString());
+            m_folder.put("bad.fits", bytes);
+            return m_folder.complaints("bad.fits");
+        };
+        VERIFY_CONTAINS(complaintAbout("TFIELDS", "1000"), "HDU 1 of bad.fits: TFIELDS is 1000");
+        VERIFY_CONTAINS(complaintAbout("NAXIS2", "1000000000000"), "HDU 1 of bad.fits: the file is truncated");
+        VERIFY_CONTAINS(complaintAbout("TFORM1", "'9D'"), "HDU 1 of bad.fits: ");
+        VERIFY_CONTAINS(complaintAbout("TSCAL1", "'half'"), "HDU 1 of bad.fits: TSCAL1 is 'half'");
+    }
+
     void readsPlainHdf5Groups() {
         COMPARE_TEXT(read("plain.h5"), "x float64: 0 1 2 3 4\ny int32 km/s: 0 1 2 3 4\n");
         COMPARE_TEXT(read("plain.h5#/h"),
