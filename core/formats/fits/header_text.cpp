@@ -10,7 +10,7 @@ namespace milliard::fits {
 namespace {
 
 std::string escapedForHeader(std::string_view text) {
-    const std::u16string units = QString::fromUtf8(text.data(), std::ssize(text)).toStdU16String();
+    const std::u16string units = QString::fromUtf8(QByteArrayView(text)).toStdU16String();
     std::string escaped;
     for (std::u16string_view rest = units; !rest.empty(); rest.remove_prefix(1)) {
         if (rest.front() < ' ' || rest.front() > '~' || rest.starts_with(u"\\u")) {

@@ -115,7 +115,10 @@ class BinaryFormatsTest : public QObject {
     std::string read(std::string_view source) { return tableText(*m_folder.open(source)); }
 
 private Q_SLOTS:
-    void initTestCase() { COMPARE_TEXT(m_folder.python(std::string(fitsSamples) + hdf5Samples), ""); }
+    void initTestCase() {
+        COMPARE_TEXT(m_folder.python(fitsSamples), "");
+        COMPARE_TEXT(m_folder.python(hdf5Samples), "");
+    }
 
     void readsFitsTypes() {
         COMPARE_TEXT(read("many.fits"), "id int64: 4295806720123456789 4295806720123456790\n"

@@ -264,13 +264,14 @@ private Q_SLOTS:
                            "fits/scaled_tnull.fits",  "fits/gaia_colfits_basic.fits", "text/sdss_skyserver.csv",
                            "hdf5/vaex_titanic.hdf5"};
         const QJsonArray entries = QJsonDocument::fromJson(expectations.readAll()).array();
-        for (const QJsonValue& entry : entries) {
+        for (const auto& item : entries) {
+            const QJsonObject entry = item.toObject();
             if (wanted.removeOne(entry["file"].toString())) {
                 const auto table =
                     folder.open(QFileInfo(corpus + entry["file"].toString()).absoluteFilePath().toStdString());
                 QCOMPARE(table->info.rows, entry["rows"].toInt());
                 const QJsonArray columns = entry["columns"].toArray();
-                for (const QJsonValue& column : columns) {
+                for (const auto& column : columns) {
                     compareWithCorpus(*table, column.toObject());
                 }
             }
