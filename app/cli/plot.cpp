@@ -24,7 +24,7 @@ void fillDocument(Context& context, const PlotOptions& options, Session& session
     const Expression x = context.read(options.x);
     Document& document = session.document();
     document.run(commands::openTable(
-        {context.table()},
+        {context.table()}, {},
         {options.y.empty() ? histogramView(scope, x) : densityView(scope, x, context.read(options.y))}));
     const TableId table = session.table()->id;
     const std::string name = session.table()->unusedName("selection");

@@ -7,6 +7,7 @@
 #include "widgets/session/activity.h"
 
 #include <QImageWriter>
+#include <QLoggingCategory>
 
 namespace milliard {
 namespace {
@@ -19,6 +20,10 @@ int& qtArgumentCount(Application::Screen screen) {
         std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, isSet)) {
         fail("there is no display for the window; --screenshot OUT.png draws it without one, and --help lists the "
              "subcommands");
+    }
+    if (screen == Application::Screen::None) {
+        // The stand-in for a display warns of all that it lacks, and none of that concerns the user.
+        QLoggingCategory::setFilterRules("*.warning=false");
     }
     count = screen == Application::Screen::None ? 3 : 1;
     return count;

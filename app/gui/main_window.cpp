@@ -88,14 +88,14 @@ QDockWidget* MainWindow::addPanel(const QString& title, QWidget* panel, Qt::Dock
 void MainWindow::buildPanels() {
     auto* selections = new SelectionsPanel(m_session, m_actions);
     selections->addButtons(m_actions);
-    const QList<QDockWidget*> left{addPanel("Tables", new TablesPanel(m_session), Qt::LeftDockWidgetArea),
-                                   addPanel("Columns", new ColumnsPanel(m_session, m_actions), Qt::LeftDockWidgetArea),
-                                   addPanel("Selections", selections, Qt::LeftDockWidgetArea)};
+    addPanel("Tables", new TablesPanel(m_session), Qt::LeftDockWidgetArea);
+    QDockWidget* columns = addPanel("Columns", new ColumnsPanel(m_session, m_actions), Qt::LeftDockWidgetArea);
+    addPanel("Selections", selections, Qt::LeftDockWidgetArea);
     QDockWidget* view = addPanel("View", new ViewPanel(m_session, *m_views, m_actions), Qt::RightDockWidgetArea);
     m_record = addPanel("Picked row", new RecordPanel(m_session), Qt::RightDockWidgetArea);
     const int line = fontMetrics().height();
-    resizeDocks(left, {5 * line, 30 * line, 13 * line}, Qt::Vertical);
-    resizeDocks({left[0], view}, {14 * line, 14 * line}, Qt::Horizontal);
+
+    resizeDocks({columns, view}, {14 * line, 14 * line}, Qt::Horizontal);
 }
 
 void MainWindow::addWindowActions() {
@@ -203,7 +203,7 @@ void MainWindow::buildToolBar() {
 
 void MainWindow::followSession() {
     const TableState* table = m_session.table();
-    setWindowTitle(table != nullptr ? qt(table->info().name) + " – Milliard" : "Milliard");
+    setWindowTitle(table != nullptr ? qt(table->title) + " – Milliard" : "Milliard");
     m_pages->setCurrentIndex(table != nullptr ? 1 : 0);
     showPanels();
     m_actions.update();

@@ -92,11 +92,11 @@ void insertView(Workspace& workspace, ViewSettings view) {
 
 } // namespace
 
-Command openTable(const Engine::Opened& opened, const std::vector<ViewSettings>& views) {
-    return {"Open " + opened.table->info().name, "open " + scriptWord(opened.table->source()),
-            [opened, views](Workspace& workspace) {
+Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views) {
+    return {"Open " + title, "open " + scriptWord(opened.table->source()),
+            [opened, title, views](Workspace& workspace) {
                 const TableId id{++workspace.lastId};
-                workspace.tables.push_back({id, opened.table, opened.warnings});
+                workspace.tables.push_back({id, opened.table, title, opened.warnings});
                 for (ViewSettings view : views) {
                     view.table = id;
                     insertView(workspace, std::move(view));

@@ -30,6 +30,8 @@ struct Filter {
 struct TableState {
     TableId id{};
     TableRef table;
+    /// What the window calls it.
+    std::string title;
     std::vector<std::string> warnings;
     std::vector<Definition> virtualColumns;
     std::vector<NamedSelection> selections;

@@ -12,6 +12,15 @@
 #include <QFileInfo>
 
 namespace milliard {
+namespace {
+
+/// Without its folder or suffix.
+QString shortName(const QString& text) {
+    const Source source = Source::parse(text.toStdString());
+    return qt(source.file.stem().string() + (source.table ? "#" + *source.table : ""));
+}
+
+} // namespace
 
 FileActions::FileActions(Session& session, const Executor& executor, Preferences& preferences, ActionRegistry& actions,
                          QWidget& window)
@@ -55,9 +64,9 @@ void FileActions::listRecentIn(QMenu& menu) {
     fill();
 }
 
-Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const Progress& progress) {
-    return [this, opened, views = firstViews(m_session.engine(), opened.table, progress)] {
-        m_session.run(commands::openTable(opened, views));
+Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& title, const Progress& progress) {
+    return [this, opened, title, views = firstViews(m_session.engine(), opened.table, progress)] {
+        m_session.run(commands::openTable(opened, title.toStdString(), views));
         QStringList warnings;
         std::ranges::transform(opened.warnings, std::back_inserter(warnings), sentence);
         if (!warnings.isEmpty()) {
@@ -69,8 +78,8 @@ Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const Progress&
 void FileActions::open(const QString& source) {
     m_tasks.start("Opening " + QFileInfo(source).fileName(), [this, source](const Progress& progress) -> Tasks::Sequel {
         const std::vector<Engine::Opened> tables = m_session.engine().open(source.toStdString(), progress);
-        const Tasks::Sequel next =
-            tables.size() == 1 ? prepare(tables[0], progress) : [this, source, tables] { offer(source, tables); };
+        const Tasks::Sequel next = tables.size() == 1 ? prepare(tables[0], shortName(source), progress)
+                                                      : [this, source, tables] { offer(source, tables); };
         return [this, source, next] {
             m_preferences.noteOpened(QFileInfo(source).absoluteFilePath());
             next();
@@ -79,8 +88,9 @@ void FileActions::open(const QString& source) {
 }
 
 void FileActions::offer(const QString& source, const std::vector<Engine::Opened>& tables) {
-    chooseTables(&m_window, QFileInfo(source).fileName(), tables, [this](const Engine::Opened& chosen) {
-        m_tasks.start("Opening " + qt(chosen.table->info().name), std::bind_front(&FileActions::prepare, this, chosen));
+    chooseTables(&m_window, QFileInfo(source).fileName(), tables, [this, source](const Engine::Opened& chosen) {
+        const QString title = shortName(source) + "#" + qt(chosen.table->info().name);
+        m_tasks.start("Opening " + title, std::bind_front(&FileActions::prepare, this, chosen, title));
     });
 }
 
@@ -90,7 +100,7 @@ void FileActions::openDemo() {
         if (!std::filesystem::exists(file)) {
             writeTable(*makeDemo({}, m_executor), file, IfExists::Replace, m_executor, progress);
         }
-        return prepare(m_session.engine().open(file.string(), progress).front(), progress);
+        return prepare(m_session.engine().open(file.string(), progress).front(), "synthetic galaxy", progress);
     });
 }
 
@@ -116,7 +126,7 @@ void FileActions::exportRows(const std::optional<NamedSelection>& selection) {
                           return [this, news] { emit m_session.informed(news); };
                       });
     };
-    const QString stem = qt(selection ? selection->name : table.info().name + " export").replace('/', '_');
+    const QString stem = qt(selection ? selection->name : table.title + " export").replace('/', '_');
     askForFileToWrite(&m_window, selection ? "Export " + qt(selection->name) : "Export Table", stem, write);
 }
 

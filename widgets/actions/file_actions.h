@@ -21,7 +21,7 @@ public:
 
 private:
     /// Blocks. Its sequel adds the table to the document.
-    Tasks::Sequel prepare(const Engine::Opened& opened, const Progress& progress);
+    Tasks::Sequel prepare(const Engine::Opened& opened, const QString& title, const Progress& progress);
     void offer(const QString& source, const std::vector<Engine::Opened>& tables);
     void exportRows(const std::optional<NamedSelection>& selection);
 

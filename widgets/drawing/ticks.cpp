@@ -28,7 +28,7 @@ QList<double> multiplesIn(Interval range, double step) {
 }
 
 QString decadeLabel(double digit, int exponent, bool isPlain) {
-    if (isPlain) {
+    if (isPlain || exponent == 0 || exponent == 1) {
         return numberText(digit * std::pow(10.0, exponent), 6);
     }
     return (digit == 1 ? "" : QString::number(digit) + "×") + powerOfTenText(exponent);

@@ -12,6 +12,8 @@ class ColumnsPanel : public QWidget {
 public:
     ColumnsPanel(Session& session, ActionRegistry& actions);
 
+    QSize sizeHint() const override { return {200, 480}; }
+
 private:
     void addActions(ActionRegistry& actions);
     QWidget* makeForm();

@@ -16,6 +16,8 @@ public:
     /// Call once the actions that its buttons stand for exist.
     void addButtons(const ActionRegistry& actions);
 
+    QSize sizeHint() const override { return {200, 170}; }
+
 private:
     enum Column : std::uint8_t { Name, Count, Switch };
 

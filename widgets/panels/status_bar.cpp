@@ -34,11 +34,8 @@ StatusBar::StatusBar(Session& session, ViewArea& views)
 
     m_poll.setInterval(100);
     connect(&m_poll, &QTimer::timeout, this, &StatusBar::showActivity);
-    connect(&session, &Session::activityStarted, this, [this] {
-        if (!m_poll.isActive()) {
-            m_poll.start();
-        }
-    });
+    // Queued, so that the bar does not blink when one piece of work follows another.
+    connect(&session, &Session::activitiesChanged, this, &StatusBar::showActivity, Qt::QueuedConnection);
     connect(&views, &ViewArea::statusChanged, this, &StatusBar::showView);
     showActivity();
 }
@@ -83,6 +80,8 @@ void StatusBar::showActivity() {
     m_cancel->setVisible(isShown);
     if (oldest == nullptr) {
         m_poll.stop();
+    } else if (!m_poll.isActive()) {
+        m_poll.start();
     }
 }
 

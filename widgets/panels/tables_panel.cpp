@@ -8,7 +8,7 @@ namespace milliard {
 namespace {
 
 QTreeWidgetItem* itemFor(const TableState& table) {
-    auto* item = new QTreeWidgetItem({qt(table.info().name), countText(table.info().rows)});
+    auto* item = new QTreeWidgetItem({qt(table.title), countText(table.info().rows)});
     item->setIcon(0, themedIcon(table.warnings.empty() ? "table" : "warning"));
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     QStringList about{qt(table.table->source()), qt(table.info().description)};
@@ -40,6 +40,8 @@ void TablesPanel::followSession() {
             m_listed.push_back(table.id);
             addTopLevelItem(itemFor(table));
         }
+        constexpr int mostRowsShown = 6;
+        setFixedHeight(std::max(sizeHintForRow(0), 0) * std::min(topLevelItemCount(), mostRowsShown) + 4);
     }
     if (m_session.table() != nullptr) {
         setCurrentItem(topLevelItem(static_cast<int>(m_session.table() - tables.data())));

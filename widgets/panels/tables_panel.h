@@ -11,8 +11,6 @@ class TablesPanel : public QTreeWidget {
 public:
     explicit TablesPanel(Session& session);
 
-    QSize sizeHint() const override { return {200, 3 * fontMetrics().height()}; }
-
 private:
     void followSession();
 

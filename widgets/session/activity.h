@@ -15,10 +15,13 @@ public:
         : m_session(session), m_label(std::move(label)), m_cancel(std::move(cancel)) {
         m_age.start();
         m_session.m_activities.push_back(this);
-        emit m_session.activityStarted();
+        emit m_session.activitiesChanged();
     }
 
-    ~Activity() { std::erase(m_session.m_activities, this); }
+    ~Activity() {
+        std::erase(m_session.m_activities, this);
+        emit m_session.activitiesChanged();
+    }
 
     Activity(const Activity&) = delete;
     Activity& operator=(const Activity&) = delete;

@@ -58,7 +58,7 @@ signals:
     /// The document, or any of the things above but the navigation and the activities.
     void changed();
     void navigated(milliard::ViewId view);
-    void activityStarted();
+    void activitiesChanged();
     void failed(const QString& message);
     void informed(const QString& message);
 

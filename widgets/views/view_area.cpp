@@ -113,6 +113,10 @@ void ViewArea::tile() {
         m_grid->setRowStretch(row, row < rows ? 1 : 0);
     }
     std::ranges::for_each(tiled, &QWidget::show);
+    // Qt would give the keyboard to an axis box, which would swallow the tools' shortcuts.
+    if (View* view = currentView(); view != nullptr && !isDetached(view->settings().id)) {
+        view->setFocus();
+    }
 }
 
 void ViewArea::toggleMaximised(ViewId id) {
