@@ -14,6 +14,6 @@ inline char* QTest::toString(const std::string& text) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string whole(text);                                                                                 \
+        const auto whole = std::string(text);                                                                          \
         QVERIFY2(whole.find(part) != std::string::npos, whole.c_str());                                                \
     } while (false)
