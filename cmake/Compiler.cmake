@@ -20,6 +20,9 @@ endif()
 if(MILLIARD_SANITIZE)
     add_compile_options(-O1 -g1 -fsanitize=${MILLIARD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${MILLIARD_SANITIZE})
+    # Instrumented code draws false warnings from GCC, and its frames are too large for the deepest expression.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    set(MILLIARD_TEST_LAUNCHER prlimit --stack=67108864:)
 endif()
 
 find_program(CCACHE ccache)

@@ -8,7 +8,7 @@ function(milliard_tests folder)
         add_executable(${name} ${source})
         set_target_properties(${name} PROPERTIES AUTOMOC ON)
         target_link_libraries(${name} PRIVATE milliard_support ${ARGN})
-        add_test(NAME ${name} COMMAND ${name})
+        add_test(NAME ${name} COMMAND ${MILLIARD_TEST_LAUNCHER} $<TARGET_FILE:${name}>)
         set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
             "MILLIARD_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/${name};MILLIARD_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
     endforeach()
