@@ -22,7 +22,8 @@ if(MILLIARD_SANITIZE)
     add_link_options(-fsanitize=${MILLIARD_SANITIZE})
     # Instrumented code draws false warnings from GCC, and its frames are too large for the deepest expression.
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-    set(MILLIARD_TEST_LAUNCHER prlimit --stack=67108864:)
+    set(MILLIARD_TEST_LAUNCHER
+        env TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/tsan.supp prlimit --stack=67108864:)
 endif()
 
 find_program(CCACHE ccache)
