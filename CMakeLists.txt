@@ -15,6 +15,4 @@ if(BUILD_TESTING)
 endif()
 
 include(cmake/Precompiled.cmake)
-if(TARGET milliard)
-    include(cmake/Packaging.cmake)
-endif()
+include(cmake/Packaging.cmake)
