@@ -69,6 +69,27 @@ CompiledAxis byInteger(const StepPtr& values, const IntegerBins& bins) {
     return numbered(kernelStep(name, DataType::Float64, {widened(values)}, kernel), bins.count);
 }
 
+/// The greatest double that rounds to each float.
+Chunk roundingCeilings(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const std::span<double> result = output.values<double>(inputs[0].size);
+    std::ranges::transform(inputs[0].values<float>(), result.begin(), [](float value) {
+        const double midway = (double{value} + std::nextafter(value, HUGE_VALF)) / 2;
+        return static_cast<float>(midway) == value ? midway : std::nextafter(midway, -HUGE_VAL);
+    });
+    return Chunk::of(result);
+}
+
+/// Edges round to float32, as the literals of the range that selects a bar do.
+CompiledAxis byRoundedEdges(const StepPtr& singles, const RoundBins& bins) {
+    const double magnitude = std::max({std::abs(bins.edge(0)), std::abs(bins.edge(bins.count)), 1e-38});
+    if (bins.edge(1) - bins.edge(0) > magnitude * 0x1p-21 && magnitude < 1e38) {
+        return withEdges(singles, bins.count, [&](std::int64_t index) { return static_cast<float>(bins.edge(index)); });
+    }
+    // Rounded edges would be too uneven for a Ruler, so the values move to meet the exact ones.
+    return withEdges(kernelStep("rounding ceiling", DataType::Float64, {singles}, roundingCeilings), bins.count,
+                     [&](std::int64_t index) { return bins.edge(index); });
+}
+
 StepPtr binNumbers(const CompiledAxis& axis) {
     const std::span<const double> edges = axis.ruler->lowerEdges;
     const Digest key =
@@ -91,11 +112,10 @@ CompiledAxis compileAxis(const Axis& axis, const TableInfo& table) {
     if (const auto* integers = std::get_if<IntegerBins>(&axis.bins)) {
         return byInteger(values, *integers);
     }
-    const bool isSingle = std::holds_alternative<RoundBins>(axis.bins) && values->type == DataType::Float32;
-    const auto edge = [&](std::int64_t index) {
-        const double exact = edgeOf(axis.bins, index);
-        return isSingle ? static_cast<float>(exact) : exact;
-    };
+    if (const auto* round = std::get_if<RoundBins>(&axis.bins); round != nullptr && values->type == DataType::Float32) {
+        return byRoundedEdges(values, *round);
+    }
+    const auto edge = [&](std::int64_t index) { return edgeOf(axis.bins, index); };
     return withEdges(toFloat(values), binCount(axis.bins), edge,
                      std::holds_alternative<EvenBins>(axis.bins) ? Ruler::LastEdge::Included
                                                                  : Ruler::LastEdge::Excluded);

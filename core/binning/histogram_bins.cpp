@@ -22,17 +22,24 @@ int rungNear(double width) {
 }
 
 /// Bars that hold unequal numbers of a quantised column's possible values would look like a comb.
-int rungWithoutComb(int rung, double step) {
+RoundBins binsWithoutComb(int rung, double step) {
+    const auto isEven = [step](const RoundBins& bins) {
+        const double steps = bins.edge(1) / step;
+        return steps > 50 || std::abs(steps - std::round(steps)) < 1e-3;
+    };
     while (widthAtRung(rung) < step * 0.999) {
         ++rung;
     }
     for (int wider = rung; wider < rung + 3; ++wider) {
-        const double steps = widthAtRung(wider) / step;
-        if (steps > 50 || std::abs(steps - std::round(steps)) < 1e-3) {
-            return wider;
+        if (isEven(binsAtRung(wider))) {
+            return binsAtRung(wider);
         }
     }
-    return rung;
+    // No round width suits a step such as 0.03, but its own multiples do.
+    const int exponent = binsAtRung(rung).exponent - 3;
+    const double width = std::floor(widthAtRung(rung) / step + 1e-3) * step;
+    const RoundBins multiple{static_cast<int>(std::lround(width / std::pow(10.0, exponent))), exponent};
+    return isEven(multiple) ? multiple : binsAtRung(rung);
 }
 
 IntegerBins integerBins(Interval range, double width) {
@@ -53,18 +60,22 @@ IntegerBins integerBins(Interval range, double width) {
 Bins histogramBins(const HistogramWish& wish) {
     constexpr double mostBars = 2000;
     const Interval range = wish.range;
-    int rung = std::clamp(rungNear(range.size() / wish.bars) + wish.widthSteps, rungNear(range.size() / mostBars),
-                          rungNear(range.size()));
-    if (wish.isInteger || wish.quantum.step > 0) {
-        rung = rungWithoutComb(rung, wish.isInteger ? 1 : wish.quantum.step);
-    }
-    const double width = widthAtRung(rung);
+    // However deep the zoom, doubles must tell the edges apart.
+    const double narrowest =
+        wish.isInteger ? 0.1 : std::max({std::abs(range.low), std::abs(range.high), 1e-270}) * 0x1p-45;
+    const auto rungFor = [&](double bars) { return rungNear(std::max(range.size() / bars, narrowest)); };
+    const int rung = std::clamp(rungFor(wish.bars) + wish.widthSteps, rungFor(mostBars), rungFor(1));
+    const double step = wish.isInteger ? std::max(std::round(wish.quantum.step), 1.0) : wish.quantum.step;
+    RoundBins bins = step > 0 ? binsWithoutComb(rung, step) : binsAtRung(rung);
+    const double width = bins.edge(1);
     if (wish.isInteger) {
         return integerBins(range, width);
     }
-    RoundBins bins = binsAtRung(rung);
     bins.first = static_cast<std::int64_t>(std::floor(range.low / width));
+    // The quotients round, and may fall on the wrong side of an edge.
+    bins.first -= bins.edge(0) > range.low ? 1 : 0;
     bins.count = static_cast<std::int64_t>(std::floor(range.high / width)) - bins.first + 1;
+    bins.count += bins.edge(bins.count) <= range.high ? 1 : 0;
     return bins;
 }
 

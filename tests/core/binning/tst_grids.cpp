@@ -1,4 +1,6 @@
 #include "core/base/limits.h"
+#include "core/binning/histogram_bins.h"
+#include "core/engine/grid_rows.h"
 #include "tests/support/check.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/properties.h"
@@ -217,15 +219,72 @@ private Q_SLOTS:
     }
 
     void aBarHoldsTheRowsThatItsRangeSelects() {
-        for (const auto& rows : {columnX(steps<float>(300, 100, 11)), columnX(steps<double>(300, 100, 11))}) {
-            QueriedTable table(rows, {});
-            const RoundBins bins{5, -2, 225, 40};
+        checkProperty([] {
+            const double low = drawOneOf({0.0, 0.3, -12.3, 1e9, 0x1p24});
+            const Interval range{low, low + drawOneOf({0.0, 0.4, std::pow(10.0, drawBetween(-14, 3))})};
+            const Bins bins =
+                histogramBins({.range = range, .bars = drawBetween(1, 12), .widthSteps = drawOneOf({-1, 0, 9})});
+            const std::int64_t bars = binCount(bins);
+            RC_ASSERT(binAt(bins, range.low) >= 0 && binAt(bins, range.high) < bars);
+
+            const std::vector<double> values = drawMany(
+                40, [&] { return drawChance(0.5) ? edgeOf(bins, drawInteger(0, bars)) : range.at(drawBetween(0, 1)); });
+            QueriedTable table(
+                drawChance(0.5) ? columnX(values) : columnX(std::vector<float>(values.begin(), values.end())), {});
             const auto grid = table.ask<Grid>(GridRequest{{axisOf("x", bins)}});
-            for (std::int64_t bar = 0; bar < bins.count; ++bar) {
-                const std::string range = fmt::format("{:.2f} <= x < {:.2f}", bins.edge(bar), bins.edge(bar + 1));
-                QCOMPARE(grid.layers[0].values[bar], table.ask<Summary>(SummaryRequest(), range).rows);
+            for (std::int64_t bar = 0; bar < bars; ++bar) {
+                const std::string where =
+                    fmt::format("{:.17e} <= x < {:.17e}", edgeOf(bins, bar), edgeOf(bins, bar + 1));
+                RC_ASSERT(grid.layers[0].values[bar] ==
+                          static_cast<double>(table.ask<Summary>(SummaryRequest(), where).rows));
             }
+        });
+    }
+
+    void barsOfQuantisedValuesMakeNoComb() {
+        checkProperty([] {
+            const bool isInteger = drawChance(0.3);
+            const int hundredths = isInteger ? drawOneOf({100, 300, 700}) : drawOneOf({1, 3, 5, 15, 25, 700});
+            std::vector<double> values(3000);
+            std::ranges::generate(values,
+                                  [hundredths, count = -1500]() mutable { return hundredths * count++ / 100.0; });
+            const double step = hundredths / 100.0;
+            const Bins bins = histogramBins({.range = {-100 * step, 100 * step},
+                                             .bars = drawBetween(25, 900),
+                                             .quantum = {step},
+                                             .isInteger = isInteger});
+            const auto grid =
+                QueriedTable(columnX(values), {}).ask<Grid>(GridRequest{{axisOf(isInteger ? "int(x)" : "x", bins)}});
+            RC_ASSERT(std::ranges::min(grid.layers[0].values) == std::ranges::max(grid.layers[0].values));
+        });
+    }
+
+    void integerBarsCoverAnyRange() {
+        for (const Interval range :
+             {Interval{5, 5}, {-0x1p63, 0x1p63}, {4295806720123450000.0, 4295806720123460000.0}}) {
+            const auto ends = columnX<std::int64_t>(
+                {static_cast<std::int64_t>(range.low), static_cast<std::int64_t>(range.centre())});
+            const Axis axis = axisOf("x", histogramBins({.range = range, .isInteger = true}));
+            QCOMPARE(QueriedTable(ends).ask<Grid>(GridRequest{{axis}}).inside, 2);
         }
+    }
+
+    void aGridBecomesATableOfItsCells() {
+        QueriedTable table(columnX<std::int64_t>({0, 4295806720123456789}));
+        const GridRequest request{{axisOf("x > 0", EvenBins{0, 2, 2}), axisOf("x > 0", EvenBins{0, 1, 2})},
+                                  {Statistic::parse("max(x)")}};
+        const GridRows rows(request, std::make_shared<Grid>(table.ask<Grid>(request)), table.scope());
+        std::string text;
+        rows.read(std::array<std::size_t, 3>{0, 3, 4},
+                  [&](std::size_t count, std::span<const Chunk> columns) {
+                      for (std::size_t row = 0; row < count; ++row) {
+                          text += fmt::format("({} {} {})", toText(valueAt(columns[0], row)),
+                                              toText(valueAt(columns[1], row)), toText(valueAt(columns[2], row)));
+                      }
+                  },
+                  {});
+        COMPARE_TEXT(text, "(0 0.5 0)(0 1 null)(1 0.5 null)(1 1 4295806720123456789)");
+        QVERIFY(rows.info().columns[0].name != rows.info().columns[2].name);
     }
 
     void latticesCoverTheirRangeAndNest() {
