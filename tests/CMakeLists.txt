@@ -15,3 +15,10 @@ function(milliard_tests folder)
 endfunction()
 
 milliard_tests(core)
+milliard_tests(widgets milliard_views)
+milliard_tests(app milliard_gui)
+
+# Shortcuts reach only the active window, so these take turns.
+set_tests_properties(tst_drawing tst_window PROPERTIES RESOURCE_LOCK display)
+set_property(TEST tst_cli APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
+add_dependencies(tst_cli milliard)

@@ -60,12 +60,14 @@ void MainWindow::buildCentre() {
     m_pages->addWidget(start);
     m_pages->addWidget(m_views);
     auto* centre = new QWidget;
-    auto* column = new QVBoxLayout(centre);
-    column->setContentsMargins({});
-    column->setSpacing(4);
-    column->addWidget(new FilterBar(m_session));
-    column->addWidget(m_pages, 1);
-    column->addWidget(new NoticeBar(m_session));
+    auto* grid = new QGridLayout(centre);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->setRowStretch(1, 1);
+    grid->addWidget(new FilterBar(m_session), 0, 0);
+    grid->addWidget(m_pages, 1, 0);
+    // A notice lies over the views, since making room for it would have them all binned again.
+    grid->addWidget(new NoticeBar(m_session), 1, 0, Qt::AlignBottom);
     setCentralWidget(centre);
 }
 
@@ -210,9 +212,14 @@ void MainWindow::followSession() {
 }
 
 void MainWindow::showPanels() {
+    const bool hadRecord = m_record->isVisible();
     for (QDockWidget* dock : m_panels) {
         const bool hasContent = dock == m_record ? m_session.pickedRow().has_value() : m_session.table() != nullptr;
         dock->setVisible(hasContent && !m_folded.testFlag(dockWidgetArea(dock)));
+    }
+    if (!hadRecord && m_record->isVisible()) {
+        resizeDocks({m_record}, {std::max(height() / 3, centralWidget()->height() - 29 * fontMetrics().height())},
+                    Qt::Vertical);
     }
 }
 

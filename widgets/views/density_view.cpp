@@ -103,6 +103,8 @@ void DensityView::receive(const Answers& answers, const std::vector<Layer>& laye
             sheet.spots = sheet.map.spots();
         }
     }
+    // Small selections go on top, where they can be seen.
+    std::ranges::stable_sort(std::span(picture.sheets).subspan(1), std::greater(), &Sheet::rows);
     account(base, picture.sheets[0].rows);
 
     m_plane = plane();

@@ -49,6 +49,9 @@ void HistogramView::ask(const Box& viewport) {
             m_series.push_back({shown[index].name, answers.each[index].as<Grid>(), needsTotals ? sides[1] : 0,
                                 std::accumulate(sides.begin(), sides.end(), 0.0)});
         }
+        // Small selections go on top, where they can be seen.
+        std::ranges::stable_sort(std::span(m_series).subspan(1), std::greater(),
+                                 [](const Series& series) { return series.grid->inside; });
         account(*m_series[0].grid, m_series[0].grid->inside);
     });
 }

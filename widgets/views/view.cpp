@@ -359,7 +359,8 @@ void View::hideEvent(QHideEvent* /*event*/) {
 
 void View::changeEvent(QEvent* event) {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
-        refresh();
+        // Later, when the canvas has heard of it too.
+        QMetaObject::invokeMethod(this, &View::refresh, Qt::QueuedConnection);
     }
 }
 

@@ -1,0 +1,166 @@
+#include "tests/support/check.h"
+#include "tests/support/files.h"
+
+#include <QImage>
+#include <QProcess>
+
+#include <csignal>
+
+using namespace milliard;
+using namespace milliard::test;
+
+namespace {
+
+struct Outcome {
+    int status;
+    std::string output;
+    std::string errors;
+};
+
+void startIn(const Folder& folder, QProcess& process, const QString& arguments) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+        environment.remove(name);
+    }
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(QString::fromStdString(folder / ""));
+    process.start(qEnvironmentVariable("MILLIARD_PROGRAM"), QProcess::splitCommand(arguments));
+}
+
+/// Without a display.
+Outcome runIn(const Folder& folder, const QString& arguments) {
+    QProcess process;
+    startIn(folder, process, arguments);
+    process.waitForFinished(-1);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+}
+
+constexpr std::string_view smallTable = "id,B,V,B-V,flag\n"
+                                        "4295806720123456789,1,0.5,9,true\n"
+                                        "4295806720123456790,3,,8,false\n"
+                                        "7,5,1.5,7,true\n";
+
+} // namespace
+
+class TestCli : public QObject {
+    Q_OBJECT
+
+private slots:
+    void infoAndStatsKeepTheirJson() {
+        const Folder folder;
+        folder.put("t.csv", smallTable);
+        VERIFY_CONTAINS(
+            runIn(folder, "info t.csv --json").output,
+            R"({"tables":[{"name":"t","rows":3,"description":"","columns":[{"name":"id","type":"int64","unit":"","ucd":"","description":""},)");
+        COMPARE_TEXT(runIn(folder, "stats t.csv V B-V flag --where \"B < 5\" --json").output,
+                     R"({"rows":2,"columns":[{"name":"V","count":1,"min":0.5,"max":0.5,"mean":0.5,"std":0.0},)"
+                     R"({"name":"B-V","count":1,"min":0.5,"max":0.5,"mean":0.5,"std":0.0},)"
+                     R"({"name":"flag","count":2,"min":0,"max":1,"mean":0.5,"std":0.5}]})"
+                     "\n");
+        VERIFY_CONTAINS(runIn(folder, "stats t.csv --json").output, R"("min":7,"max":4295806720123456790,)");
+        VERIFY_CONTAINS(runIn(folder, "stats t.csv V --where false --json").output,
+                        R"("count":0,"min":null,"max":null,"mean":null,"std":null)");
+    }
+
+    void binAgreesWithNumpy() {
+        const Folder folder;
+        QCOMPARE(runIn(folder, "demo d.fits --rows 5e4 --columns l,b,parallax,bp_rp --seed 3").status, 0);
+        const QString grid =
+            "bin d.fits --axis l:10:350:7 --axis b:-30:30.1:5 --axis parallax:-0.1:2:3 --where \"l > 20\" --json ";
+        folder.put("count.json", runIn(folder, grid + "--threads 1 --repeat 2 -o cells.h5").output);
+        folder.put("mean.json", runIn(folder, grid + "--stat mean(bp_rp)").output);
+        COMPARE_TEXT(folder.python(R"(
+import json
+rows = fits.getdata("d.fits")
+rows = rows[rows["l"] > 20]
+def grid(rows, weights=None):
+    places = np.array([rows["l"], rows["b"], rows["parallax"]], float).T
+    return np.histogramdd(places, (7, 5, 3), [(10, 350), (-30, 30.1), (-0.1, 2)], weights=weights)[0].ravel()
+null = np.isnan(rows["parallax"])
+count, mean = (json.load(open(name)) for name in ("count.json", "mean.json"))
+assert count["shape"] == [7, 5, 3] and len(count["seconds"]) == 2
+assert count["values"] == list(grid(rows[~null])) == list(h5py.File("cells.h5")["table/columns/count/data"])
+assert count["null"] == null.sum() > 0 and count["inside"] == sum(count["values"])
+assert count["inside"] + count["outside"] + count["null"] == len(rows)
+rows = rows[~null & ~np.isnan(rows["bp_rp"])]
+with np.errstate(invalid="ignore"):
+    np.testing.assert_allclose(np.array(mean["values"], float), grid(rows, rows["bp_rp"]) / grid(rows), 1e-12)
+print("agreed", end="")
+)"),
+                     "agreed");
+    }
+
+    void convertChoosesColumnsAndRows() {
+        const Folder folder;
+        folder.put("t.csv", smallTable);
+        COMPARE_TEXT(
+            runIn(folder, "convert --column B-V --column d=B-V t.csv - --where \"id = 4295806720123456789\"").output,
+            "B-V,d\n9,0.5\n");
+        QCOMPARE(runIn(folder, "convert t.csv t.hdf5 --limit 2").status, 0);
+        VERIFY_CONTAINS(runIn(folder, "convert t.csv t.hdf5").errors, "--force");
+        COMPARE_TEXT(runIn(folder, "convert t.hdf5 - --column id").output,
+                     "id\n4295806720123456789\n4295806720123456790\n");
+        QCOMPARE(runIn(folder, "convert t.csv t.hdf5 --force").status, 0);
+        COMPARE_TEXT(runIn(folder, "bin t.hdf5 --axis B:0:6:3 --stat max(id) -o -").output.substr(0, 42),
+                     "B_low,B_high,max\n0.0,2.0,42958067201234567");
+    }
+
+    void picturesNeedNoDisplay() {
+        const Folder folder;
+        QCOMPARE(runIn(folder, "demo d.h5 --rows 2e4").status, 0);
+        const Outcome plot =
+            runIn(folder, "plot d.h5 -x l -y b --select \"g_mag < 15\" --size 640x400 -o p.png --json");
+        COMPARE_TEXT(plot.errors, "");
+        VERIFY_CONTAINS(plot.output, R"("inside":20000,"outside":0,"null":0)");
+        QCOMPARE(QImage(QString::fromStdString(folder / "p.png")).size(), QSize(640, 400));
+        QCOMPARE(runIn(folder, "d.h5 --screenshot w.png").status, 0);
+        QVERIFY(!QImage(QString::fromStdString(folder / "w.png")).isNull());
+        VERIFY_CONTAINS(runIn(folder, "bench scan d.h5 -x l -y b --json").output, R"({"rows":20000,"scan_ms":)");
+    }
+
+    void faultsNameTheirCause_data() {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("info nothing.fits") << 1 << "nothing.fits";
+        QTest::newRow("stats t.csv \"B + flg\"") << 1 << "(the nearest is flag), at character 5";
+        QTest::newRow("stats t.csv --where 'B'") << 1 << "a condition is needed";
+        QTest::newRow("bin t.csv --axis B:0:1:1e6 --axis V:0:1:1e6") << 1 << "at most";
+        QTest::newRow("bin t.csv --axis B:1:0:5") << 1 << "lower limit";
+        QTest::newRow("bin t.csv --axis B:0:1:5 --stat median(V)") << 1 << "must be one of";
+        QTest::newRow("convert t.csv t.xyz") << 1 << "t.xyz";
+        QTest::newRow("plot t.csv -x B -o t.jpg") << 1 << ".png";
+        QTest::newRow("demo d.h5 --columns nothing") << 1 << "no column";
+        QTest::newRow("t.csv") << 1 << "no display";
+        QTest::newRow("bin t.csv --axis B:0:1") << 2 << "EXPR:LO:HI:N";
+        QTest::newRow("bin t.csv") << 2 << "--axis";
+        QTest::newRow("demo d.h5 --rows 1.5") << 2 << "whole number";
+        QTest::newRow("plot t.csv -x B -o t.png --size 99999x300") << 2 << "WxH";
+    }
+
+    void faultsNameTheirCause() {
+        QFETCH(int, status);
+        QFETCH(QString, cause);
+        const Folder folder;
+        folder.put("t.csv", smallTable);
+        const Outcome outcome = runIn(folder, QTest::currentDataTag());
+        QCOMPARE(outcome.status, status);
+        QVERIFY(outcome.errors.starts_with("milliard: "));
+        VERIFY_CONTAINS(outcome.errors, cause.toStdString());
+        COMPARE_TEXT(outcome.output + folder.listing(), "t.csv");
+    }
+
+    void anInterruptLeavesNoFile() {
+        const Folder folder;
+        QProcess process;
+        startIn(folder, process, "demo big.csv --rows 1e9");
+        QTRY_VERIFY_WITH_TIMEOUT(!folder.listing().empty(), 60'000);
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.exitCode(), SIGINT);
+        COMPARE_TEXT(folder.listing(), "");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "tst_cli.moc"

@@ -1,0 +1,346 @@
+#include "tests/app/window_driver.h"
+#include "tests/support/files.h"
+#include "widgets/controls/column_drag.h"
+#include "widgets/panels/banners.h"
+#include "widgets/views/density_view.h"
+
+#include <QClipboard>
+#include <QMenuBar>
+#include <QTreeWidget>
+
+#include <numbers>
+
+using namespace milliard;
+using namespace milliard::test;
+
+namespace {
+
+constexpr std::size_t skyView = 0;
+constexpr std::size_t motionView = 1;
+constexpr std::size_t colourView = 2;
+
+std::vector<std::int64_t> selectedIds(WindowDriver& driver, const std::string& column) {
+    const TableState& table = *driver.session.table();
+    std::vector<std::int64_t> ids;
+    driver.engine.await({table.table, table.where(driver.session.selection()->selection.condition()),
+                         RowsRequest{{Expression::named(column)}}},
+                        {}, [&](const Batch& batch) {
+                            std::ranges::copy(batch.columns[0].values<std::int64_t>(), std::back_inserter(ids));
+                        });
+    return ids;
+}
+
+int colouredPixels(View& view) {
+    const QImage picture = view.picture().copy(view.canvas().plotArea().adjusted(0, 30, 0, 0));
+    int count = 0;
+    for (int y = 0; y < picture.height(); ++y) {
+        for (int x = 0; x < picture.width(); ++x) {
+            count += picture.pixelColor(x, y).hsvSaturationF() > 0.5 ? 1 : 0;
+        }
+    }
+    return count;
+}
+
+/// A window on the whole-numbered points of a 10 × 10 square, where the row at (x, y) has the id 10 y + x.
+/// Its views are x against y, and a histogram of z = x + y.
+class SquareDriver : public WindowDriver {
+public:
+    SquareDriver() {
+        std::string text = "id,x,y,z,kind\n";
+        for (int id = 0; id < 100; ++id) {
+            text +=
+                fmt::format("{},{},{},{},{}\n", id, id % 10, id / 10, id % 10 + id / 10, id < 3 ? "rare" : "common");
+        }
+        folder.put("square.csv", text);
+        window.files().open(qt((folder / "square.csv").string()));
+        settle();
+    }
+
+    QPoint at(double x, double y) const { return pixelOf(view(0), {x, y}); }
+    std::string selected() { return fmt::format("{}", fmt::join(selectedIds(*this, "id"), " ")); }
+
+    Folder folder;
+};
+
+} // namespace
+
+class TestWindow : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        QStandardPaths::setTestModeEnabled(true);
+        applyTheme(Theme::Light);
+    }
+
+    void aClusterIsLassoedAndExported() {
+        const Folder folder;
+        WindowDriver driver;
+        driver.window.registry()["file.demo"]->trigger();
+        driver.settle();
+        View& motion = driver.view(motionView);
+        QCOMPARE(motion.settings().x.expression.text(), "pmra");
+
+        constexpr Point cluster{20, -25};
+        const QPoint hand = driver.pixelOf(motion, cluster);
+        const Point underHand = driver.placeAt(motion, hand);
+        const double firstWidth = motion.projection().viewport().x.size();
+        driver.turnWheel(hand, 4);
+        QCOMPARE(motion.projection().viewport().x.size(), firstWidth * std::pow(0.8, 4));
+        QCOMPARE(driver.pixelOf(motion, underHand), hand);
+        driver.drag({hand, hand - QPoint(40, 20), hand - QPoint(110, 50)});
+        QCOMPARE(driver.pixelOf(motion, underHand), hand - QPoint(110, 50));
+
+        driver.press(Qt::Key_L);
+        QList<QPoint> path;
+        for (int step = 0; step < 24; ++step) {
+            const double angle = 2 * std::numbers::pi * step / 24;
+            path << driver.pixelOf(motion, {cluster.x + 2.6 * std::cos(angle), cluster.y + 2.6 * std::sin(angle)});
+        }
+        driver.drag(path);
+        const std::vector<std::int64_t> members = selectedIds(driver, "source_id");
+        QCOMPARE(driver.named<QTreeWidget>("Selections").topLevelItem(0)->text(1), countText(std::ssize(members)));
+        for (const std::size_t linked : {skyView, colourView}) {
+            const int lit = colouredPixels(driver.view(linked));
+            QVERIFY2(lit > 50 && lit < 10'000, qPrintable(QString::number(lit)));
+        }
+
+        driver.press(QKeySequence("Ctrl+Z"));
+        QVERIFY(driver.session.selection() == nullptr);
+        QVERIFY(colouredPixels(driver.view(skyView)) > 10'000);
+        driver.press(QKeySequence("Ctrl+Shift+Z"));
+        driver.chooseFile("file.export-selection", qt((folder / "members.fits").string()));
+
+        // numpy finds the rows inside the outline by the even-odd rule, and astropy reads what was exported.
+        const std::vector<Point> outline = driver.session.selection()->selection.regions().at(0).outline();
+        QCOMPARE(std::ssize(outline), path.size());
+        std::string vertices;
+        for (int index = 0; index < path.size(); ++index) {
+            QCOMPARE(driver.pixelOf(motion, outline[index]), path[index]);
+            vertices += fmt::format("({}, {}), ", outline[index].x, outline[index].y);
+        }
+        const std::string verdict = folder.python(
+            fmt::format(R"(
+columns = h5py.File({})["table/columns"]
+x, y, ids = (columns[name]["data"][:] for name in ("pmra", "pmdec", "source_id"))
+vertices, inside = [{}], np.zeros(len(x), bool)
+for (x1, y1), (x2, y2) in zip(vertices, vertices[1:] + vertices[:1]):
+    if y1 != y2:
+        inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
+table = fits.open("members.fits")[1]
+origins = np.unique(table.data["component"], return_counts=True)[1]
+print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.columns["pmra"].unit,
+      origins.max() > 0.9 * inside.sum(), end="")
+)",
+                        scriptWord(Source::parse(driver.session.table()->table->source()).file.string()), vertices));
+        COMPARE_TEXT(verdict, fmt::format("{} True mas/yr True", members.size()));
+    }
+
+    void toolsAndModifiersCombine() {
+        SquareDriver driver;
+        driver.press(Qt::Key_R);
+        driver.drag({driver.at(0.5, 0.5), driver.at(3.5, 2.5)});
+        COMPARE_TEXT(driver.selected(), "11 12 13 21 22 23");
+        driver.drag({driver.at(2.5, 1.5), driver.at(4.5, 2.5)}, Qt::ControlModifier);
+        COMPARE_TEXT(driver.selected(), "11 12 13 21 22");
+        driver.press(Qt::Key_E);
+        driver.drag({driver.at(5.8, 5.8), driver.at(8.2, 8.2)}, Qt::ShiftModifier);
+        COMPARE_TEXT(driver.selected(), "11 12 13 21 22 67 76 77 78 87");
+        driver.drag({driver.at(0, 9), driver.at(4, 5)}, {}, Qt::LeftButton, [&] { driver.press(Qt::Key_Escape); });
+        COMPARE_TEXT(driver.selected(), "11 12 13 21 22 67 76 77 78 87");
+
+        driver.press(Qt::Key_R);
+        driver.drag({driver.at(1.5, 1.5), driver.at(7.5, 7.5)}, Qt::ShiftModifier | Qt::ControlModifier);
+        COMPARE_TEXT(driver.selected(), "22 67 76 77");
+        driver.press(QKeySequence("Ctrl+I"));
+        QCOMPARE(selectedIds(driver, "id").size(), 96);
+
+        driver.press(QKeySequence("Ctrl+N"));
+        driver.press(Qt::Key_P);
+        for (const QPoint corner : {driver.at(3.5, 3.5), driver.at(6, 3.5), driver.at(3.5, 6)}) {
+            driver.click(corner);
+        }
+        driver.press(Qt::Key_Return);
+        COMPARE_TEXT(driver.selected(), "44 45 54");
+        driver.type(driver.named<QLineEdit>("The selection's definition"), "not selection1 and x > 6");
+        COMPARE_TEXT(driver.selected(), "67 77");
+    }
+
+    void anOutlineMovesAndKeepsItsRows() {
+        SquareDriver driver;
+        driver.press(Qt::Key_R);
+        driver.drag({driver.at(0.5, 0.5), driver.at(2.5, 1.5)});
+        driver.drag({driver.at(1.5, 1), driver.at(3, 2), driver.at(4.5, 4)});
+        COMPARE_TEXT(driver.selected(), "44 45");
+        driver.drag({driver.at(5.5, 4.5), driver.at(5, 5), driver.at(4.5, 5.5)});
+        COMPARE_TEXT(driver.selected(), "44 54");
+        driver.press(QKeySequence("Ctrl+Z"));
+        COMPARE_TEXT(driver.selected(), "44 45");
+
+        driver.drag({driver.at(8, 8), driver.at(3.5, 8)}, {}, Qt::MiddleButton);
+        driver.press(Qt::Key_Y);
+        driver.type(*driver.frame(0).axisEdit(Direction::X), "z");
+        COMPARE_TEXT(driver.selected(), "44 45");
+    }
+
+    void aHistogramIsBrushed() {
+        SquareDriver driver;
+        driver.press(Qt::Key_L);
+        const auto brush = [&](double from, double to) {
+            driver.drag({driver.pixelOf(driver.view(1), {from, 5}), driver.pixelOf(driver.view(1), {to, 5})});
+        };
+        driver.click(driver.pixelOf(driver.view(1), {9, 5}));
+        driver.press(Qt::Key_BracketLeft);
+        brush(1.2, 1.8);
+        COMPARE_TEXT(driver.selected(), "1 2 10 11 20");
+        driver.press(Qt::Key_K);
+        QCOMPARE(driver.view(0).status().shown, 5);
+        QVERIFY(driver.named<Banner>("Filter").text().endsWith("5 of 100 rows"));
+        driver.press(QKeySequence("Shift+K"));
+        driver.type(*driver.frame(1).axisEdit(Direction::X), "kind");
+        brush(0.8, 1.1);
+        COMPARE_TEXT(driver.selected(), "0 1 2");
+    }
+
+    void navigationHasItsOwnHistory() {
+        SquareDriver driver;
+        const auto viewport = [&] { return driver.view(0).projection().viewport(); };
+        const Box first = viewport();
+        driver.turnWheel(driver.at(5, first.y.low) + QPoint(0, 10), 2);
+        const Box zoomed = viewport();
+        QVERIFY(zoomed.y == first.y && zoomed.x.size() < first.x.size());
+        driver.drag({driver.at(5, 5), driver.at(5, 5) - QPoint(0, 100)}, {}, Qt::RightButton);
+        QCOMPARE(viewport().y.size(), first.y.size() / 2);
+        QCOMPARE(viewport().x.size(), zoomed.x.size());
+        driver.press(QKeySequence("Alt+Left"));
+        QVERIFY(viewport() == zoomed);
+        driver.press(Qt::Key_Home);
+        QVERIFY(viewport() == first);
+
+        driver.type(driver.named<QLineEdit>("The selection's definition"), "x in (2, 3) and y > 6");
+        driver.press(QKeySequence("Shift+F"));
+        QVERIFY(viewport().contains({2, 7}) && viewport().contains({3, 9}) && viewport().x.size() < 3);
+        const ViewStatus& status = driver.view(0).status();
+        QCOMPARE(status.shown + status.outside + status.null, 100);
+        driver.type(driver.named<QLineEdit>("x limits, low"), "-4");
+        QCOMPARE(viewport().x.low, -4);
+
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, {200, 200}, {},
+                                  {}, 1.0, {});
+        const double width = viewport().x.size();
+        QCoreApplication::sendEvent(&driver.view(0).canvas(), &pinch);
+        QCOMPARE(viewport().x.size(), width / 2);
+    }
+
+    void aClickShowsTheRecord() {
+        SquareDriver driver;
+        driver.click(driver.at(7, 4) + QPoint(3, -2));
+        QCOMPARE(driver.session.pickedRow(), 47);
+        QCOMPARE(driver.named<QTreeWidget>("The picked row").topLevelItem(4)->text(1), "11");
+        QTest::mouseMove(driver.window.windowHandle(), driver.at(2, 3));
+        QVERIFY(driver.view(0).status().readout.endsWith("1 row here"));
+        driver.click(driver.at(7.5, 4.5));
+        QVERIFY(!driver.session.pickedRow());
+    }
+
+    void virtualColumnsAreDefinedAndDropped() {
+        SquareDriver driver;
+        driver.window.registry()["table.new-column"]->trigger();
+        driver.type(driver.named<QLineEdit>("The new column's name"), "r 2");
+        driver.type(driver.named<QLineEdit>("The new column's expression"), "x^2 + y^2");
+        const std::unique_ptr<QMimeData> column(columnMimeData("r 2"));
+        const QPoint onYAxis(20, driver.frame(0).height() / 2);
+        QDragEnterEvent enter(onYAxis, Qt::CopyAction, column.get(), Qt::LeftButton, {});
+        QDropEvent drop(onYAxis, Qt::CopyAction, column.get(), Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&driver.frame(0), &enter);
+        QCoreApplication::sendEvent(&driver.frame(0), &drop);
+        driver.settle();
+        QVERIFY(driver.view(0).projection().viewport().y.contains(162));
+        driver.chooseFile("file.export-table", qt((driver.folder / "out.csv").string()));
+        QVERIFY(driver.folder.bytesOf("out.csv").ends_with("99,9,9,18,common,162.0\n"));
+    }
+
+    void badInputIsExplainedInPlace() {
+        SquareDriver driver;
+        ExpressionEdit& box = *driver.frame(0).axisEdit(Direction::X);
+        for (const auto& [text, cause] :
+             {std::pair{"x + kindd", "the nearest is kind"}, {"sqrt(x", ")"}, {"kind", "text"}}) {
+            driver.type(box, text);
+            VERIFY_CONTAINS(box.error().toStdString(), cause);
+            QCOMPARE(driver.view(0).status().shown, 100);
+        }
+        driver.folder.put("empty.fits", "");
+        driver.folder.put("ragged.csv", "a,b\n1,2\n3\n");
+        for (const auto& [name, cause] :
+             {std::pair{"missing.csv", "No such file"}, {"empty.fits", "empty"}, {"ragged.csv", "line 3"}}) {
+            driver.window.files().open(qt((driver.folder / name).string()));
+            driver.settle();
+            VERIFY_CONTAINS(driver.named<Banner>("Notice").text().toStdString(), name);
+            VERIFY_CONTAINS(driver.named<Banner>("Notice").text().toStdString(), cause);
+        }
+        QCOMPARE(driver.session.workspace().tables.size(), 1);
+        QVERIFY(QApplication::activeModalWidget() == nullptr);
+    }
+
+    void aFileOfSeveralTablesGetsAChooser() {
+        const Folder folder;
+        COMPARE_TEXT(folder.python(R"(
+with h5py.File("two.h5", "w") as file:
+    file["a/x"], file["b/y"] = [1.0], [1.0, 2.0]
+)"),
+                     "");
+        WindowDriver driver;
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(qt((folder / "two.h5").string()))});
+        QDragEnterEvent enter({300, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({300, 300}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(driver.window.windowHandle(), &enter);
+        QCoreApplication::sendEvent(driver.window.windowHandle(), &drop);
+        driver.settle();
+        QCOMPARE(driver.named<QTreeWidget>("The file's tables").topLevelItemCount(), 2);
+        qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
+        driver.settle();
+        COMPARE_TEXT(driver.session.table()->title, "two#/b");
+        QCOMPARE(driver.preferences.recentSources().size(), 1);
+    }
+
+    void viewsMaximiseDetachAndClose() {
+        SquareDriver driver;
+        driver.press(Qt::Key_M);
+        QVERIFY(driver.frame(0).isVisible() && !driver.frame(1).isVisible());
+        driver.press(Qt::Key_M);
+        driver.press(QKeySequence("Ctrl+C"));
+        QCOMPARE(QGuiApplication::clipboard()->image().size(), driver.view(0).size());
+        for (const bool isDetached : {true, false}) {
+            driver.window.registry()["view.detach"]->trigger();
+            driver.settle();
+            QCOMPARE(driver.frame(0).isWindow(), isDetached);
+            QVERIFY(driver.frame(0).isVisible() && driver.frame(1).isVisible());
+        }
+        for (const char* id : {"view.close", "view.close", "view.add-density", "file.close", "edit.undo"}) {
+            driver.window.registry()[id]->trigger();
+            driver.settle();
+        }
+        QCOMPARE(driver.session.workspace().views.size(), 1);
+        QCOMPARE(driver.view(0).status().shown, 100);
+    }
+
+    void everyActionHasAMenuEntry() {
+        const SquareDriver driver;
+        QList<QAction*> listed;
+        for (const QMenu* menu : driver.window.menuBar()->findChildren<QMenu*>()) {
+            listed += menu->actions();
+        }
+        QStringList shortcuts;
+        for (QAction* action : driver.window.actions()) {
+            QVERIFY2(listed.contains(action), qPrintable(action->objectName()));
+            QVERIFY(action->toolTip().contains(action->shortcut().toString(QKeySequence::NativeText)));
+            shortcuts << (action->shortcut().isEmpty() ? action->objectName() : action->shortcut().toString());
+        }
+        QCOMPARE(shortcuts.removeDuplicates(), 0);
+    }
+};
+
+QTEST_MAIN(TestWindow)
+#include "tst_window.moc"
