@@ -70,9 +70,10 @@ Chunk GridRows::statistics(RowRange cells, ChunkBuffer& buffer) const {
     for (std::size_t index = 0; index < cells.count; ++index) {
         const Value value = cellValue(m_statistic, layer, cells.first + index);
         nulls[index] = std::holds_alternative<Null>(value) ? 1 : 0;
-        bits[index] = std::visit(Overloaded{[](std::integral auto whole) { return static_cast<std::uint64_t>(whole); },
-                                            [](auto) { return std::uint64_t{0}; }},
-                                 value);
+        bits[index] =
+            std::visit(Overloaded{[](const std::integral auto& whole) { return static_cast<std::uint64_t>(whole); },
+                                  [](const auto&) { return std::uint64_t{0}; }},
+                       value);
     }
     return {type, cells.count, bits.data(), nulls.data()};
 }
