@@ -9,21 +9,19 @@ namespace {
 
 using Kind = Statistic::Kind;
 
-/// Counts in bytes, so that a megapixel grid stays in the cache, and carries every 256th row to a wider array.
 class Counter : public Accumulator {
 public:
     explicit Counter(std::size_t cells) : m_low(cells), m_carried(cells) {}
 
-    void add(std::span<const Hit> hits, std::span<const Chunk> /*inputs*/) override {
-        std::uint8_t* low = m_low.data();
+    void add(const Hits& hits, std::span<const Chunk> /*inputs*/) override {
+        const ByteCounts counts = *plainCounts();
 #pragma GCC unroll 8
-        for (const Hit& hit : hits) {
-            const std::uint32_t cell = hit.cell;
-            if (++low[cell] == 0) [[unlikely]] {
-                ++m_carried[cell];
-            }
+        for (const std::uint32_t cell : std::span(hits.cells, hits.count)) {
+            counts.add(cell);
         }
     }
+
+    std::optional<ByteCounts> plainCounts() final { return ByteCounts{m_low.data(), m_carried.data()}; }
 
     GridLayer total(std::span<const Accumulator* const> parts) const override {
         GridLayer layer{std::vector<double>(m_low.size())};
@@ -112,7 +110,7 @@ class Cells : public Accumulator {
 public:
     Cells(std::size_t cells, Kind kind) : m_cells(cells), m_kind(kind) {}
 
-    void add(std::span<const Hit> hits, std::span<const Chunk> inputs) override {
+    void add(const Hits& hits, std::span<const Chunk> inputs) override {
         if (inputs.size() > valueCount) {
             addWeighted(hits, inputs,
                         [weights = inputs.back().values<double>()](std::uint32_t row) { return weights[row]; });
@@ -141,21 +139,24 @@ private:
     static constexpr std::size_t valueCount = std::is_same_v<Cell, JointCell> ? 2 : 1;
 
     template <class Weights>
-    void addWeighted(std::span<const Hit> hits, std::span<const Chunk> inputs, Weights weightOf) {
+    void addWeighted(const Hits& hits, std::span<const Chunk> inputs, Weights weightOf) {
         const T* first = inputs[0].values<T>().data();
         const T* last = inputs[valueCount - 1].values<T>().data();
         const std::uint8_t* nulls = nullFlags(inputs[0]);
         Cell* cells = m_cells.data();
-        for (const Hit hit : hits) {
-            const T value = first[hit.row];
-            const double weight = weightOf(hit.row);
-            if (std::is_integral_v<T> ? nulls[hit.row] != 0 : std::isunordered(value, weight)) {
+        for (std::size_t hit = 0, end = hits.count; hit < end; ++hit) {
+            const std::uint32_t row = hits.rows[hit];
+            Cell& cell = cells[hits.cells[hit]];
+            __builtin_prefetch(first + row + 256);
+            const T value = first[row];
+            const double weight = weightOf(row);
+            if (std::is_integral_v<T> ? nulls[row] != 0 : std::isunordered(value, weight)) {
                 continue;
             }
             if constexpr (valueCount == 1) {
-                cells[hit.cell].add(value, weight);
-            } else if (!std::isnan(last[hit.row])) {
-                cells[hit.cell].add(value, last[hit.row], weight);
+                cell.add(value, weight);
+            } else if (!std::isnan(last[row])) {
+                cell.add(value, last[row], weight);
             }
         }
     }

@@ -13,7 +13,10 @@ public:
     virtual ~Accumulator() = default;
 
     /// `inputs` are the chunks of the statistic's input steps.
-    virtual void add(std::span<const Hit> hits, std::span<const Chunk> inputs) = 0;
+    virtual void add(const Hits& hits, std::span<const Chunk> inputs) = 0;
+
+    /// If adding hits to these is all that add() does.
+    virtual std::optional<ByteCounts> plainCounts() { return std::nullopt; }
 
     /// Merges `parts`, which are of this one's kind, and changes none of them.
     virtual GridLayer total(std::span<const Accumulator* const> parts) const = 0;

@@ -91,9 +91,8 @@ CompiledAxis byRoundedEdges(const StepPtr& singles, const RoundBins& bins) {
 }
 
 StepPtr binNumbers(const CompiledAxis& axis) {
-    const std::span<const double> edges = axis.ruler->lowerEdges;
-    const Digest key =
-        Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()}).with(axis.ruler->range.high);
+    const std::span<const double> edges = axis.ruler->edges;
+    const Digest key = Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()});
     return kernelStep("bins " + key.hex(), DataType::Float64, {axis.coordinate},
                       [ruler = axis.ruler](std::span<const Chunk> inputs, ChunkBuffer& output) {
                           const std::span<double> result = output.values<double>(inputs[0].size);

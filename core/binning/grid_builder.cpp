@@ -35,7 +35,7 @@ public:
         }
     }
 
-    void add(std::span<const Hit> hits) override {
+    void add(const Hits& hits) override {
         for (const Layer& layer : layers) {
             layer.accumulator->add(hits, layer.inputs);
         }
@@ -84,8 +84,11 @@ void GridBuilder::add(Frame& frame, std::size_t worker) {
     const auto coordinates = [&](const CompiledAxis& axis) {
         return Coordinates{axis.ruler.get(), frame.evaluate(*axis.coordinate)};
     };
-    const Tally tally =
-        locate(coordinates(m_axes[0]), m_axes.size() == 2 ? coordinates(m_axes[1]) : Coordinates(), part);
+    const Coordinates x = coordinates(m_axes[0]);
+    const Coordinates y = m_axes.size() == 2 ? coordinates(m_axes[1]) : Coordinates();
+    const std::optional<ByteCounts> counts =
+        part.layers.size() == 1 ? part.layers[0].accumulator->plainCounts() : std::nullopt;
+    const Tally tally = counts ? locate(x, y, *counts) : locate(x, y, part);
     part.tally = {part.tally.inside + tally.inside, part.tally.null + tally.null};
     part.rows += static_cast<std::int64_t>(frame.size());
 }

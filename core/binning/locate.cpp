@@ -8,7 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "core/scan/simd-inl.h"
+#include "core/binning/halves-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace milliard::HWY_NAMESPACE {
@@ -16,115 +16,234 @@ namespace milliard::HWY_NAMESPACE {
 using namespace simd::HWY_NAMESPACE;
 
 constexpr std::size_t batchRows = 128;
-static_assert(sizeof(Hit) == sizeof(std::uint64_t) && std::endian::native == std::endian::little);
+
+/// With room for a whole vector beyond the last hit.
+struct Batch {
+    std::size_t count = 0;
+    alignas(64) std::uint32_t cells[batchRows + 2 * lanes];
+    alignas(64) std::uint32_t rows[batchRows + 2 * lanes];
+};
+
+// A taker is offered each batch twice: in steps while the next one is located, and then what is left.
+
+struct SinkTaker {
+    static constexpr bool takesSteps = false;
+    HitSink& sink;
+
+    void takeStep(const std::uint32_t* /*cells*/) const {}
+    void takeRest(const Batch& batch, std::size_t /*first*/) const { sink.add({batch.count, batch.cells, batch.rows}); }
+};
+
+/// Its scalar increments run beside the vector arithmetic, and the prefetches never pause.
+struct CountTaker {
+    static constexpr bool takesSteps = true;
+    ByteCounts counts;
+
+    HWY_INLINE void takeStep(const std::uint32_t* cells) const {
+#pragma GCC unroll 16
+        for (std::size_t index = 0; index < 2 * lanes; ++index) {
+            counts.add(cells[index]);
+        }
+    }
+
+    HWY_INLINE void takeRest(const Batch& batch, std::size_t first) const {
+        for (std::size_t index = first, end = batch.count; index < end; ++index) {
+            counts.add(batch.cells[index]);
+        }
+    }
+};
+
+/// For the rows that fill no vector, and where there are no vectors. Y is void for one axis alone.
+template <class X, class Y, class Taker>
+void locateSingly(const Coordinates& x, const Coordinates& y, std::size_t first, const Taker& taker, Tally& tally) {
+    Batch batch;
+    for (std::size_t row = first; row < x.values.size;) {
+        batch.count = 0;
+        for (const std::size_t end = std::min(row + batchRows, x.values.size); row < end; ++row) {
+            const double across = x.values.values<X>()[row];
+            std::uint32_t cell = x.ruler->binOf(across);
+            bool isInside = cell < x.ruler->count;
+            bool isNull = std::isnan(across);
+            if constexpr (!std::is_void_v<Y>) {
+                const double upwards = y.values.values<Y>()[row];
+                const std::uint32_t bin = y.ruler->binOf(upwards);
+                cell = cell * y.ruler->count + bin;
+                isInside &= bin < y.ruler->count;
+                isNull |= std::isnan(upwards);
+            }
+            batch.cells[batch.count] = cell;
+            batch.rows[batch.count] = static_cast<std::uint32_t>(row);
+            batch.count += isInside ? 1 : 0;
+            tally.null += isNull ? 1 : 0;
+        }
+        taker.takeRest(batch, 0);
+        tally.inside += static_cast<std::int64_t>(batch.count);
+    }
+}
+
+#if HWY_TARGET != HWY_SCALAR
+
+/// Added to a bin, it lets one signed comparison reject both ends of an axis.
+constexpr std::uint32_t signBit = 1U << 31;
+constexpr auto upperHalfAtZero = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(Ruler::fixedPointZero) >> 32);
 
 /// A Ruler in registers, with its values.
 template <class T>
 class AxisLanes {
 public:
+    /// Of `halfLanes` rows.
+    struct Reading {
+        Doubles first;
+        Doubles second;
+        Halves fractions;
+        /// Plus signBit. One too high for some values that are near an edge.
+        Halves bins;
+    };
+
     explicit AxisLanes(const Coordinates& axis)
-        : m_values(axis.values.values<T>().data()), m_edges(axis.ruler->lowerEdges.data()), m_range(axis.ruler->range),
-          m_scale(splat(axis.ruler->scale)), m_offset(splat(axis.ruler->offset)),
-          m_clearOfEdgeBits(hn::Set(words, axis.ruler->clearOfEdgeBits)) {}
+        : m_values(axis.values.values<T>().data()), m_ruler(*axis.ruler), m_scale(splat(m_ruler.scale)),
+          m_offset(splat(m_ruler.offset)), m_end(splatHalf(signBit + m_ruler.count)) {}
 
-    HWY_INLINE Doubles at(std::size_t row, std::size_t count) const {
-        prefetch(m_values + row);
-        return count >= lanes ? load(m_values + row) : loadPadded(m_values + row, count, HUGE_VAL);
-    }
-
-    HWY_INLINE Mask holds(Doubles values) const { return isWithin(values, m_range); }
-
-    /// Meaningless outside `inside`.
-    HWY_INLINE Words binsOf(Doubles values, Mask inside) const {
-        const Words fixed = hn::BitCast(words, hn::MulAdd(values, m_scale, m_offset));
-        const Words bins =
-            hn::ShiftRight<Ruler::fractionBits>(hn::Xor(fixed, hn::BitCast(words, splat(Ruler::fixedPointZero))));
-        const auto chosen = hn::RebindMask(words, inside);
-        const auto isNearEdge = hn::And(chosen, hn::Eq(hn::And(fixed, m_clearOfEdgeBits), hn::Zero(words)));
-        if (HWY_LIKELY(hn::AllFalse(words, isNearEdge))) {
-            return bins;
+    HWY_INLINE Reading read(std::size_t row) const {
+        for (std::size_t line = 0; line < halfLanes * sizeof(T); line += 64) {
+            prefetch(m_values + row + line / sizeof(T));
         }
-        const auto places = hn::BitCast(hn::RebindToSigned<decltype(words)>(), hn::IfThenElseZero(chosen, bins));
-        const Mask isBelow = hn::Lt(values, hn::GatherIndex(doubles, m_edges, places));
-        return hn::Add(bins, hn::VecFromMask(words, hn::RebindMask(words, isBelow)));
+        const Doubles first = load(m_values + row);
+        const Doubles second = load(m_values + row + lanes);
+        return {first, second, halvesOf<Half::Lower>(fixedPoint(first), fixedPoint(second)),
+                binsOf(fixedPoint(first), fixedPoint(second))};
     }
+
+    HWY_INLINE Halves exactBins(std::size_t row) const {
+        return binsOf(corrected(load(m_values + row)), corrected(load(m_values + row + lanes)));
+    }
+
+    HWY_INLINE HalvesMask holds(Halves bins) const { return hn::Lt(bins, m_end); }
+    /// No correction would bring these inside.
+    HWY_INLINE HalvesMask isFarFrom(Halves bins) const { return hn::Gt(bins, m_end); }
 
 private:
+    HWY_INLINE Words fixedPoint(Doubles values) const {
+        return hn::BitCast(words, hn::MulAdd(values, m_scale, m_offset));
+    }
+
+    static HWY_INLINE Halves binsOf(Words first, Words second) {
+        return hn::Add(halvesOf<Half::Upper>(first, second), splatHalf(signBit - upperHalfAtZero));
+    }
+
+    HWY_INLINE Words corrected(Doubles values) const {
+        const Words fixed = fixedPoint(values);
+        const Words bins = hn::ShiftRight<32>(hn::Sub(fixed, hn::BitCast(words, splat(Ruler::fixedPointZero))));
+        const auto places = hn::Min(hn::BitCast(unsignedHalves, bins), hn::Set(unsignedHalves, m_ruler.count));
+        const Doubles edges =
+            hn::GatherIndex(doubles, m_ruler.edges.data(), hn::BitCast(hn::RebindToSigned<decltype(words)>(), places));
+        return hn::Add(fixed, hn::ShiftLeft<32>(hn::BitCast(words, hn::VecFromMask(doubles, hn::Lt(values, edges)))));
+    }
+
     const T* m_values;
-    const double* m_edges;
-    Interval m_range;
+    const Ruler& m_ruler;
     Doubles m_scale;
     Doubles m_offset;
-    Words m_clearOfEdgeBits;
+    Halves m_end;
 };
 
-/// Of the low 32 bits of each lane.
-HWY_INLINE Words product(Words a, Words b) {
-#if HWY_TARGET == HWY_SCALAR
-    return hn::Set(words, hn::GetLane(a) * hn::GetLane(b));
+HWY_INLINE Words eitherIsNaN(Doubles a, Doubles b) {
+#if HWY_TARGET == HWY_AVX2
+    return hn::BitCast(words, Doubles{_mm256_cmp_pd(a.raw, b.raw, _CMP_UNORD_Q)});
 #else
-    const hn::Repartition<std::uint32_t, decltype(words)> halves;
-    return hn::MulEven(hn::BitCast(halves, a), hn::BitCast(halves, b));
+    return hn::BitCast(words, hn::VecFromMask(doubles, hn::Or(hn::IsNaN(a), hn::IsNaN(b))));
 #endif
 }
 
-/// Y is void for one axis alone.
-template <class X, class Y>
-HWY_NOINLINE std::size_t locateBatch(const Coordinates& xAxis, const Coordinates& yAxis, std::size_t first,
-                                     std::size_t end, std::uint64_t* HWY_RESTRICT hits, std::int64_t& nulls) {
+/// Returns how many rows it has dealt with.
+template <class X, class Y, class Taker>
+std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, const Taker taker, Tally& tally) {
     constexpr bool hasY = !std::is_void_v<Y>;
+    // With one axis alone, y repeats x and the compiler drops it.
+    const Coordinates& second = hasY ? yAxis : xAxis;
+    if (std::max(xAxis.ruler->count, second.ruler->count) > Ruler::mostFixedPointBins) {
+        return 0;
+    }
     const AxisLanes<X> xs(xAxis);
-    const AxisLanes<std::conditional_t<hasY, Y, X>> ys(hasY ? yAxis : xAxis);
-    const Words yCount = hn::Set(words, hasY ? yAxis.ruler->count : 1);
-    Words rows = hn::ShiftLeft<32>(hn::Add(hn::Set(words, first), hn::Iota(words, 0)));
-    std::size_t found = 0;
-    std::size_t nullsFound = 0;
+    const AxisLanes<std::conditional_t<hasY, Y, X>> ys(second);
+    const Halves clearOfEdgeBits = splatHalf(xAxis.ruler->clearOfEdgeBits & second.ruler->clearOfEdgeBits);
+    const Halves yCount = splatHalf(second.ruler->count);
+    const Halves signBitsInCell = splatHalf(hasY ? signBit * (second.ruler->count + 1) : signBit);
+    Halves rows = halvesOf<Half::Lower>(hn::Iota(words, 0), hn::Iota(words, lanes));
+    Words nulls = hn::Zero(words);
 
-    const auto step = [&](std::size_t row, std::size_t count) __attribute__((always_inline)) HWY_ATTR {
-        const Doubles x = xs.at(row, count);
-        if constexpr (hasY) {
-            const Doubles y = ys.at(row, count);
-            const Mask inside = hn::And(xs.holds(x), ys.holds(y));
-            const Words cells = hn::Add(product(xs.binsOf(x, inside), yCount), ys.binsOf(y, inside));
-            found += storeWhere(inside, hn::Or(cells, rows), hits + found);
-            nullsFound += hn::CountTrue(doubles, hn::Or(hn::IsNaN(x), hn::IsNaN(y)));
-        } else {
-            const Mask inside = xs.holds(x);
-            found += storeWhere(inside, hn::Or(xs.binsOf(x, inside), rows), hits + found);
-            nullsFound += hn::CountTrue(doubles, hn::IsNaN(x));
+    std::array<Batch, 2> batches;
+    Batch* filling = &batches.front();
+    Batch* filled = &batches.back();
+    const std::size_t vectorRows = xAxis.values.size / halfLanes * halfLanes;
+    for (std::size_t row = 0; row < vectorRows; std::swap(filling, filled)) {
+        std::size_t found = 0;
+        std::size_t taken = 0;
+        const std::size_t takeable = Taker::takesSteps ? filled->count / halfLanes * halfLanes : 0;
+        for (const std::size_t end = std::min(row + batchRows, vectorRows); row < end; row += halfLanes) {
+            auto x = xs.read(row);
+            auto y = ys.read(row);
+            nulls = hn::Sub(hn::Sub(nulls, eitherIsNaN(x.first, y.first)), eitherIsNaN(x.second, y.second));
+            const auto leastFraction =
+                hn::Min(hn::BitCast(unsignedHalves, x.fractions), hn::BitCast(unsignedHalves, y.fractions));
+            const HalvesMask isNearEdge =
+                hn::Eq(hn::And(hn::BitCast(halves, leastFraction), clearOfEdgeBits), hn::Zero(halves));
+            if (HWY_UNLIKELY(!hn::AllFalse(
+                    halves, hn::AndNot(hn::Or(xs.isFarFrom(x.bins), ys.isFarFrom(y.bins)), isNearEdge)))) {
+                x.bins = xs.exactBins(row);
+                y.bins = ys.exactBins(row);
+            }
+            const HalvesMask isInside = hn::And(xs.holds(x.bins), ys.holds(y.bins));
+            const Halves cells = hn::Xor(hasY ? hn::Add(hn::Mul(x.bins, yCount), y.bins) : x.bins, signBitsInCell);
+            if constexpr (!Taker::takesSteps) {
+                storeWhere(isInside, rows, filling->rows + found);
+                rows = hn::Add(rows, splatHalf(halfLanes));
+            }
+            found += storeWhere(isInside, cells, filling->cells + found);
+            if (taken < takeable) {
+                taker.takeStep(filled->cells + taken);
+                taken += halfLanes;
+            }
         }
-        rows = hn::Add(rows, hn::Set(words, std::uint64_t{lanes} << 32));
-    };
-    std::size_t row = first;
-    for (; row + lanes <= end; row += lanes) {
-        step(row, lanes);
-    }
-    if (row < end) {
-        step(row, end - row);
-    }
-    nulls += static_cast<std::int64_t>(nullsFound);
-    return found;
-}
-
-template <class X>
-auto batchLocator(const Coordinates& y) {
-    if (y.ruler == nullptr) {
-        return locateBatch<X, void>;
-    }
-    return y.values.type == DataType::Float32 ? locateBatch<X, float> : locateBatch<X, double>;
-}
-
-Tally locate(const Coordinates& x, const Coordinates& y, HitSink& sink) {
-    const auto locateNext = x.values.type == DataType::Float32 ? batchLocator<float>(y) : batchLocator<double>(y);
-    HWY_ALIGN Hit hits[batchRows + lanes];
-    Tally tally;
-    for (std::size_t row = 0; row < x.values.size; row += batchRows) {
-        const std::size_t end = std::min(row + batchRows, x.values.size);
-        const std::size_t found = locateNext(x, y, row, end, reinterpret_cast<std::uint64_t*>(hits), tally.null);
-        sink.add({hits, found});
+        taker.takeRest(*filled, taken);
+        filling->count = found;
         tally.inside += static_cast<std::int64_t>(found);
     }
+    taker.takeRest(*filled, 0);
+    tally.null += static_cast<std::int64_t>(hn::GetLane(hn::SumOfLanes(words, nulls)));
+    return vectorRows;
+}
+
+#endif
+
+template <class X, class Y, class Taker>
+Tally locateAs(const Coordinates& x, const Coordinates& y, const Taker& taker) {
+    Tally tally;
+    std::size_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+    done = locateInVectors<X, Y>(x, y, taker, tally);
+#endif
+    locateSingly<X, Y>(x, y, done, taker, tally);
     return tally;
+}
+
+template <class Taker>
+Tally locateWith(const Coordinates& x, const Coordinates& y, const Taker& taker) {
+    const auto withX = [&]<class X>(X) {
+        if (y.ruler == nullptr) {
+            return locateAs<X, void>(x, y, taker);
+        }
+        return y.values.type == DataType::Float32 ? locateAs<X, float>(x, y, taker) : locateAs<X, double>(x, y, taker);
+    };
+    return x.values.type == DataType::Float32 ? withX(float{}) : withX(double{});
+}
+
+Tally locateForSink(const Coordinates& x, const Coordinates& y, HitSink& sink) {
+    return locateWith(x, y, SinkTaker{sink});
+}
+
+Tally locateForCounts(const Coordinates& x, const Coordinates& y, ByteCounts counts) {
+    return locateWith(x, y, CountTaker{counts});
 }
 
 } // namespace milliard::HWY_NAMESPACE
@@ -133,10 +252,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace milliard {
 
-HWY_EXPORT(locate);
+HWY_EXPORT(locateForSink);
+HWY_EXPORT(locateForCounts);
 
 Tally locate(const Coordinates& x, const Coordinates& y, HitSink& sink) {
-    return HWY_DYNAMIC_DISPATCH(locate)(x, y, sink);
+    return HWY_DYNAMIC_DISPATCH(locateForSink)(x, y, sink);
+}
+
+Tally locate(const Coordinates& x, const Coordinates& y, ByteCounts counts) {
+    return HWY_DYNAMIC_DISPATCH(locateForCounts)(x, y, counts);
 }
 
 void numberBins(const Coordinates& x, double* numbers) {
@@ -144,9 +268,9 @@ void numberBins(const Coordinates& x, double* numbers) {
     public:
         explicit Numbering(double* numbers) : m_numbers(numbers) {}
 
-        void add(std::span<const Hit> hits) override {
-            for (const Hit hit : hits) {
-                m_numbers[hit.row] = hit.cell;
+        void add(const Hits& hits) override {
+            for (std::size_t hit = 0; hit < hits.count; ++hit) {
+                m_numbers[hits.rows[hit]] = hits.cells[hit];
             }
         }
 

@@ -5,10 +5,11 @@
 
 namespace milliard {
 
-/// A row of a chunk that fell inside a grid. Rows that did not are left out, so a zoomed view has less to do.
-struct Hit {
-    std::uint32_t cell;
-    std::uint32_t row;
+/// Rows of a chunk that fell inside a grid. Rows that did not are left out, so a zoomed view has less to do.
+struct Hits {
+    std::size_t count = 0;
+    const std::uint32_t* cells = nullptr;
+    const std::uint32_t* rows = nullptr;
 };
 
 /// One axis's values in a chunk, as float32 or float64.
@@ -20,7 +21,19 @@ struct Coordinates {
 class HitSink {
 public:
     virtual ~HitSink() = default;
-    virtual void add(std::span<const Hit> hits) = 0;
+    virtual void add(const Hits& hits) = 0;
+};
+
+/// Counts in bytes, so that a megapixel grid stays in the cache, and carries every 256th row to a wider array.
+struct ByteCounts {
+    std::uint8_t* low = nullptr;
+    std::uint32_t* carried = nullptr;
+
+    void add(std::uint32_t cell) const {
+        if (++low[cell] == 0) [[unlikely]] {
+            ++carried[cell];
+        }
+    }
 };
 
 struct Tally {
@@ -31,6 +44,9 @@ struct Tally {
 /// Finds the cell of each row, with x slowest. `y.ruler` is null for one axis alone. Hits go to `sink` in small
 /// batches, so that adding them up overlaps with fetching the next rows from memory.
 Tally locate(const Coordinates& x, const Coordinates& y, HitSink& sink);
+
+/// The same for plain counts, which it adds within the loop that locates the next batch.
+Tally locate(const Coordinates& x, const Coordinates& y, ByteCounts counts);
 
 /// Each value's bin number; minus infinity outside, and NaN for null. Sums and multiples keep both marks.
 void numberBins(const Coordinates& x, double* numbers);

@@ -7,9 +7,10 @@
 
 namespace milliard {
 
-Ruler::Ruler(std::vector<double> edges, LastEdge lastEdge)
-    : count(static_cast<std::uint32_t>(edges.size() - 1)), range{edges.front(), edges.back()},
-      scale(count / range.size()), lowerEdges(std::move(edges)) {
+Ruler::Ruler(std::vector<double> given, LastEdge lastEdge)
+    : count(static_cast<std::uint32_t>(given.size() - 1)), edges(std::move(given)),
+      scale(count / (edges.back() - edges.front())) {
+    const Interval range{edges.front(), edges.back()};
     if (!std::isfinite(range.size())) {
         fail("an axis needs finite limits, not {} and {}", range.low, range.high);
     }
@@ -17,22 +18,23 @@ Ruler::Ruler(std::vector<double> edges, LastEdge lastEdge)
         fail("an axis's lower limit must be below its upper one, not {} and {}", range.low, range.high);
     }
 
-    constexpr double unitsPerBin = 1 << fractionBits;
+    constexpr double unitsPerBin = 0x1p32;
     double unevenness = 0;
     for (std::uint32_t index = 0; index <= count; ++index) {
-        unevenness = std::max(unevenness, std::abs((lowerEdges[index] - range.low) * scale - index));
+        unevenness = std::max(unevenness, std::abs((edges[index] - range.low) * scale - index));
     }
-    const double rounding = std::max(std::abs(range.low), std::abs(range.high)) * 0x1p-50 * scale + 2 / unitsPerBin;
+    const double rounding = std::max(std::abs(range.low), std::abs(range.high)) * 0x1p-50 * scale + 4 / unitsPerBin;
     if (!(unevenness + rounding < 0.5)) {
         fail("{} bins from {} to {} are too narrow for the precision of the numbers", count, range.low, range.high);
     }
-    const std::uint64_t guard = std::bit_ceil(static_cast<std::uint64_t>((unevenness + rounding) * unitsPerBin) + 1);
-    offset = fixedPointZero + static_cast<double>(guard) / unitsPerBin - range.low * scale;
-    clearOfEdgeBits = ((1U << fractionBits) - 1) & ~(2 * guard - 1);
+    const std::uint64_t guardUnits =
+        std::bit_ceil(static_cast<std::uint64_t>((unevenness + rounding) * unitsPerBin) + 1);
+    guard = static_cast<double>(guardUnits) / unitsPerBin;
+    offset = fixedPointZero + guard - range.low * scale;
+    clearOfEdgeBits = static_cast<std::uint32_t>(~(2 * guardUnits - 1));
 
-    lowerEdges.back() = HUGE_VAL;
-    if (lastEdge == LastEdge::Excluded) {
-        range.high = std::nextafter(range.high, range.low);
+    if (lastEdge == LastEdge::Included) {
+        edges.back() = std::nextafter(edges.back(), HUGE_VAL);
     }
 }
 

@@ -13,8 +13,10 @@ namespace {
 /// Edges of any size and offset, with values on them, beside them, between them and nowhere near them.
 class DrawnAxis {
 public:
-    explicit DrawnAxis(std::size_t rows) {
-        const std::int64_t count = drawOneOf<std::int64_t>({1, 2, 7, 100, 1024, 5000});
+    explicit DrawnAxis(std::size_t rows, std::initializer_list<std::int64_t> counts = {1, 2, 7, 100, 1024, 5000}) {
+        const std::int64_t count = drawOneOf(counts);
+        // One value near an edge sends its whole vector the careful way, so some axes have hardly any.
+        const double awkwardShare = drawOneOf({0.02, 1.0});
         const double width = drawOneOf({0.1, 1.0, 0.25, std::pow(10.0, drawBetween(-30, 30))});
         const double low = width * drawOneOf({0.0, -3.0, drawBetween(-1e4, 1e4), drawBetween(-1e14, 1e14)});
         const EvenBins bins{low, low + width * static_cast<double>(count), count};
@@ -24,6 +26,9 @@ public:
         m_ruler.emplace(m_edges, m_lastEdge);
         m_wide = drawMany(rows, [&] {
             const double edge = m_edges[drawInteger(0, count)];
+            if (!drawChance(awkwardShare)) {
+                return edge + width * drawBetween(-2, 2);
+            }
             return drawChance(0.1) ? drawAwkward()
                                    : drawOneOf({edge, std::nextafter(edge, HUGE_VAL), std::nextafter(edge, -HUGE_VAL),
                                                 edge + width * drawBetween(-1, 1)});
@@ -63,9 +68,9 @@ private:
 };
 
 struct HitList : HitSink {
-    void add(std::span<const Hit> hits) override {
-        for (const Hit hit : hits) {
-            rowsAndCells.emplace_back(hit.row, hit.cell);
+    void add(const Hits& hits) override {
+        for (std::size_t hit = 0; hit < hits.count; ++hit) {
+            rowsAndCells.emplace_back(hits.rows[hit], hits.cells[hit]);
         }
     }
 
@@ -104,6 +109,45 @@ private Q_SLOTS:
                 RC_ASSERT(tally.null == nulls);
             },
             200);
+    }
+
+    void plainCountsAgreeWithTheHits() {
+        checkProperty(
+            [] {
+                const std::size_t rows = drawInteger(0, 1000);
+                const DrawnAxis x(rows);
+                const DrawnAxis y(rows, {1, 2, 7, 100});
+                const bool hasY = drawChance(0.7);
+                const Coordinates second = hasY ? y.coordinates() : Coordinates();
+                // Each cell starts one short of a carry.
+                std::vector<std::uint8_t> low(static_cast<std::size_t>(x.count() * y.count()), 255);
+                std::vector<std::uint32_t> carried(low.size());
+                std::vector<std::uint32_t> expected(low.size(), 255);
+                HitList found;
+                const Tally listed = locate(x.coordinates(), second, found);
+                for (const auto& [row, cell] : found.rowsAndCells) {
+                    ++expected[static_cast<std::size_t>(cell)];
+                }
+                const Tally counted = locate(x.coordinates(), second, ByteCounts{low.data(), carried.data()});
+                std::ranges::transform(carried, low, carried.begin(),
+                                       [](std::uint32_t high, std::uint8_t rest) { return 256 * high + rest; });
+                RC_ASSERT(std::ranges::equal(carried, expected));
+                RC_ASSERT(counted.inside == listed.inside && counted.null == listed.null);
+            },
+            40);
+    }
+
+    void axesAtTheLimitOfFixedPointAgreeToo() {
+        checkProperty(
+            [] {
+                const DrawnAxis x(200, {Ruler::mostFixedPointBins, Ruler::mostFixedPointBins + 1, 1'500'000});
+                std::vector<double> numbers(200);
+                numberBins(x.coordinates(), numbers.data());
+                for (std::size_t row = 0; row < numbers.size(); ++row) {
+                    RC_ASSERT(isSame(numbers[row], x.binOf(row)));
+                }
+            },
+            10);
     }
 
     void binNumbersMarkOutsideAndNull() {
