@@ -15,6 +15,9 @@ milliard_library(formats PUBLIC milliard_scan PRIVATE Qt6::Core HDF5::HDF5 PkgCo
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
 milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_simd FastFloat::fast_float)
+# On x86, GCC interleaves independent chains of arithmetic only when asked to.
+set_source_files_properties(expr/vector_maths.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 milliard_library(select PUBLIC milliard_expr)
 

@@ -41,7 +41,7 @@ private:
 
 // A cell has add(values…, weight), merge(other) and result(kind), and never sees a null.
 
-struct SumCell {
+struct alignas(16) SumCell {
     double sum = 0;
     double weight = 0;
 
@@ -119,6 +119,10 @@ public:
         }
     }
 
+    std::optional<Footprint> footprint(std::span<const Chunk> inputs) const override {
+        return Footprint{m_cells.data(), sizeof(Cell), inputs[0].data};
+    }
+
     GridLayer total(std::span<const Accumulator* const> parts) const override {
         GridLayer layer{std::vector<double>(m_cells.size())};
         for (std::size_t index = 0; index < m_cells.size(); ++index) {
@@ -142,12 +146,15 @@ private:
     void addWeighted(const Hits& hits, std::span<const Chunk> inputs, Weights weightOf) {
         const T* first = inputs[0].values<T>().data();
         const T* last = inputs[valueCount - 1].values<T>().data();
-        const std::uint8_t* nulls = nullFlags(inputs[0]);
+        const std::uint8_t* nulls = std::is_integral_v<T> ? nullFlags(inputs[0]) : nullptr;
         Cell* cells = m_cells.data();
-        for (std::size_t hit = 0, end = hits.count; hit < end; ++hit) {
-            const std::uint32_t row = hits.rows[hit];
-            Cell& cell = cells[hits.cells[hit]];
-            __builtin_prefetch(first + row + 256);
+        const auto [count, places, rows] = hits;
+
+#pragma GCC unroll 4
+        for (std::size_t hit = 0; hit < count; ++hit) {
+            const std::uint32_t row = rows[hit];
+            Cell& cell = cells[places[hit]];
+
             const T value = first[row];
             const double weight = weightOf(row);
             if (std::is_integral_v<T> ? nulls[row] != 0 : std::isunordered(value, weight)) {

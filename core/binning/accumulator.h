@@ -15,6 +15,8 @@ public:
     /// `inputs` are the chunks of the statistic's input steps.
     virtual void add(const Hits& hits, std::span<const Chunk> inputs) = 0;
 
+    virtual std::optional<Footprint> footprint(std::span<const Chunk> /*inputs*/) const { return std::nullopt; }
+
     /// If adding hits to these is all that add() does.
     virtual std::optional<ByteCounts> plainCounts() { return std::nullopt; }
 

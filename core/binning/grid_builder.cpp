@@ -41,6 +41,10 @@ public:
         }
     }
 
+    std::optional<Footprint> footprint() const override {
+        return layers.empty() ? std::nullopt : layers.back().accumulator->footprint(layers.back().inputs);
+    }
+
     struct Layer {
         std::unique_ptr<Accumulator> accumulator;
         std::vector<Chunk> inputs;

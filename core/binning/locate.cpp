@@ -15,29 +15,47 @@ namespace milliard::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-constexpr std::size_t batchRows = 128;
+constexpr std::size_t longestBatch = 128;
 
 /// With room for a whole vector beyond the last hit.
 struct Batch {
     std::size_t count = 0;
-    alignas(64) std::uint32_t cells[batchRows + 2 * lanes];
-    alignas(64) std::uint32_t rows[batchRows + 2 * lanes];
+    alignas(64) std::uint32_t cells[longestBatch + 2 * lanes];
+    alignas(64) std::uint32_t rows[longestBatch + 2 * lanes];
 };
 
 // A taker is offered each batch twice: in steps while the next one is located, and then what is left.
 
+/// Its steps only fetch. Short batches keep the pauses between them short.
 struct SinkTaker {
-    static constexpr bool takesSteps = false;
+    static constexpr std::size_t batchRows = 64;
+    static constexpr bool needsRows = true;
     HitSink& sink;
+    Footprint footprint;
 
-    void takeStep(const std::uint32_t* /*cells*/) const {}
+    HWY_INLINE void meet(std::size_t row) const {
+        for (std::size_t line = 0; line < 2 * lanes; line += 8) {
+            prefetch(static_cast<const double*>(footprint.values) + row + line, 3);
+        }
+    }
+
+    HWY_INLINE void takeStep(const std::uint32_t* cells) const {
+#pragma GCC unroll 16
+        for (std::size_t index = 0; index < 2 * lanes; ++index) {
+            __builtin_prefetch(static_cast<const char*>(footprint.cells) + cells[index] * footprint.bytesPerCell);
+        }
+    }
+
     void takeRest(const Batch& batch, std::size_t /*first*/) const { sink.add({batch.count, batch.cells, batch.rows}); }
 };
 
 /// Its scalar increments run beside the vector arithmetic, and the prefetches never pause.
 struct CountTaker {
-    static constexpr bool takesSteps = true;
+    static constexpr std::size_t batchRows = longestBatch;
+    static constexpr bool needsRows = false;
     ByteCounts counts;
+
+    void meet(std::size_t /*row*/) const {}
 
     HWY_INLINE void takeStep(const std::uint32_t* cells) const {
 #pragma GCC unroll 16
@@ -59,7 +77,7 @@ void locateSingly(const Coordinates& x, const Coordinates& y, std::size_t first,
     Batch batch;
     for (std::size_t row = first; row < x.values.size;) {
         batch.count = 0;
-        for (const std::size_t end = std::min(row + batchRows, x.values.size); row < end; ++row) {
+        for (const std::size_t end = std::min(row + Taker::batchRows, x.values.size); row < end; ++row) {
             const double across = x.values.values<X>()[row];
             std::uint32_t cell = x.ruler->binOf(across);
             bool isInside = cell < x.ruler->count;
@@ -104,9 +122,9 @@ public:
         : m_values(axis.values.values<T>().data()), m_ruler(*axis.ruler), m_scale(splat(m_ruler.scale)),
           m_offset(splat(m_ruler.offset)), m_end(splatHalf(signBit + m_ruler.count)) {}
 
-    HWY_INLINE Reading read(std::size_t row) const {
+    HWY_INLINE Reading read(std::size_t row, std::size_t arrays) const {
         for (std::size_t line = 0; line < halfLanes * sizeof(T); line += 64) {
-            prefetch(m_values + row + line / sizeof(T));
+            prefetch(m_values + row + line / sizeof(T), arrays);
         }
         const Doubles first = load(m_values + row);
         const Doubles second = load(m_values + row + lanes);
@@ -159,6 +177,7 @@ HWY_INLINE Words eitherIsNaN(Doubles a, Doubles b) {
 template <class X, class Y, class Taker>
 std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, const Taker taker, Tally& tally) {
     constexpr bool hasY = !std::is_void_v<Y>;
+    constexpr std::size_t arrays = Taker::needsRows ? 3 : 1;
     // With one axis alone, y repeats x and the compiler drops it.
     const Coordinates& second = hasY ? yAxis : xAxis;
     if (std::max(xAxis.ruler->count, second.ruler->count) > Ruler::mostFixedPointBins) {
@@ -179,10 +198,11 @@ std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, 
     for (std::size_t row = 0; row < vectorRows; std::swap(filling, filled)) {
         std::size_t found = 0;
         std::size_t taken = 0;
-        const std::size_t takeable = Taker::takesSteps ? filled->count / halfLanes * halfLanes : 0;
-        for (const std::size_t end = std::min(row + batchRows, vectorRows); row < end; row += halfLanes) {
-            auto x = xs.read(row);
-            auto y = ys.read(row);
+        const std::size_t takeable = filled->count / halfLanes * halfLanes;
+        for (const std::size_t end = std::min(row + Taker::batchRows, vectorRows); row < end; row += halfLanes) {
+            taker.meet(row);
+            auto x = xs.read(row, arrays);
+            auto y = ys.read(row, arrays);
             nulls = hn::Sub(hn::Sub(nulls, eitherIsNaN(x.first, y.first)), eitherIsNaN(x.second, y.second));
             const auto leastFraction =
                 hn::Min(hn::BitCast(unsignedHalves, x.fractions), hn::BitCast(unsignedHalves, y.fractions));
@@ -195,7 +215,7 @@ std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, 
             }
             const HalvesMask isInside = hn::And(xs.holds(x.bins), ys.holds(y.bins));
             const Halves cells = hn::Xor(hasY ? hn::Add(hn::Mul(x.bins, yCount), y.bins) : x.bins, signBitsInCell);
-            if constexpr (!Taker::takesSteps) {
+            if constexpr (Taker::needsRows) {
                 storeWhere(isInside, rows, filling->rows + found);
                 rows = hn::Add(rows, splatHalf(halfLanes));
             }
@@ -239,7 +259,8 @@ Tally locateWith(const Coordinates& x, const Coordinates& y, const Taker& taker)
 }
 
 Tally locateForSink(const Coordinates& x, const Coordinates& y, HitSink& sink) {
-    return locateWith(x, y, SinkTaker{sink});
+    // Fetching what is there already is cheaper than a test in the loop.
+    return locateWith(x, y, SinkTaker{sink, sink.footprint().value_or(Footprint{x.values.data, 0, x.values.data})});
 }
 
 Tally locateForCounts(const Coordinates& x, const Coordinates& y, ByteCounts counts) {

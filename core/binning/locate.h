@@ -3,6 +3,8 @@
 #include "core/binning/ruler.h"
 #include "core/table/chunk.h"
 
+#include <optional>
+
 namespace milliard {
 
 /// Rows of a chunk that fell inside a grid. Rows that did not are left out, so a zoomed view has less to do.
@@ -18,10 +20,19 @@ struct Coordinates {
     Chunk values;
 };
 
+/// The memory that adding a hit will touch, so that it can be fetched beforehand.
+struct Footprint {
+    const void* cells = nullptr;
+    std::size_t bytesPerCell = 0;
+    /// Eight bytes for each row.
+    const void* values = nullptr;
+};
+
 class HitSink {
 public:
     virtual ~HitSink() = default;
     virtual void add(const Hits& hits) = 0;
+    virtual std::optional<Footprint> footprint() const { return std::nullopt; }
 };
 
 /// Counts in bytes, so that a megapixel grid stays in the cache, and carries every 256th row to a wider array.

@@ -21,15 +21,28 @@ using Reference = double (*)(double);
 
 template <class Function, class... Inputs>
 HWY_INLINE void map(std::size_t count, double* result, const Function& function, const Inputs*... inputs) {
+    // A polynomial waits on its own results, so several vectors go through it side by side.
+    constexpr std::size_t together = 4;
     std::size_t row = 0;
-    for (; row + lanes <= count; row += lanes) {
-        (prefetch(inputs + row), ...);
-        hn::StoreU(function(load(inputs + row)...), doubles, result + row);
+    for (; row + together * lanes <= count; row += together * lanes) {
+        for (std::size_t line = 0; line < together * lanes; line += 8) {
+            (prefetch(inputs + row + line), ...);
+        }
+        Doubles results[together];
+#pragma GCC unroll 4
+        for (std::size_t index = 0; index < together; ++index) {
+            results[index] = function(load(inputs + row + index * lanes)...);
+        }
+#pragma GCC unroll 4
+        for (std::size_t index = 0; index < together; ++index) {
+            hn::StoreU(results[index], doubles, result + row + index * lanes);
+        }
     }
-    if (row < count) {
+    for (; row < count; row += lanes) {
+        const std::size_t left = std::min(count - row, lanes);
         HWY_ALIGN double last[lanes];
-        hn::Store(function(loadPadded(inputs + row, count - row, 1)...), doubles, last);
-        std::copy_n(last, count - row, result + row);
+        hn::Store(function(loadPadded(inputs + row, left, 1)...), doubles, last);
+        std::copy_n(last, left, result + row);
     }
 }
 
@@ -77,6 +90,8 @@ HWY_INLINE Doubles wave(Doubles x, Doubles fast, Reference reference) {
 
 void applyUnary(Unary function, const double* input, std::size_t count, double* result) {
     const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, operation, input); };
+    // A pass of its own, since a branch would keep vectors from going side by side.
+    const auto mend = [&](const auto& operation) HWY_ATTR { map(count, result, operation, input, result); };
     constexpr double largestExponent = 700;
 
     switch (function) {
@@ -91,9 +106,9 @@ void applyUnary(Unary function, const double* input, std::size_t count, double* 
     case Unary::Round:
         return each([](Doubles x) HWY_ATTR { return hn::Round(x); });
     case Unary::Exp:
-        return each([](Doubles x) HWY_ATTR {
-            return guarded(x, hn::Exp(doubles, within(x, largestExponent)), beyond(x, largestExponent), ::exp);
-        });
+        each([](Doubles x) HWY_ATTR { return hn::Exp(doubles, within(x, largestExponent)); });
+        return mend([](Doubles x, Doubles fast)
+                        HWY_ATTR { return guarded(x, fast, beyond(x, largestExponent), ::exp); });
     case Unary::Log:
         return each([](Doubles x) HWY_ATTR { return logarithm(x, 1, ::log); });
     case Unary::Log2:
@@ -101,9 +116,11 @@ void applyUnary(Unary function, const double* input, std::size_t count, double* 
     case Unary::Log10:
         return each([](Doubles x) HWY_ATTR { return logarithm(x, M_LOG10E, ::log10); });
     case Unary::Sin:
-        return each([](Doubles x) HWY_ATTR { return wave(x, hn::Sin(doubles, within(x, largestAngle)), ::sin); });
+        each([](Doubles x) HWY_ATTR { return hn::Sin(doubles, within(x, largestAngle)); });
+        return mend([](Doubles x, Doubles fast) HWY_ATTR { return wave(x, fast, ::sin); });
     case Unary::Cos:
-        return each([](Doubles x) HWY_ATTR { return wave(x, hn::Cos(doubles, within(x, largestAngle)), ::cos); });
+        each([](Doubles x) HWY_ATTR { return hn::Cos(doubles, within(x, largestAngle)); });
+        return mend([](Doubles x, Doubles fast) HWY_ATTR { return wave(x, fast, ::cos); });
     }
 }
 
