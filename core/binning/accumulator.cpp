@@ -11,7 +11,7 @@ using Kind = Statistic::Kind;
 
 class Counter : public Accumulator {
 public:
-    explicit Counter(std::size_t cells) : m_low(cells), m_carried(cells) {}
+    explicit Counter(std::size_t cells) : m_low(cells + spareCells), m_carried(m_low.size()) {}
 
     void add(const Hits& hits, std::span<const Chunk> /*inputs*/) override {
         const ByteCounts counts = *plainCounts();
@@ -24,10 +24,10 @@ public:
     std::optional<ByteCounts> plainCounts() final { return ByteCounts{m_low.data(), m_carried.data()}; }
 
     GridLayer total(std::span<const Accumulator* const> parts) const override {
-        GridLayer layer{std::vector<double>(m_low.size())};
+        GridLayer layer{std::vector<double>(m_low.size() - spareCells)};
         for (const Accumulator* part : parts) {
             const auto& counter = static_cast<const Counter&>(*part);
-            for (std::size_t cell = 0; cell < m_low.size(); ++cell) {
+            for (std::size_t cell = 0; cell < layer.values.size(); ++cell) {
                 layer.values[cell] += 256.0 * counter.m_carried[cell] + counter.m_low[cell];
             }
         }
@@ -41,16 +41,16 @@ private:
 
 // A cell has add(values…, weight), merge(other) and result(kind), and never sees a null.
 
-struct alignas(16) SumCell {
-    double sum = 0;
-    double weight = 0;
+struct SumCell {
+    /// A vector, so that one instruction adds to both.
+    using Pair = double __attribute__((vector_size(16)));
+    Pair sumAndWeight{};
 
-    void add(double value, double valueWeight) { merge({value * valueWeight, valueWeight}); }
-    void merge(const SumCell& other) {
-        sum += other.sum;
-        weight += other.weight;
-    }
+    void add(double value, double weight) { sumAndWeight += Pair{value * weight, weight}; }
+    void merge(const SumCell& other) { sumAndWeight += other.sumAndWeight; }
     double result(Kind kind) const {
+        const double sum = sumAndWeight[0];
+        const double weight = sumAndWeight[1];
         if (kind == Kind::Count) {
             return weight;
         }
@@ -108,7 +108,7 @@ struct JointCell : JointMoments {
 template <class Cell, class T>
 class Cells : public Accumulator {
 public:
-    Cells(std::size_t cells, Kind kind) : m_cells(cells), m_kind(kind) {}
+    Cells(std::size_t cells, Kind kind) : m_cells(cells + spareCells), m_kind(kind) {}
 
     void add(const Hits& hits, std::span<const Chunk> inputs) override {
         if (inputs.size() > valueCount) {
@@ -124,8 +124,8 @@ public:
     }
 
     GridLayer total(std::span<const Accumulator* const> parts) const override {
-        GridLayer layer{std::vector<double>(m_cells.size())};
-        for (std::size_t index = 0; index < m_cells.size(); ++index) {
+        GridLayer layer{std::vector<double>(m_cells.size() - spareCells)};
+        for (std::size_t index = 0; index < layer.values.size(); ++index) {
             Cell cell;
             for (const Accumulator* part : parts) {
                 cell.merge(static_cast<const Cells&>(*part).m_cells[index]);

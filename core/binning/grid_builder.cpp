@@ -25,6 +25,17 @@ std::size_t checkedCellCount(const std::vector<Axis>& axes) {
     return static_cast<std::size_t>(cells);
 }
 
+/// Removes the cells that only pad the pitch.
+template <class Cell>
+void closeUp(std::vector<Cell>& cells, std::uint32_t yCount) {
+    const std::size_t pitch = pitchFor(yCount);
+    const std::size_t xCount = cells.size() / pitch;
+    for (std::size_t x = 1; x < xCount && pitch > yCount; ++x) {
+        std::move(&cells[x * pitch], &cells[x * pitch + yCount], &cells[x * yCount]);
+    }
+    cells.resize(xCount * yCount);
+}
+
 } // namespace
 
 class alignas(64) GridBuilder::Part : public HitSink {
@@ -71,6 +82,9 @@ GridBuilder::GridBuilder(const GridRequest& request, const TableInfo& table, std
         if (m_axes.size() == 3) {
             m_axes = {m_axes[0], foldAxes(m_axes[1], m_axes[2])};
         }
+    }
+    if (m_axes.size() == 2) {
+        m_cells = std::size_t{m_axes[0].ruler->count} * pitchFor(m_axes[1].ruler->count);
     }
 }
 
@@ -123,6 +137,10 @@ Grid GridBuilder::result(double scale) const {
         std::ranges::transform(parts, accumulators.begin(),
                                [&](const Part* part) { return part->layers[index].accumulator.get(); });
         GridLayer& layer = grid.layers.emplace_back(accumulators[0]->total(accumulators));
+        if (m_axes.size() == 2) {
+            closeUp(layer.values, m_axes[1].ruler->count);
+            closeUp(layer.integers, m_axes[1].ruler->count);
+        }
         if (scale != 1 && m_statistics[index].growsWithRows) {
             layer.integers.clear();
             for (double& value : layer.values) {

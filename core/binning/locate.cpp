@@ -1,6 +1,5 @@
 #include "core/binning/locate.h"
 
-#include <bit>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -8,7 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "core/binning/halves-inl.h"
+#include "core/binning/grid_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace milliard::HWY_NAMESPACE {
@@ -33,6 +32,8 @@ struct SinkTaker {
     HitSink& sink;
     Footprint footprint;
 
+    bool hasSpareCells() const { return footprint.bytesPerCell > 0; }
+
     HWY_INLINE void meet(std::size_t row) const {
         for (std::size_t line = 0; line < 2 * lanes; line += 8) {
             prefetch(static_cast<const double*>(footprint.values) + row + line, 3);
@@ -55,6 +56,7 @@ struct CountTaker {
     static constexpr bool needsRows = false;
     ByteCounts counts;
 
+    static bool hasSpareCells() { return true; }
     void meet(std::size_t /*row*/) const {}
 
     HWY_INLINE void takeStep(const std::uint32_t* cells) const {
@@ -85,7 +87,7 @@ void locateSingly(const Coordinates& x, const Coordinates& y, std::size_t first,
             if constexpr (!std::is_void_v<Y>) {
                 const double upwards = y.values.values<Y>()[row];
                 const std::uint32_t bin = y.ruler->binOf(upwards);
-                cell = cell * y.ruler->count + bin;
+                cell = cell * pitchFor(y.ruler->count) + bin;
                 isInside &= bin < y.ruler->count;
                 isNull |= std::isnan(upwards);
             }
@@ -101,125 +103,54 @@ void locateSingly(const Coordinates& x, const Coordinates& y, std::size_t first,
 
 #if HWY_TARGET != HWY_SCALAR
 
-/// Added to a bin, it lets one signed comparison reject both ends of an axis.
-constexpr std::uint32_t signBit = 1U << 31;
-constexpr auto upperHalfAtZero = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(Ruler::fixedPointZero) >> 32);
-
-/// A Ruler in registers, with its values.
-template <class T>
-class AxisLanes {
-public:
-    /// Of `halfLanes` rows.
-    struct Reading {
-        Doubles first;
-        Doubles second;
-        Halves fractions;
-        /// Plus signBit. One too high for some values that are near an edge.
-        Halves bins;
-    };
-
-    explicit AxisLanes(const Coordinates& axis)
-        : m_values(axis.values.values<T>().data()), m_ruler(*axis.ruler), m_scale(splat(m_ruler.scale)),
-          m_offset(splat(m_ruler.offset)), m_end(splatHalf(signBit + m_ruler.count)) {}
-
-    HWY_INLINE Reading read(std::size_t row, std::size_t arrays) const {
-        for (std::size_t line = 0; line < halfLanes * sizeof(T); line += 64) {
-            prefetch(m_values + row + line / sizeof(T), arrays);
-        }
-        const Doubles first = load(m_values + row);
-        const Doubles second = load(m_values + row + lanes);
-        return {first, second, halvesOf<Half::Lower>(fixedPoint(first), fixedPoint(second)),
-                binsOf(fixedPoint(first), fixedPoint(second))};
-    }
-
-    HWY_INLINE Halves exactBins(std::size_t row) const {
-        return binsOf(corrected(load(m_values + row)), corrected(load(m_values + row + lanes)));
-    }
-
-    HWY_INLINE HalvesMask holds(Halves bins) const { return hn::Lt(bins, m_end); }
-    /// No correction would bring these inside.
-    HWY_INLINE HalvesMask isFarFrom(Halves bins) const { return hn::Gt(bins, m_end); }
-
-private:
-    HWY_INLINE Words fixedPoint(Doubles values) const {
-        return hn::BitCast(words, hn::MulAdd(values, m_scale, m_offset));
-    }
-
-    static HWY_INLINE Halves binsOf(Words first, Words second) {
-        return hn::Add(halvesOf<Half::Upper>(first, second), splatHalf(signBit - upperHalfAtZero));
-    }
-
-    HWY_INLINE Words corrected(Doubles values) const {
-        const Words fixed = fixedPoint(values);
-        const Words bins = hn::ShiftRight<32>(hn::Sub(fixed, hn::BitCast(words, splat(Ruler::fixedPointZero))));
-        const auto places = hn::Min(hn::BitCast(unsignedHalves, bins), hn::Set(unsignedHalves, m_ruler.count));
-        const Doubles edges =
-            hn::GatherIndex(doubles, m_ruler.edges.data(), hn::BitCast(hn::RebindToSigned<decltype(words)>(), places));
-        return hn::Add(fixed, hn::ShiftLeft<32>(hn::BitCast(words, hn::VecFromMask(doubles, hn::Lt(values, edges)))));
-    }
-
-    const T* m_values;
-    const Ruler& m_ruler;
-    Doubles m_scale;
-    Doubles m_offset;
-    Halves m_end;
-};
-
-HWY_INLINE Words eitherIsNaN(Doubles a, Doubles b) {
-#if HWY_TARGET == HWY_AVX2
-    return hn::BitCast(words, Doubles{_mm256_cmp_pd(a.raw, b.raw, _CMP_UNORD_Q)});
-#else
-    return hn::BitCast(words, hn::VecFromMask(doubles, hn::Or(hn::IsNaN(a), hn::IsNaN(b))));
-#endif
+HWY_INLINE std::size_t sumOf(Halves counts) {
+    return static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(halves, counts)));
 }
 
 /// Returns how many rows it has dealt with.
 template <class X, class Y, class Taker>
-std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, const Taker taker, Tally& tally) {
+std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Taker taker, Tally& tally) {
+    static_assert(halfLanes <= spareCells);
     constexpr bool hasY = !std::is_void_v<Y>;
-    constexpr std::size_t arrays = Taker::needsRows ? 3 : 1;
-    // With one axis alone, y repeats x and the compiler drops it.
-    const Coordinates& second = hasY ? yAxis : xAxis;
-    if (std::max(xAxis.ruler->count, second.ruler->count) > Ruler::mostFixedPointBins) {
+    const std::uint32_t yCount = hasY ? y.ruler->count : 1;
+    if (std::max(x.ruler->count, yCount) > Ruler::mostFixedPointBins) {
         return 0;
     }
-    const AxisLanes<X> xs(xAxis);
-    const AxisLanes<std::conditional_t<hasY, Y, X>> ys(second);
-    const Halves clearOfEdgeBits = splatHalf(xAxis.ruler->clearOfEdgeBits & second.ruler->clearOfEdgeBits);
-    const Halves yCount = splatHalf(second.ruler->count);
-    const Halves signBitsInCell = splatHalf(hasY ? signBit * (second.ruler->count + 1) : signBit);
+    const GridLanes<X, Y> grid(x, hasY ? y : x);
+    const Halves spares = hn::Iota(halves, static_cast<std::int32_t>(x.ruler->count * pitchFor(yCount)));
     Halves rows = halvesOf<Half::Lower>(hn::Iota(words, 0), hn::Iota(words, lanes));
-    Words nulls = hn::Zero(words);
+    Halves nulls = hn::Zero(halves);
+    Halves insides = hn::Zero(halves);
 
     std::array<Batch, 2> batches;
     Batch* filling = &batches.front();
     Batch* filled = &batches.back();
-    const std::size_t vectorRows = xAxis.values.size / halfLanes * halfLanes;
-    for (std::size_t row = 0; row < vectorRows; std::swap(filling, filled)) {
+    const std::size_t vectorRows = x.values.size / halfLanes * halfLanes;
+    std::size_t row = 0;
+
+    const auto runBatch = [&]<bool usesSpares>(std::bool_constant<usesSpares>) __attribute__((always_inline)) HWY_ATTR {
+        const auto store = [](HalvesMask isInside, Halves values, std::uint32_t* to)
+                               __attribute__((always_inline)) HWY_ATTR {
+                                   if constexpr (usesSpares) {
+                                       hn::StoreU(hn::BitCast(unsignedHalves, values), unsignedHalves, to);
+                                       return halfLanes;
+                                   }
+                                   return storeWhere(isInside, values, to);
+                               };
         std::size_t found = 0;
         std::size_t taken = 0;
         const std::size_t takeable = filled->count / halfLanes * halfLanes;
         for (const std::size_t end = std::min(row + Taker::batchRows, vectorRows); row < end; row += halfLanes) {
             taker.meet(row);
-            auto x = xs.read(row, arrays);
-            auto y = ys.read(row, arrays);
-            nulls = hn::Sub(hn::Sub(nulls, eitherIsNaN(x.first, y.first)), eitherIsNaN(x.second, y.second));
-            const auto leastFraction =
-                hn::Min(hn::BitCast(unsignedHalves, x.fractions), hn::BitCast(unsignedHalves, y.fractions));
-            const HalvesMask isNearEdge =
-                hn::Eq(hn::And(hn::BitCast(halves, leastFraction), clearOfEdgeBits), hn::Zero(halves));
-            if (HWY_UNLIKELY(!hn::AllFalse(
-                    halves, hn::AndNot(hn::Or(xs.isFarFrom(x.bins), ys.isFarFrom(y.bins)), isNearEdge)))) {
-                x.bins = xs.exactBins(row);
-                y.bins = ys.exactBins(row);
-            }
-            const HalvesMask isInside = hn::And(xs.holds(x.bins), ys.holds(y.bins));
-            const Halves cells = hn::Xor(hasY ? hn::Add(hn::Mul(x.bins, yCount), y.bins) : x.bins, signBitsInCell);
+            const auto [cells, isInside] =
+                grid.template place<usesSpares>(row, (hasY ? 2 : 1) + (Taker::needsRows ? 1 : 0), nulls);
+            insides = hn::Sub(insides, hn::VecFromMask(halves, isInside));
             if constexpr (Taker::needsRows) {
-                storeWhere(isInside, rows, filling->rows + found);
+                store(isInside, rows, filling->rows + found);
                 rows = hn::Add(rows, splatHalf(halfLanes));
             }
-            found += storeWhere(isInside, cells, filling->cells + found);
+            found +=
+                store(isInside, usesSpares ? hn::IfThenElse(isInside, cells, spares) : cells, filling->cells + found);
             if (taken < takeable) {
                 taker.takeStep(filled->cells + taken);
                 taken += halfLanes;
@@ -227,10 +158,22 @@ std::size_t locateInVectors(const Coordinates& xAxis, const Coordinates& yAxis, 
         }
         taker.takeRest(*filled, taken);
         filling->count = found;
-        tally.inside += static_cast<std::int64_t>(found);
+        std::swap(filling, filled);
+    };
+
+    // The first batch tells how to do the rest.
+    runBatch(std::false_type());
+    if (taker.hasSpareCells() && 4 * filled->count >= 3 * row) {
+        while (row < vectorRows) {
+            runBatch(std::true_type());
+        }
+    }
+    while (row < vectorRows) {
+        runBatch(std::false_type());
     }
     taker.takeRest(*filled, 0);
-    tally.null += static_cast<std::int64_t>(hn::GetLane(hn::SumOfLanes(words, nulls)));
+    tally.inside += static_cast<std::int64_t>(sumOf(insides));
+    tally.null += static_cast<std::int64_t>(sumOf(nulls));
     return vectorRows;
 }
 

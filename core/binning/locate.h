@@ -7,7 +7,17 @@
 
 namespace milliard {
 
-/// Rows of a chunk that fell inside a grid. Rows that did not are left out, so a zoomed view has less to do.
+/// Where nearly all rows are inside a grid, it is cheaper to send the others to a few cells after its last one than to
+/// leave them out. Whatever counts or has a Footprint must have these.
+inline constexpr std::size_t spareCells = 16;
+
+/// How many cells lie between one x bin's first and the next one's. With a power of two, a band of dense cells such as
+/// the Galaxy's plane would crowd into a few of the cache's sets. It is always odd.
+constexpr std::uint32_t pitchFor(std::uint32_t yCount) {
+    return yCount % 64 == 0 ? yCount + 5 : yCount | 1;
+}
+
+/// Rows of a chunk that fell inside a grid. Where many did not, they are left out, so a zoomed view has less to do.
 struct Hits {
     std::size_t count = 0;
     const std::uint32_t* cells = nullptr;
@@ -52,8 +62,8 @@ struct Tally {
     std::int64_t null = 0;
 };
 
-/// Finds the cell of each row, with x slowest. `y.ruler` is null for one axis alone. Hits go to `sink` in small
-/// batches, so that adding them up overlaps with fetching the next rows from memory.
+/// Finds the cell of each row: its x bin times the pitch, plus its y bin. `y.ruler` is null for one axis alone. Hits go
+/// to `sink` in small batches, so that adding them up overlaps with fetching the next rows from memory.
 Tally locate(const Coordinates& x, const Coordinates& y, HitSink& sink);
 
 /// The same for plain counts, which it adds within the loop that locates the next batch.

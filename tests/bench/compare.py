@@ -67,11 +67,11 @@ class Milliard:
 
     def run(self, case):
         # The first scan of a new process also maps the pages, which the peers have done before they are timed.
-        answer = self.ask(*self.bin_words(case), "--repeat", "2")
-        return {"seconds": answer["seconds"][1], "sum": sum(value or 0 for value in answer["values"])}
+        answer = self.ask(*self.bin_words(case), "--repeat", "3")
+        return {"seconds": answer["seconds"][-1], "sum": sum(value or 0 for value in answer["values"])}
 
     def read_seconds(self):
-        return self.ask("bench", "scan", self.file, "-x", "l", "-y", "b", "--repeat", "1")["read_ms"] / 1000
+        return self.ask("bench", "scan", self.file, "-x", "l", "-y", "b", "--repeat", "3")["read_ms"] / 1000
 
     def peak_megabytes(self, case):
         """Of memory that is not a mapped file."""
@@ -88,7 +88,8 @@ class Peer:
     def __init__(self, name, python, file):
         with h5py.File(file) as opened:
             data = {column: opened[f"table/columns/{column}/data"] for column in COLUMNS}
-            layout = {"rows": len(data["l"]), "offsets": {column: each.id.get_offset() for column, each in data.items()}}
+            offsets = {column: each.id.get_offset() for column, each in data.items()}
+            layout = {"rows": len(data["l"]), "offsets": offsets}
         self.child = subprocess.Popen([python, Path(__file__).with_name("peer.py"), name, file, json.dumps(layout)],
                                       stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                                       env=dict(os.environ, VAEX_NUM_THREADS=str(THREADS)))

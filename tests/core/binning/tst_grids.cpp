@@ -105,7 +105,7 @@ private Q_SLOTS:
 
     void everyStatisticAgreesWithTheTextbook() {
         checkProperty([] {
-            const std::size_t rows = drawInteger(0, 150);
+            const std::size_t rows = drawInteger(0, 500);
             const auto offset = drawOneOf({0.0, 1e6});
             const std::vector<double> a = drawColumn(rows, offset - 1, offset + 1);
             const std::vector<double> b = drawColumn(rows, -1, 1);
@@ -116,7 +116,8 @@ private Q_SLOTS:
             GridRequest request{{}, {}};
             std::vector<double> cellOfRow(rows);
             for (std::int64_t axis = drawInteger(1, 4); axis > 0; --axis) {
-                const std::int64_t count = drawInteger(1, 3);
+                // 64 bins make a padded pitch.
+                const std::int64_t count = axis == 1 && drawChance(0.3) ? 64 : drawInteger(1, 3);
                 const auto high = static_cast<double>(count);
                 const std::vector<double> x = drawColumn(rows, -0.1, high + 0.1);
                 table.add(fmt::format("x{}", axis), x);

@@ -19,6 +19,7 @@ public:
         const double awkwardShare = drawOneOf({0.02, 1.0});
         const double width = drawOneOf({0.1, 1.0, 0.25, std::pow(10.0, drawBetween(-30, 30))});
         const double low = width * drawOneOf({0.0, -3.0, drawBetween(-1e4, 1e4), drawBetween(-1e14, 1e14)});
+        const double margin = width * static_cast<double>(count) * drawOneOf({0.02, 0.02, 3.0});
         const EvenBins bins{low, low + width * static_cast<double>(count), count};
         for (std::int64_t index = 0; index <= count; ++index) {
             m_edges.push_back(bins.edge(index));
@@ -27,7 +28,7 @@ public:
         m_wide = drawMany(rows, [&] {
             const double edge = m_edges[drawInteger(0, count)];
             if (!drawChance(awkwardShare)) {
-                return edge + width * drawBetween(-2, 2);
+                return drawBetween(low - margin, m_edges.back() + margin);
             }
             return drawChance(0.1) ? drawAwkward()
                                    : drawOneOf({edge, std::nextafter(edge, HUGE_VAL), std::nextafter(edge, -HUGE_VAL),
@@ -44,6 +45,7 @@ public:
     }
 
     double count() const { return m_ruler->count; }
+    double pitch() const { return pitchFor(m_ruler->count); }
 
     /// As numberBins marks them.
     double binOf(std::size_t row) const {
@@ -96,7 +98,7 @@ private Q_SLOTS:
                 HitList expected;
                 std::int64_t nulls = 0;
                 for (std::size_t row = 0; row < rows; ++row) {
-                    const double cell = hasY ? x.binOf(row) * y.count() + y.binOf(row) : x.binOf(row);
+                    const double cell = hasY ? x.binOf(row) * y.pitch() + y.binOf(row) : x.binOf(row);
                     nulls += std::isnan(cell) ? 1 : 0;
                     if (cell >= 0) {
                         expected.rowsAndCells.emplace_back(row, cell);
@@ -116,11 +118,12 @@ private Q_SLOTS:
             [] {
                 const std::size_t rows = drawInteger(0, 1000);
                 const DrawnAxis x(rows);
-                const DrawnAxis y(rows, {1, 2, 7, 100});
+                const DrawnAxis y(rows, {1, 2, 7, 64});
                 const bool hasY = drawChance(0.7);
                 const Coordinates second = hasY ? y.coordinates() : Coordinates();
                 // Each cell starts one short of a carry.
-                std::vector<std::uint8_t> low(static_cast<std::size_t>(x.count() * y.count()), 255);
+                std::vector<std::uint8_t> low(static_cast<std::size_t>(x.count() * (hasY ? y.pitch() : 1)) + spareCells,
+                                              255);
                 std::vector<std::uint32_t> carried(low.size());
                 std::vector<std::uint32_t> expected(low.size(), 255);
                 HitList found;
@@ -131,7 +134,7 @@ private Q_SLOTS:
                 const Tally counted = locate(x.coordinates(), second, ByteCounts{low.data(), carried.data()});
                 std::ranges::transform(carried, low, carried.begin(),
                                        [](std::uint32_t high, std::uint8_t rest) { return 256 * high + rest; });
-                RC_ASSERT(std::ranges::equal(carried, expected));
+                RC_ASSERT(std::equal(expected.begin(), expected.end() - spareCells, carried.begin()));
                 RC_ASSERT(counted.inside == listed.inside && counted.null == listed.null);
             },
             40);
