@@ -9,9 +9,9 @@ namespace milliard {
 
 struct ScanShape {
     /// Rows that are evaluated together. Their intermediate results should stay in the nearest caches.
-    std::size_t chunkRows = 4096;
+    std::size_t chunkRows = 8192;
     /// A block is a run of chunks that one worker reads from end to end.
-    std::size_t chunksPerBlock = 32;
+    std::size_t chunksPerBlock = 16;
 };
 
 /// Walks a table round and round on all workers. Blocks come in a scattered order, so that any stretch of the walk is
