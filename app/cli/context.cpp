@@ -45,7 +45,7 @@ std::optional<Expression> Context::where() {
     if (m_options.where.empty()) {
         return std::nullopt;
     }
-    const Expression condition = read(m_options.where);
+    Expression condition = read(m_options.where);
     within(m_options.where, [&] { return compileCondition(condition, table()->info()); });
     return condition;
 }

@@ -67,12 +67,16 @@ Application::Application(Screen screen) : QApplication(qtArgumentCount(screen), 
 void waitUntilSettled(const Session& session, const Progress& progress) {
     QTimer wakeUp;
     wakeUp.start(50);
-    QCoreApplication::processEvents();
-    while (!session.isSettled()) {
-        progress.report(session.activities().front()->progress());
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        // An answer can change the layout, and a view of a new size asks again.
-        QCoreApplication::processEvents();
+    // The last answer still has to be drawn. It may also change the layout, and a view of a new size asks again.
+    constexpr int quietRoundsNeeded = 3;
+    for (int quietRounds = 0; quietRounds < quietRoundsNeeded;
+         quietRounds = session.isSettled() ? quietRounds + 1 : 0) {
+        if (session.isSettled()) {
+            QCoreApplication::processEvents();
+        } else {
+            progress.report(session.activities().front()->progress());
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
     }
 }
 

@@ -154,6 +154,7 @@ void SelectionsPanel::followSession() {
 void SelectionsPanel::askForCounts(const TableState& table) {
     std::vector<Query> queries;
     std::vector<Digest> keys;
+    keys.reserve(table.selections.size());
     for (const NamedSelection& named : table.selections) {
         keys.push_back(queries.emplace_back(countOf(table, named)).key());
     }

@@ -9,7 +9,10 @@ namespace {
 
 QString stateText(const ViewStatus& status) {
     if (status.state == ViewStatus::State::Estimate) {
-        return QString("estimate from %1% of the rows").arg(static_cast<int>(100 * status.progress));
+        return QString("estimate from %1%").arg(static_cast<int>(100 * status.progress));
+    }
+    if (status.state == ViewStatus::State::Outdated) {
+        return "not up to date";
     }
     return "exact, " + (status.seconds < 1 ? QString::number(std::ceil(1000 * status.seconds)) + " ms"
                                            : QString::number(status.seconds, 'f', 1) + " s");
@@ -25,6 +28,7 @@ StatusBar::StatusBar(Session& session, ViewArea& views)
     m_readout->setIndent(6);
     m_readout->setMinimumHeight(m_cancel->sizeHint().height());
     m_state->setContentsMargins(14, 0, 8, 0);
+    m_state->setMinimumWidth(fontMetrics().horizontalAdvance("estimate from 99%") + 22);
     m_progress->setMaximumSize(260, fontMetrics().height() + 2);
     m_progress->setAccessibleName("Progress");
     addWidget(m_readout, 1);
@@ -58,7 +62,7 @@ void StatusBar::showView() {
     const ViewStatus status = view != nullptr ? view->status() : ViewStatus();
     m_readout->setText(status.readout.isEmpty() ? hint() : status.readout);
     m_readout->setForegroundRole(status.readout.isEmpty() ? QPalette::PlaceholderText : QPalette::WindowText);
-    const bool hasCounts = status.state == ViewStatus::State::Estimate || status.state == ViewStatus::State::Exact;
+    const bool hasCounts = status.state != ViewStatus::State::Waiting && status.state != ViewStatus::State::Failed;
     m_accounting->setText(hasCounts
                               ? QString("%1%2 shown · %3 null · %4 outside")
                                     .arg(status.state == ViewStatus::State::Estimate ? "about " : "",

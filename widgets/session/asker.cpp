@@ -59,17 +59,17 @@ Asker::Asker(Session& session, QString label) : m_session(session), m_label(std:
 
 Asker::~Asker() = default;
 
-void Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& context) {
+bool Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& context) {
     if (queries.empty()) {
         stop();
-        return;
+        return false;
     }
     Digest key = context;
     for (const Query& query : queries) {
         key = key.with(query.key());
     }
     if (std::exchange(m_latest, key) == key) {
-        return;
+        return false;
     }
     m_waiting = Wish{key, std::move(queries), std::move(receive)};
     if (m_running && m_running->wish.key == key) {
@@ -79,6 +79,7 @@ void Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& cont
     } else if (!m_patience.isActive()) {
         m_patience.start();
     }
+    return true;
 }
 
 void Asker::stop() {
@@ -106,7 +107,7 @@ void Asker::collect() {
     if (news.empty() || std::ranges::any_of(news, [](const auto& answer) { return !answer; })) {
         return;
     }
-    Answers answers;
+    Answers answers{.isSuperseded = m_waiting.has_value()};
     bool isWhole = true;
     for (const std::optional<Answer>& answer : news) {
         answers.each.push_back(*answer);

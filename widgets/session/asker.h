@@ -12,6 +12,8 @@ struct Answers {
     std::vector<Answer> each;
     std::string error;
     bool isExact = true;
+    /// Other queries have been asked since.
+    bool isSuperseded = false;
     double progress = 1;
     double seconds = 0;
 };
@@ -26,8 +28,8 @@ public:
     ~Asker() override;
 
     /// `receive` is called later, never from within, whenever every query has a result or one has failed.
-    /// Asking again with the same queries and the same `context` does nothing.
-    void ask(std::vector<Query> queries, Receiver receive, const Digest& context = {});
+    /// Asking again with the same queries and the same `context` does nothing, and returns false.
+    bool ask(std::vector<Query> queries, Receiver receive, const Digest& context = {});
 
     /// Cancels, and forgets what was asked.
     void stop();

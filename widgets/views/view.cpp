@@ -84,6 +84,7 @@ void View::refresh() {
             setScene({}, {});
         }
     } catch (const Error& error) {
+        m_gridAsker.stop();
         fail(error.what());
     }
     m_canvas->redraw();
@@ -114,7 +115,9 @@ bool View::learnAxes() {
         m_factsKey = key;
         refresh();
     };
-    m_factsAsker.ask(std::move(queries), receive, key);
+    if (m_factsAsker.ask(std::move(queries), receive, key)) {
+        markOutdated();
+    }
     return false;
 }
 
@@ -213,13 +216,16 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
             fail(answers.error);
             return;
         }
-        m_status.state = answers.isExact ? ViewStatus::State::Exact : ViewStatus::State::Estimate;
+        using enum ViewStatus::State;
+        m_status.state = !answers.isExact ? Estimate : answers.isSuperseded ? Outdated : Exact;
         m_status.progress = answers.progress;
         m_status.seconds = answers.seconds;
         receive(answers);
         refresh();
     };
-    m_gridAsker.ask(std::move(queries), pass, context);
+    if (m_gridAsker.ask(std::move(queries), pass, context)) {
+        markOutdated();
+    }
 }
 
 void View::account(const Grid& grid, std::int64_t shown) {
@@ -272,6 +278,13 @@ void View::askForPickedRow() {
         }
         m_canvas->redrawAbove();
     });
+}
+
+void View::markOutdated() {
+    using enum ViewStatus::State;
+    if (m_status.state == Exact || m_status.state == Failed) {
+        m_status.state = m_status.state == Exact ? Outdated : Waiting;
+    }
 }
 
 void View::fail(std::string_view error) {

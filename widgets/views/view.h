@@ -101,6 +101,7 @@ private:
     Box viewport() const;
     void askForNotPositive();
     void askForPickedRow();
+    void markOutdated();
     void fail(std::string_view error);
     void paintBelow(QPainter& painter) const;
     void paintAbove(QPainter& painter) const;

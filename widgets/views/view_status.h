@@ -8,7 +8,8 @@ namespace milliard {
 
 /// How far a view's picture can be trusted, and where all of its rows are.
 struct ViewStatus {
-    enum class State : std::uint8_t { Waiting, Estimate, Exact, Failed };
+    /// An outdated picture answers an earlier question, and stands in until there is a new one.
+    enum class State : std::uint8_t { Waiting, Estimate, Exact, Outdated, Failed };
 
     State state = State::Waiting;
     double progress = 0;
