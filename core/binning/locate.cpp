@@ -126,9 +126,10 @@ std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Ta
     Batch* filling = &batches.front();
     Batch* filled = &batches.back();
     const std::size_t vectorRows = x.values.size / halfLanes * halfLanes;
-    std::size_t row = 0;
 
-    const auto runBatch = [&]<bool usesSpares>(std::bool_constant<usesSpares>) __attribute__((always_inline)) HWY_ATTR {
+    // Returns the row after the batch.
+    const auto runBatch = [&]<bool usesSpares>(std::bool_constant<usesSpares>,
+                                               std::size_t row) __attribute__((always_inline)) HWY_ATTR {
         const auto store = [](HalvesMask isInside, Halves values, std::uint32_t* to)
                                __attribute__((always_inline)) HWY_ATTR {
                                    if constexpr (usesSpares) {
@@ -159,17 +160,18 @@ std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Ta
         taker.takeRest(*filled, taken);
         filling->count = found;
         std::swap(filling, filled);
+        return row;
     };
 
     // The first batch tells how to do the rest.
-    runBatch(std::false_type());
+    std::size_t row = runBatch(std::false_type(), 0);
     if (taker.hasSpareCells() && 4 * filled->count >= 3 * row) {
         while (row < vectorRows) {
-            runBatch(std::true_type());
+            row = runBatch(std::true_type(), row);
         }
     }
     while (row < vectorRows) {
-        runBatch(std::false_type());
+        row = runBatch(std::false_type(), row);
     }
     taker.takeRest(*filled, 0);
     tally.inside += static_cast<std::int64_t>(sumOf(insides));

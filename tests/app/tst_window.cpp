@@ -7,6 +7,7 @@
 #include <QClipboard>
 #include <QMenuBar>
 #include <QTreeWidget>
+#include <fmt/format.h>
 
 #include <numbers>
 

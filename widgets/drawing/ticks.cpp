@@ -82,7 +82,8 @@ Ticks logTicks(Interval range, double room) {
         for (int digit = 1; digit <= (stride == 1 ? 9 : 1); ++digit) {
             const double place = exponent + std::log10(digit);
             const bool isLabelled =
-                digit == 1 ? exponent % stride == 0 : roomPerDecade >= 3 && (digit == 2 || digit == 5);
+                digit == 1 ? exponent % stride == 0
+                           : roomPerDecade >= 3 && (isPlain || range.size() < 2.5) && (digit == 2 || digit == 5);
             if (range.contains(place) && isLabelled) {
                 ticks.places << place;
                 ticks.labels << decadeLabel(digit, exponent, isPlain);

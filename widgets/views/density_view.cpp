@@ -22,8 +22,8 @@ Interval limitsFor(std::span<const double> spread, bool isCount) {
     if (spread.empty()) {
         return {1, 10};
     }
-    const std::size_t tail = spread.size() / (isCount ? 2000 : 100);
-    const Interval limits{spread[isCount ? 0 : tail], spread[spread.size() - 1 - tail]};
+    const Interval limits{spread[spread.size() / 100],
+                          spread[spread.size() - 1 - spread.size() / (isCount ? 2000 : 100)]};
     if (isCount) {
         return limits.including(5 * limits.low);
     }
@@ -31,7 +31,7 @@ Interval limitsFor(std::span<const double> spread, bool isCount) {
 }
 
 Ramp selectionRamp(const QColor& colour, const Inks& inks) {
-    return rampThrough({colour, inks.isDark ? mixed(colour, Qt::white, 0.85) : mixed(colour, Qt::black, 0.6)});
+    return rampThrough({colour, inks.isDark ? mixed(colour, Qt::white, 0.72) : mixed(colour, Qt::black, 0.6)});
 }
 
 } // namespace
