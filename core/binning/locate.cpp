@@ -107,11 +107,22 @@ HWY_INLINE std::size_t sumOf(Halves counts) {
     return static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(halves, counts)));
 }
 
+/// Returns how many lanes it has kept.
+template <bool keepsAll>
+HWY_INLINE std::size_t store(HalvesMask isInside, Halves values, std::uint32_t* to) {
+    if constexpr (keepsAll) {
+        hn::StoreU(hn::BitCast(unsignedHalves, values), unsignedHalves, to);
+        return halfLanes;
+    }
+    return storeWhere(isInside, values, to);
+}
+
 /// Returns how many rows it has dealt with.
 template <class X, class Y, class Taker>
 std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Taker taker, Tally& tally) {
     static_assert(halfLanes <= spareCells);
     constexpr bool hasY = !std::is_void_v<Y>;
+    constexpr std::size_t arraysRead = (hasY ? 2 : 1) + (Taker::needsRows ? 1 : 0);
     const std::uint32_t yCount = hasY ? y.ruler->count : 1;
     if (std::max(x.ruler->count, yCount) > Ruler::mostFixedPointBins) {
         return 0;
@@ -130,28 +141,19 @@ std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Ta
     // Returns the row after the batch.
     const auto runBatch = [&]<bool usesSpares>(std::bool_constant<usesSpares>,
                                                std::size_t row) __attribute__((always_inline)) HWY_ATTR {
-        const auto store = [](HalvesMask isInside, Halves values, std::uint32_t* to)
-                               __attribute__((always_inline)) HWY_ATTR {
-                                   if constexpr (usesSpares) {
-                                       hn::StoreU(hn::BitCast(unsignedHalves, values), unsignedHalves, to);
-                                       return halfLanes;
-                                   }
-                                   return storeWhere(isInside, values, to);
-                               };
         std::size_t found = 0;
         std::size_t taken = 0;
         const std::size_t takeable = filled->count / halfLanes * halfLanes;
         for (const std::size_t end = std::min(row + Taker::batchRows, vectorRows); row < end; row += halfLanes) {
             taker.meet(row);
-            const auto [cells, isInside] =
-                grid.template place<usesSpares>(row, (hasY ? 2 : 1) + (Taker::needsRows ? 1 : 0), nulls);
+            const auto [cells, isInside] = grid.template place<usesSpares>(row, arraysRead, nulls);
             insides = hn::Sub(insides, hn::VecFromMask(halves, isInside));
             if constexpr (Taker::needsRows) {
-                store(isInside, rows, filling->rows + found);
+                store<usesSpares>(isInside, rows, filling->rows + found);
                 rows = hn::Add(rows, splatHalf(halfLanes));
             }
-            found +=
-                store(isInside, usesSpares ? hn::IfThenElse(isInside, cells, spares) : cells, filling->cells + found);
+            found += store<usesSpares>(isInside, usesSpares ? hn::IfThenElse(isInside, cells, spares) : cells,
+                                       filling->cells + found);
             if (taken < takeable) {
                 taker.takeStep(filled->cells + taken);
                 taken += halfLanes;
