@@ -20,5 +20,7 @@ milliard_tests(app milliard_gui)
 
 # Shortcuts reach only the active window, so these take turns.
 set_tests_properties(tst_drawing tst_window PROPERTIES RESOURCE_LOCK display)
+# Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
+set_property(TEST tst_drawing tst_window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 set_property(TEST tst_cli APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
 add_dependencies(tst_cli milliard)

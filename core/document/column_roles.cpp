@@ -29,6 +29,10 @@ Clues cluesFor(Role role) {
         return {{"pos.pm;pos.eq.ra"}, {"pmra", "pm_ra", "pm_ra_cosdec"}};
     case Role::MotionInDeclination:
         return {{"pos.pm;pos.eq.dec"}, {"pmdec", "pmde", "pm_dec"}};
+    case Role::PositionX:
+        return {{"pos.cartesian.x"}, {"x", "x_image", "xpos"}};
+    case Role::PositionY:
+        return {{"pos.cartesian.y"}, {"y", "y_image", "ypos"}};
     case Role::Parallax:
         return {{"pos.parallax"}, {"parallax", "plx"}};
     case Role::Colour:

@@ -12,6 +12,8 @@ enum class Role : std::uint8_t {
     Declination,
     MotionInRightAscension,
     MotionInDeclination,
+    PositionX,
+    PositionY,
     Parallax,
     Colour,
     Magnitude,

@@ -177,10 +177,10 @@ Command removeSelection(TableId table, const std::string& name) {
 Command keepOnly(TableId table, const std::string& selection) {
     return onTable(table, "Keep Only These", "keep " + scriptWord(selection),
                    [selection](Workspace&, TableState& state) {
-                       Selection& kept = named(state.selections, selection).selection;
-                       state.filter = Filter{*state.where(kept.condition()),
+                       NamedSelection& kept = named(state.selections, selection);
+                       state.filter = Filter{*state.where(kept.selection.condition()),
                                              state.filter ? state.filter->label + ", then " + selection : selection};
-                       kept = {};
+                       kept.isVisible = false;
                    });
 }
 

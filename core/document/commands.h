@@ -29,7 +29,7 @@ Command renameSelection(TableId table, const std::string& name, const std::strin
 Command styleSelection(TableId table, const std::string& name, std::uint32_t colour, bool isVisible);
 Command removeSelection(TableId table, const std::string& name);
 
-/// Narrows the table's filter to a selection's rows, and empties that selection.
+/// Narrows the table's filter to a selection's rows, and hides that selection, which would cover all that is left.
 Command keepOnly(TableId table, const std::string& selection);
 Command keepAll(TableId table);
 

@@ -16,6 +16,9 @@ public:
         addSky();
         addPair(Role::MotionInRightAscension, Role::MotionInDeclination);
         addPair(Role::Colour, Role::Magnitude);
+        if (m_views.empty()) {
+            addPair(Role::PositionX, Role::PositionY);
+        }
         const ColumnInfo* parallax = findColumn(m_table->info(), Role::Parallax);
         const bool hasParallax = hasValues(parallax);
         if (hasParallax) {

@@ -327,6 +327,53 @@ with h5py.File("two.h5", "w") as file:
         QCOMPARE(driver.view(0).status().shown, 100);
     }
 
+    void unfinishedTypingDiesWithItsView() {
+        for (const char* box : {"x limits, low", "The statistic's expression", "x axis"}) {
+            for (const char* action : {"view.close", "file.close"}) {
+                SquareDriver driver;
+                auto& typedIn = driver.named<QLineEdit>(box);
+                const Box other = driver.view(1).projection().viewport();
+                typedIn.setFocus();
+                typedIn.selectAll();
+                QTest::keyClicks(&typedIn, "-7");
+                for (const char* id : {action, "edit.undo"}) {
+                    driver.window.registry()[id]->trigger();
+                    driver.settle();
+                }
+                COMPARE_TEXT(driver.session.document().undoLabel(), "Open square");
+                QVERIFY(driver.view(1).projection().viewport() == other);
+            }
+        }
+    }
+
+    void aGestureEndsWhenItsPremisesChange() {
+        SquareDriver driver;
+        driver.press(Qt::Key_P);
+        driver.click(driver.at(1, 1));
+        driver.click(driver.at(6, 1));
+        driver.type(*driver.frame(0).axisEdit(Direction::X), "z");
+        driver.click(driver.at(6, 6));
+        driver.press(Qt::Key_Return);
+        QVERIFY(driver.session.selection() == nullptr);
+
+        driver.press(Qt::Key_R);
+        driver.drag({driver.at(1, 1), driver.at(5, 5)}, {}, Qt::LeftButton, [&] {
+            driver.window.files().open(qt((driver.folder / "square.csv").string()));
+            driver.settle();
+        });
+        QCOMPARE(driver.session.workspace().tables.size(), 2);
+        for (const TableState& table : driver.session.workspace().tables) {
+            QVERIFY(table.selections.empty());
+        }
+    }
+
+    void theMaximisedViewIsTheCurrentOne() {
+        SquareDriver driver;
+        driver.press(Qt::Key_M);
+        driver.session.setView(driver.view(1).settings().id);
+        QVERIFY(!driver.frame(0).isVisible() && driver.frame(1).isVisible());
+    }
+
     void everyActionHasAMenuEntry() {
         const SquareDriver driver;
         QList<QAction*> listed;

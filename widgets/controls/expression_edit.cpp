@@ -191,6 +191,7 @@ void ExpressionEdit::keyPressEvent(QKeyEvent* event) {
 void ExpressionEdit::focusInEvent(QFocusEvent* event) {
     QLineEdit::focusInEvent(event);
     if (m_offersColumns && event->reason() == Qt::MouseFocusReason) {
+        emit clicked();
         // After the click has placed the cursor.
         QTimer::singleShot(0, this, &QLineEdit::selectAll);
     }
@@ -199,14 +200,17 @@ void ExpressionEdit::focusInEvent(QFocusEvent* event) {
 void ExpressionEdit::focusOutEvent(QFocusEvent* event) {
     QLineEdit::focusOutEvent(event);
     if (event->reason() != Qt::PopupFocusReason && event->reason() != Qt::ActiveWindowFocusReason) {
-        if (isModified() && m_offersColumns) {
+        if (isModified() && m_offersColumns && isVisible()) {
             commit();
         }
         delete m_bubble;
     }
 }
 
-void ExpressionEdit::hideEvent(QHideEvent* /*event*/) {
+void ExpressionEdit::hideEvent(QHideEvent* event) {
+    if (!event->spontaneous()) {
+        revert();
+    }
     delete m_bubble;
 }
 

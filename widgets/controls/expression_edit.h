@@ -33,6 +33,7 @@ public:
 signals:
     /// Enter was pressed on a good expression, or Esc.
     void finished();
+    void clicked();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "widgets/look/wording.h"
 
-#include <QBoxLayout>
 #include <QToolTip>
 
 #include <cmath>
@@ -24,16 +23,20 @@ double numberIn(const QLineEdit& box, double shown) {
 } // namespace
 
 LimitsEdit::LimitsEdit(const QString& name, Handler handler) : m_handler(std::move(handler)) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(4);
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(4);
     setAccessibleName(name);
     setFocusProxy(m_low);
     m_low->setAccessibleName(name + ", low");
     m_high->setAccessibleName(name + ", high");
     for (QLineEdit* box : {m_low, m_high}) {
-        row->addWidget(box);
-        connect(box, &QLineEdit::editingFinished, this, &LimitsEdit::commit);
+        m_layout->addWidget(box);
+        connect(box, &QLineEdit::editingFinished, this, [this, box] {
+            commit();
+            if (box->hasFocus() && !box->isModified()) {
+                emit finished();
+            }
+        });
     }
 }
 
@@ -51,6 +54,10 @@ void LimitsEdit::showText() {
         box->setText(isDwarfed ? numberText(value, 2) : resolvedText(value, resolution));
         box->setCursorPosition(0);
     }
+    const auto fitsInHalf = [this](const QLineEdit* box) {
+        return fontMetrics().horizontalAdvance(box->text()) + 12 <= width() / 2;
+    };
+    m_layout->setDirection(fitsInHalf(m_low) && fitsInHalf(m_high) ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 void LimitsEdit::commit() {

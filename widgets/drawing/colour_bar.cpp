@@ -31,7 +31,9 @@ void ColourBar::paint(QPainter& painter, const Inks& inks) const {
     painter.setPen(inks.faint);
     const int line = painter.fontMetrics().height();
     const double room = bar.height() / (2.5 * line);
-    const bool isLog = scale.isLogarithmic();
+    const bool isBentOverDecades =
+        scale.curve != ColourScale::Curve::Linear && scale.limits.low > 0 && scale.limits.high > 100 * scale.limits.low;
+    const bool isLog = scale.isLogarithmic() || isBentOverDecades;
     const Ticks ticks = isLog ? logTicks({std::log10(scale.limits.low), std::log10(scale.limits.high)}, room)
                               : linearTicks(scale.limits, room, isWhole ? 1 : 0);
     double lastY = HUGE_VAL;
@@ -39,7 +41,7 @@ void ColourBar::paint(QPainter& painter, const Inks& inks) const {
     for (qsizetype index = 0; index < ticks.places.size(); ++index) {
         const double value = isLog ? std::pow(10.0, ticks.places[index]) : ticks.places[index];
         const double y = bar.bottom() - scale.positionOf(value) * (bar.height() - 1);
-        if (lastY - y >= line) {
+        if (lastY - y >= line && !(isWhole && std::abs(value - std::round(value)) > 1e-6 * value)) {
             lastY = y;
             widest = std::max(widest, painter.fontMetrics().horizontalAdvance(ticks.labels[index]));
             painter.fillRect(QRectF(bar.right() + 1, std::round(y), 2, 1), inks.faint);

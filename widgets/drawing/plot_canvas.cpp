@@ -71,7 +71,7 @@ void PlotCanvas::setRoom(double right, double extraBelow) {
 
 QMargins PlotCanvas::margins() const {
     const double line = fontMetrics().height();
-    return {qRound(4.1 * line), qRound(0.5 * line), qRound(m_roomRight * line), qRound((2.7 + m_roomBelow) * line)};
+    return {qRound(4.6 * line), qRound(0.5 * line), qRound(m_roomRight * line), qRound((2.7 + m_roomBelow) * line)};
 }
 
 QRect PlotCanvas::plotArea() const {

@@ -66,7 +66,8 @@ Ticks linearTicks(Interval range, double room, double finestStep) {
 
 Ticks logTicks(Interval range, double room) {
     range = {std::clamp(range.low, -300.0, 299.0), std::clamp(range.high, -299.0, 300.0)};
-    if (range.size() < 1) {
+    // A factor of five holds two of 1, 2, 5 and 10.
+    if (range.size() < 0.7) {
         Ticks ticks =
             linearTicks({std::pow(10.0, range.low), std::pow(10.0, range.high)}, room * (1 - range.size() / 2));
         for (QList<double>* places : {&ticks.places, &ticks.minorPlaces}) {
@@ -81,9 +82,9 @@ Ticks logTicks(Interval range, double room) {
     for (auto exponent = static_cast<int>(std::floor(range.low)); exponent <= range.high; ++exponent) {
         for (int digit = 1; digit <= (stride == 1 ? 9 : 1); ++digit) {
             const double place = exponent + std::log10(digit);
-            const bool isLabelled =
-                digit == 1 ? exponent % stride == 0
-                           : roomPerDecade >= 3 && (isPlain || range.size() < 2.5) && (digit == 2 || digit == 5);
+            const bool isLabelled = digit == 1 ? exponent % stride == 0
+                                               : (roomPerDecade >= 3 || range.size() < 1) &&
+                                                     (isPlain || range.size() < 2.5) && (digit == 2 || digit == 5);
             if (range.contains(place) && isLabelled) {
                 ticks.places << place;
                 ticks.labels << decadeLabel(digit, exponent, isPlain);

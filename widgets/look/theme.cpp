@@ -44,11 +44,12 @@ public:
         } else if (element == PE_IndicatorToolBarSeparator) {
             painter->fillRect(QRect(option->rect.center().x(), option->rect.top() + 6, 1, option->rect.height() - 12),
                               inks.rule);
-        } else if (element == PE_IndicatorCheckBox && inks.isDark) {
+        } else if ((element == PE_IndicatorCheckBox || element == PE_FrameLineEdit) && inks.isDark &&
+                   !(element == PE_FrameLineEdit && option->state.testFlag(State_HasFocus))) {
             // Fusion derives the box's outline from the window's colour, and it vanishes in the dark.
             QProxyStyle::drawPrimitive(element, option, painter, widget);
             painter->save();
-            painter->setPen(translucent(inks.faint, 0.6));
+            painter->setPen(translucent(inks.faint, element == PE_FrameLineEdit ? 0.3 : 0.6));
             painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
             painter->restore();
         } else if (element != PE_IndicatorDockWidgetResizeHandle && element != PE_FrameStatusBarItem) {

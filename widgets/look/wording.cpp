@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <QRegularExpression>
 #include <QTextDocument>
 
 #include <cmath>
@@ -47,8 +48,13 @@ QString powerOfTenText(int exponent) {
     return text;
 }
 
+QString unitText(std::string_view unit) {
+    static const QRegularExpression inverse(R"(\*\*-1(?![\d.]\d|\d))");
+    return qt(unit).replace(inverse, "⁻¹");
+}
+
 QString titleOf(const ColumnInfo& column) {
-    return qt(column.unit.empty() ? column.name : column.name + " [" + column.unit + "]");
+    return qt(column.name) + (column.unit.empty() ? "" : " [" + unitText(column.unit) + "]");
 }
 
 QString sentence(std::string_view message) {

@@ -24,6 +24,7 @@ QString resolvedText(double value, double resolution);
 QString powerOfTenText(int exponent);
 
 /// "pmra [mas/yr]".
+QString unitText(std::string_view unit);
 QString titleOf(const ColumnInfo& column);
 
 /// A message of the core's, with a capital at its start.

@@ -41,14 +41,14 @@ void Banner::paintEvent(QPaintEvent* /*event*/) {
 
 NoticeBar::NoticeBar(Session& session) : Banner("Notice", "Dismiss", [this] { hide(); }) {
     m_expiry.setSingleShot(true);
-    m_expiry.setInterval(10'000);
+
     connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
     connect(&session, &Session::failed, this, [this](const QString& message) {
-        m_expiry.stop();
+        m_expiry.start(std::chrono::minutes(1));
         showMessage(message, true);
     });
     connect(&session, &Session::informed, this, [this](const QString& message) {
-        m_expiry.start();
+        m_expiry.start(std::chrono::seconds(6));
         showMessage(message, false);
     });
 }

@@ -22,7 +22,7 @@ private:
     bool m_isError = false;
 };
 
-/// The latest error, until it is dismissed, or the latest piece of news, for a while.
+/// The latest error or piece of news, for a while.
 class NoticeBar : public Banner {
 public:
     explicit NoticeBar(Session& session);

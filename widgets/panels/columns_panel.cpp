@@ -22,7 +22,7 @@ protected:
 
 QTreeWidgetItem* itemFor(const ColumnInfo& column) {
     constexpr qsizetype longestUnit = 12;
-    const QString unit = qt(column.unit);
+    const QString unit = unitText(column.unit);
     auto* item =
         new QTreeWidgetItem({qt(column.name), unit.size() > longestUnit ? unit.left(longestUnit - 1) + "…" : unit});
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
@@ -46,6 +46,7 @@ ColumnsPanel::ColumnsPanel(Session& session, ActionRegistry& actions)
     m_search->setClearButtonEnabled(true);
     m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     dressAsPanelList(*m_list, "Columns", 2);
+    m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->setDragDropMode(QAbstractItemView::DragOnly);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
 
@@ -136,13 +137,11 @@ const Definition* ColumnsPanel::chosenVirtualColumn() const {
 }
 
 void ColumnsPanel::plotChosen() {
-    try {
+    m_session.attempt([this] {
         ViewSettings view = histogramView(m_session.table()->scope(), Expression::named(chosenName()));
         view.table = m_session.table()->id;
         m_session.document().run(commands::addView(view));
-    } catch (const Error& error) {
-        emit m_session.failed(sentence(error.what()));
-    }
+    });
 }
 
 void ColumnsPanel::followSession() {
@@ -168,6 +167,9 @@ void ColumnsPanel::followSession() {
     }
     std::ranges::transform(table->info().columns, std::back_inserter(items), itemFor);
     m_list->addTopLevelItems(items);
+    for (QTreeWidgetItem* item : items) {
+        item->setFirstColumnSpanned(item->text(1).isEmpty());
+    }
     applySearch();
 }
 

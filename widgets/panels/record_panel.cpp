@@ -73,6 +73,18 @@ void RecordPanel::showRow(std::int64_t row, const std::vector<ColumnInfo>& colum
     }
     addTopLevelItems(items);
     setColumnWidth(0, std::min(sizeHintForColumn(0) + 6, width() * 2 / 5));
+    // An id is of no use with its end cut off, so a long value gets a line of its own.
+    for (QTreeWidgetItem* item : items) {
+        if (fontMetrics().horizontalAdvance(item->text(1)) + 8 > viewport()->width() - columnWidth(0)) {
+            auto* line = new QTreeWidgetItem({item->text(1)});
+            line->setTextAlignment(0, Qt::AlignRight | Qt::AlignVCenter);
+            line->setToolTip(0, item->toolTip(1));
+            item->setText(1, {});
+            insertTopLevelItem(indexOfTopLevelItem(item) + 1, line);
+            item->setFirstColumnSpanned(true);
+            line->setFirstColumnSpanned(true);
+        }
+    }
 }
 
 } // namespace milliard

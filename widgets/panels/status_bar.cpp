@@ -29,7 +29,7 @@ StatusBar::StatusBar(Session& session, ViewArea& views)
     m_readout->setMinimumHeight(m_cancel->sizeHint().height());
     m_state->setContentsMargins(14, 0, 8, 0);
     m_state->setMinimumWidth(fontMetrics().horizontalAdvance("estimate from 99%") + 22);
-    m_progress->setMaximumSize(260, fontMetrics().height() + 2);
+    m_progress->setFixedSize(260, fontMetrics().height() + 2);
     m_progress->setAccessibleName("Progress");
     addWidget(m_readout, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_accounting, m_state, m_progress, m_cancel}) {

@@ -69,6 +69,12 @@ ViewPanel::ViewPanel(Session& session, ViewArea& views, ActionRegistry& actions)
         label->setMinimumWidth(fontMetrics().horizontalAdvance("Min. rows"));
     }
 
+    for (const ExpressionEdit* box : content->findChildren<ExpressionEdit*>()) {
+        connect(box, &ExpressionEdit::finished, this, &ViewPanel::giveKeyboardBack);
+    }
+    for (const LimitsEdit* boxes : content->findChildren<LimitsEdit*>()) {
+        connect(boxes, &LimitsEdit::finished, this, &ViewPanel::giveKeyboardBack);
+    }
     connect(&views, &ViewArea::statusChanged, this, &ViewPanel::follow);
     follow();
 }
@@ -90,10 +96,23 @@ QFormLayout* ViewPanel::addSection(const QString& title, std::function<bool(cons
     return form;
 }
 
-Command ViewPanel::changing(const std::string& label, const Edit& edit) const {
-    ViewSettings changed = *m_session.view();
-    edit(changed);
-    return commands::changeView(changed, label);
+View* ViewPanel::followedView() const {
+    View* view = m_views.currentView();
+    return view != nullptr && view->settings().id == m_followed ? view : nullptr;
+}
+
+void ViewPanel::change(const std::string& label, const Edit& edit) {
+    if (followedView() != nullptr) {
+        ViewSettings changed = *m_session.view();
+        edit(changed);
+        m_session.document().run(commands::changeView(changed, label));
+    }
+}
+
+void ViewPanel::giveKeyboardBack() {
+    if (View* view = followedView()) {
+        view->setFocus();
+    }
 }
 
 QComboBox* ViewPanel::choice(const QString& name, const QStringList& items,
@@ -102,7 +121,8 @@ QComboBox* ViewPanel::choice(const QString& name, const QStringList& items,
     box->setAccessibleName(name);
     box->addItems(items);
     connect(box, &QComboBox::activated, this, [this, name, edit = std::move(edit)](int index) {
-        m_session.run(changing("Change " + name.toStdString(), [&](ViewSettings& view) { edit(view, index); }));
+        m_session.attempt(
+            [&] { change("Change " + name.toStdString(), [&](ViewSettings& view) { edit(view, index); }); });
     });
     return box;
 }
@@ -128,17 +148,17 @@ void ViewPanel::addStatistic(QFormLayout& form) {
                                  setStatistic(view.density, offeredKinds.at(index),
                                               Expression(arguments.empty() ? view.y.expression : arguments[0]));
                              });
-    auto* argument = new ExpressionEdit(
-        m_session, "The statistic's expression", [this](const std::optional<Expression>& expression) {
-            m_session.document().run(changing("Change Statistic", [&](ViewSettings& view) {
-                const Kind present = view.density.statistic.kind;
-                setStatistic(view.density,
-                             !expression              ? Kind::Count
-                             : present == Kind::Count ? Kind::Mean
-                                                      : present,
-                             expression.value_or(Expression()));
-            }));
-        });
+    auto* argument = new ExpressionEdit(m_session, "The statistic's expression",
+                                        [this](const std::optional<Expression>& expression) {
+                                            change("Change Statistic", [&](ViewSettings& view) {
+                                                const Kind present = view.density.statistic.kind;
+                                                setStatistic(view.density,
+                                                             !expression              ? Kind::Count
+                                                             : present == Kind::Count ? Kind::Mean
+                                                                                      : present,
+                                                             expression.value_or(Expression()));
+                                            });
+                                        });
     argument->offerColumns();
     argument->setPlaceholderText("rows");
     auto* minimum = new QSpinBox;
@@ -147,8 +167,9 @@ void ViewPanel::addStatistic(QFormLayout& form) {
     minimum->setRange(1, 999'999);
     minimum->setKeyboardTracking(false);
     connect(minimum, &QSpinBox::valueChanged, this, [this](int count) {
-        m_session.run(
-            changing("Change Minimum Count", [count](ViewSettings& view) { view.density.minimumCount = count; }));
+        m_session.attempt([&] {
+            change("Change Minimum Count", [count](ViewSettings& view) { view.density.minimumCount = count; });
+        });
     });
     form.addRow("Show", kind);
     form.addRow("Of", argument);
@@ -179,8 +200,7 @@ void ViewPanel::addColours(QFormLayout& form) {
         stretch->addItem(qt(stretchName(static_cast<Stretch>(index))));
     }
     auto* limits = new LimitsEdit("Colour limits", [this](Interval typed) {
-        m_session.run(
-            changing("Change Colour Limits", [typed](ViewSettings& view) { view.density.colourLimits = typed; }));
+        change("Change Colour Limits", [typed](ViewSettings& view) { view.density.colourLimits = typed; });
     });
     form.addRow("Map", map);
     form.addRow("Stretch", stretch);
@@ -202,8 +222,7 @@ void ViewPanel::addBars(QFormLayout& form) {
     widthRow->addWidget(iconButton(m_actions["view.narrower"]));
     widthRow->addWidget(iconButton(m_actions["view.wider"]));
     auto* weight = new ExpressionEdit(m_session, "Weight", [this](const std::optional<Expression>& expression) {
-        m_session.document().run(
-            changing("Change Weight", [&](ViewSettings& view) { view.histogram.weight = expression; }));
+        change("Change Weight", [&](ViewSettings& view) { view.histogram.weight = expression; });
     });
     weight->offerColumns();
     weight->setPlaceholderText("none");
@@ -222,7 +241,10 @@ void ViewPanel::addAxis(QFormLayout& form, Direction direction) {
     const bool isAcross = direction == Direction::X;
     const QString letter = isAcross ? "x" : "y";
     auto* limits = new LimitsEdit(letter + " limits", [this, direction, isAcross](Interval typed) {
-        View& view = *m_views.currentView();
+        if (followedView() == nullptr) {
+            return;
+        }
+        View& view = *followedView();
         const AxisSettings& axis = view.settings().axis(direction);
         if (axis.isLog && typed.low <= 0) {
             fail("a log axis needs positive limits");
@@ -251,6 +273,13 @@ void ViewPanel::addAxis(QFormLayout& form, Direction direction) {
 
 void ViewPanel::follow() {
     const View* view = m_views.currentView();
+    if (followedView() == nullptr) {
+        m_followed.reset();
+        if (QWidget* typedIn = widget()->focusWidget()) {
+            typedIn->clearFocus();
+        }
+        m_followed = view != nullptr ? std::optional(view->settings().id) : std::nullopt;
+    }
     widget()->setVisible(view != nullptr);
     for (const Follower& follower : std::span(m_followers).first(view != nullptr ? m_followers.size() : 0)) {
         follower(*view);

@@ -31,7 +31,11 @@ private:
     QLayout* switches(const std::vector<std::pair<QString, QString>>& idsAndTexts);
     QComboBox* choice(const QString& name, const QStringList& items, std::function<void(ViewSettings&, int)> edit);
 
-    Command changing(const std::string& label, const Edit& edit) const;
+    /// Null once another view, or none, has become the current one.
+    View* followedView() const;
+    /// Throws Error to refuse.
+    void change(const std::string& label, const Edit& edit);
+    void giveKeyboardBack();
     void follow();
 
     Session& m_session;
@@ -40,6 +44,8 @@ private:
     QVBoxLayout* m_sections;
     /// Each brings one control up to date.
     std::vector<Follower> m_followers;
+    /// The view that the controls show. What is typed in them but not entered goes to no other.
+    std::optional<ViewId> m_followed;
 };
 
 } // namespace milliard

@@ -10,8 +10,12 @@ Session::Session(Engine& engine) : m_engine(engine) {
 }
 
 void Session::run(const Command& command) {
+    attempt([&] { m_document.run(command); });
+}
+
+void Session::attempt(const std::function<void()>& work) {
     try {
-        m_document.run(command);
+        work();
     } catch (const Error& error) {
         m_document.dropPreview();
         emit failed(sentence(error.what()));

@@ -25,6 +25,8 @@ public:
 
     /// Reports a command's refusal instead of throwing it.
     void run(const Command& command);
+    /// The same for any work.
+    void attempt(const std::function<void()>& work);
 
     // The current ones, which follow whatever was last changed or clicked. Null if there is none.
     const TableState* table() const { return workspace().findTable(m_table); }

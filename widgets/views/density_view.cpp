@@ -1,6 +1,7 @@
 #include "widgets/views/density_view.h"
 
 #include "widgets/controls/small_widgets.h"
+#include "widgets/look/icons.h"
 #include "widgets/look/wording.h"
 
 namespace milliard {
@@ -84,7 +85,7 @@ void DensityView::ask(const Box& viewport) {
 void DensityView::receive(const Answers& answers, const std::vector<Layer>& layers, const Box& viewport,
                           const Digest& subject) {
     const QRect area = canvas().plotArea();
-    const std::int64_t mostMarkers = std::min(area.width() * area.height() / 30, 12'000);
+    const std::int64_t mostMarkers = std::min(area.width() * area.height() / 12, 15'000);
     const Grid& base = *answers.each[0].as<Grid>();
     Picture picture{subject, base.layers.size() == 1};
     int levels = 0;
@@ -127,7 +128,7 @@ ColourScale DensityView::baseScale(const Sheet& sheet, bool isCount, bool isMute
     } else if (isCount) {
         // The denser a bin, the more it stands out from the paper, and even a bin of one row does.
         const double faintest = isMarkers ? 0.55 : 0.13;
-        ramp = map.ramp(inks.isDark ? Interval{faintest, 1} : Interval{1.04 - faintest, 0});
+        ramp = map.ramp(inks.isDark ? Interval{faintest, 1} : Interval{std::min(1.04 - faintest, 0.85), 0});
     } else {
         ramp = map.ramp(inks.isDark ? Interval{0.13, 1} : Interval{0, 0.92});
     }
@@ -189,9 +190,16 @@ void DensityView::draw(const Box& viewport) {
             legend.push_back({qt(sheet.selection) + "  " + countText(sheet.rows), ramp});
         }
     }
+    if (base.rows > 0 && base.map.spread().empty()) {
+        legend.push_back({settings().density.minimumCount > 1
+                              ? "no bin holds " + rowsText(settings().density.minimumCount)
+                              : "the statistic is null in every bin",
+                          m_colourBar.scale.ramp});
+    }
     setScene(std::move(layers), std::move(legend));
     m_padlock->setGeometry(m_colourBar.padlock().adjusted(-2, -2, 2, 2));
     m_padlock->setChecked(settings().density.colourLimits.has_value());
+    m_padlock->setIcon(themedIcon(m_padlock->isChecked() ? "lock" : "unlock"));
     m_padlock->show();
 }
 
@@ -219,7 +227,11 @@ QString DensityView::readoutAt(Point place) const {
     const auto coordinateText = [this](Direction direction, double coordinate, double pixel) {
         const AxisSettings& axis = settings().axis(direction);
         const double value = axis.valueAt(coordinate);
-        return qt(facts(direction).column.name) + " " + resolvedText(value, axis.valueAt(coordinate + pixel) - value);
+        const ColumnInfo& column = facts(direction).column;
+        if (column.type == DataType::Time && std::abs(value) < 0x1p62) {
+            return qt(column.name + " " + timeText(std::llround(value), column.timeUnit));
+        }
+        return qt(column.name) + " " + resolvedText(value, axis.valueAt(coordinate + pixel) - value);
     };
     const Point pixel = projection().pixelSize();
     QStringList parts{coordinateText(Direction::X, place.x, pixel.x), coordinateText(Direction::Y, place.y, pixel.y)};

@@ -6,14 +6,23 @@
 
 namespace milliard {
 
-Gestures::Gestures(View& view) : QObject(&view), m_view(view) {
+Gestures::Gestures(View& view) : QObject(&view), m_view(view), m_premises(premises()) {
     view.canvas().installEventFilter(this);
     view.canvas().grabGesture(Qt::PinchGesture);
     connect(&view.session(), &Session::changed, this, [this] {
-        if (std::exchange(m_tool, m_view.session().tool()) != m_view.session().tool()) {
+        if (const Digest now = premises(); std::exchange(m_premises, now) != now) {
             cancel();
         }
     });
+}
+
+Digest Gestures::premises() const {
+    const Session& session = m_view.session();
+    const ViewSettings* view = session.workspace().findView(m_view.settings().id);
+    if (view == nullptr || session.table()->id != view->table) {
+        return {};
+    }
+    return view->x.coordinate().digest().with(view->y.coordinate().digest()).with(static_cast<int>(session.tool()));
 }
 
 bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {

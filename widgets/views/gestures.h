@@ -35,6 +35,8 @@ private:
     bool key(int key);
     void zoom(QPointF pixel, double factor);
     void cancel();
+    /// What a gesture that is under way takes for granted.
+    Digest premises() const;
 
     Drag beginDrag(const Press& press);
     Drag navigate(const Press& press);
@@ -44,7 +46,7 @@ private:
     std::optional<Press> m_press;
     std::optional<Drag> m_drag;
     QElapsedTimer m_sinceZoom;
-    Tool m_tool = Tool::Pan;
+    Digest m_premises;
 };
 
 } // namespace milliard

@@ -89,7 +89,10 @@ Interval HistogramView::heightRange(const std::vector<std::vector<double>>& heig
 }
 
 void HistogramView::trace(QCPCurve& curve, std::span<const double> heights, double floor) const {
-    const double gap = facts(Direction::X).isText() ? 0.1 : 0;
+    const auto* whole = std::get_if<IntegerBins>(bins());
+    const bool isDiscrete =
+        facts(Direction::X).isText() || (whole != nullptr && whole->width == 1 && whole->count <= 40);
+    const double gap = isDiscrete ? 0.1 : 0;
     QList<double> xs;
     QList<double> ys;
     for (std::int64_t bar = 0; bar < std::ssize(heights); ++bar) {

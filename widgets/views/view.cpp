@@ -39,8 +39,8 @@ View::View(Session& session, ViewId id)
     setFocusProxy(m_canvas);
     m_canvas->setFocusPolicy(Qt::StrongFocus);
     m_canvas->setAccessibleName(m_settings.isDensity() ? "Density map" : "Histogram");
-    new Gestures(*this);
     connect(&session, &Session::changed, this, &View::followSession);
+    new Gestures(*this);
     connect(&session, &Session::navigated, this, [this](ViewId moved) {
         if (moved == m_settings.id) {
             refresh();

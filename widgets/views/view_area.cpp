@@ -57,6 +57,9 @@ void ViewArea::followSession() {
             m_maximised.reset();
         }
     }
+    if (m_maximised && m_session.view() != nullptr && !isDetached(m_session.view()->id)) {
+        m_maximised = m_frames.contains(*m_maximised) ? std::optional(m_session.view()->id) : std::nullopt;
+    }
     tile();
     emit statusChanged();
 }
@@ -132,13 +135,14 @@ void ViewArea::toggleDetached(ViewId id) {
         m_detached.insert(id);
         m_grid->removeWidget(moved);
         moved->setParent(this, Qt::Window);
-        moved->resize(760, 560);
+        moved->setGeometry({mapToGlobal(QPoint(40, 40)), QSize(760, 560)});
     } else {
         moved->setParent(this, Qt::Widget);
     }
     m_maximised.reset();
     m_session.setView(id);
     tile();
+    moved->view().setFocus();
     emit placementChanged();
 }
 

@@ -48,6 +48,7 @@ ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
     auto* edit = new ExpressionEdit(m_session, direction == Direction::X ? "x axis" : "y axis", plot);
     edit->offerColumns();
     connect(edit, &ExpressionEdit::finished, m_view, qOverload<>(&QWidget::setFocus));
+    connect(edit, &ExpressionEdit::clicked, this, [this] { m_session.setView(m_view->settings().id); });
     return edit;
 }
 

@@ -130,6 +130,7 @@ private slots:
         const TableId id = fixture.table().id;
         fixture.select("s", "x >= 1");
         fixture.document.run(commands::keepOnly(id, "s"));
+        QCOMPARE(fixture.rowsWhere("s"), 2);
         fixture.select("s", "x < 2");
         QCOMPARE(fixture.rowsWhere("true"), 2);
         QCOMPARE(fixture.rowsWhere("s"), 1);
