@@ -1,10 +1,13 @@
 #include "core/expr/frame.h"
 
+#include "core/expr/read_ahead.h"
+
 namespace milliard {
 
 void Frame::moveTo(RowRange rows) {
     m_range = rows;
     ++m_visit;
+    ReadAhead::ofThisThread() = {};
 }
 
 std::int64_t Frame::rowAt(std::size_t index) const {
@@ -33,7 +36,9 @@ Chunk Frame::compute(const Step& step, Slot& slot) {
         return slot.buffer.gather(m_parent->evaluate(step), m_places, step.valuesPerRow());
     }
     if (step.column) {
-        return m_table.columns[*step.column]->read(m_range, slot.buffer);
+        const Chunk values = m_table.columns[*step.column]->read(m_range, slot.buffer);
+        ReadAhead::ofThisThread().expectAfter(values);
+        return values;
     }
     slot.inputs.clear();
     for (const StepPtr& input : step.inputs) {

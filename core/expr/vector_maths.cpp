@@ -1,7 +1,10 @@
 #include "core/expr/vector_maths.h"
 
+#include "core/expr/read_ahead.h"
+
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/expr/vector_maths.cpp"
@@ -20,13 +23,15 @@ using Limits = std::numeric_limits<double>;
 using Reference = double (*)(double);
 
 template <class Function, class... Inputs>
-HWY_INLINE void map(std::size_t count, double* result, const Function& function, const Inputs*... inputs) {
+HWY_INLINE void map(std::size_t count, double* result, const ReadAhead upcoming, const Function& function,
+                    const Inputs*... inputs) {
     // A polynomial waits on its own results, so several vectors go through it side by side.
     constexpr std::size_t together = 4;
     std::size_t row = 0;
     for (; row + together * lanes <= count; row += together * lanes) {
         for (std::size_t line = 0; line < together * lanes; line += 8) {
             (prefetch(inputs + row + line), ...);
+            upcoming.fetch(row + line);
         }
         Doubles results[together];
 #pragma GCC unroll 4
@@ -89,9 +94,11 @@ HWY_INLINE Doubles wave(Doubles x, Doubles fast, Reference reference) {
 }
 
 void applyUnary(Unary function, const double* input, std::size_t count, double* result) {
-    const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, operation, input); };
+    const bool isSlow = function >= Unary::Exp || function == Unary::Sqrt;
+    const ReadAhead upcoming = isSlow ? std::exchange(ReadAhead::ofThisThread(), {}) : ReadAhead();
+    const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, upcoming, operation, input); };
     // A pass of its own, since a branch would keep vectors from going side by side.
-    const auto mend = [&](const auto& operation) HWY_ATTR { map(count, result, operation, input, result); };
+    const auto mend = [&](const auto& operation) HWY_ATTR { map(count, result, {}, operation, input, result); };
     constexpr double largestExponent = 700;
 
     switch (function) {
@@ -136,7 +143,7 @@ HWY_INLINE Doubles wrap(Doubles angle, Doubles end) {
 }
 
 void applyBinary(Binary function, const double* left, const double* right, std::size_t count, double* result) {
-    const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, operation, left, right); };
+    const auto each = [&](const auto& operation) HWY_ATTR { map(count, result, {}, operation, left, right); };
     switch (function) {
     case Binary::Add:
         return each([](Doubles a, Doubles b) HWY_ATTR { return hn::Add(a, b); });
