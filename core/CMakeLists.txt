@@ -19,13 +19,15 @@ milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_simd FastFloat::fast
 set_source_files_properties(expr/vector_maths.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
-milliard_library(select PUBLIC milliard_expr)
+milliard_library(select PUBLIC milliard_expr PRIVATE milliard_simd)
 
 milliard_library(binning PUBLIC milliard_expr PRIVATE milliard_simd)
 
 milliard_library(analysis PUBLIC milliard_binning PRIVATE milliard_simd)
 
-milliard_library(engine PUBLIC milliard_formats milliard_select milliard_analysis PRIVATE nlohmann_json::nlohmann_json)
+milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard_simd)
+
+milliard_library(engine PUBLIC milliard_formats milliard_index PRIVATE nlohmann_json::nlohmann_json)
 
 milliard_library(document PUBLIC milliard_engine)
 

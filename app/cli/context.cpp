@@ -21,7 +21,8 @@ IfExists ifExists(const CommonOptions& options) {
 } // namespace
 
 Context::Context(CommonOptions options)
-    : m_options(std::move(options)), m_executor(m_options.threads), m_engine(m_executor) {}
+    : m_options(std::move(options)), m_executor(m_options.threads),
+      m_engine(m_executor, {.preparation = Tuning::Preparation::None}) {}
 
 std::vector<TableRef> Context::allTables() {
     std::vector<TableRef> tables;

@@ -201,13 +201,28 @@ private:
 
     void addBench() {
         CLI::App* bench = m_app.add_subcommand("bench", "Time the engine")->require_subcommand(1);
-        CLI::App* command =
-            addTask(*bench, "scan", "Time a 1024 x 1024 grid against only reading its columns", m_benchScan);
-        addFilteredSource(command);
-        command->add_option("-x", m_benchScan.x, "The first axis")->type_name("EXPR")->required();
-        command->add_option("-y", m_benchScan.y, "The second axis")->type_name("EXPR")->required();
-        command->add_option("--repeat", m_benchScan.repeat, "Report the median of this many runs")
-            ->check(CLI::PositiveNumber);
+        const auto add = [&](const std::string& name, const std::string& help, auto& options) {
+            CLI::App* command = addTask(*bench, name, help, options);
+            addFilteredSource(command);
+            command->add_option("-x", options.x, "The first axis")->type_name("EXPR")->required();
+            command->add_option("-y", options.y, "The second axis")->type_name("EXPR")->required();
+            command->add_option("--repeat", options.repeat, "Report the median of this many scans or lassos")
+                ->check(CLI::PositiveNumber);
+            command
+                ->add_option("--linked", options.linked,
+                             "A histogram or density view that follows the lasso; repeat it for each")
+                ->type_name("EXPR[,EXPR]")
+                ->allow_extra_args(false);
+            return command;
+        };
+        add("scan", "Time a 1024 x 1024 grid against only reading its columns", m_benchScan);
+        add("flight", "Index a plane, and time a view's zooms, pans and jumps in it", m_benchFlight);
+        add("lasso", "Time how soon linked views follow a lasso", m_benchLasso)
+            ->add_option("--fraction", m_benchLasso.fractions,
+                         "The share of the rows in a lasso; by default 0.005, 0.02 and 0.2")
+            ->check(CLI::Range(0.0, 1.0))
+            ->delimiter(',')
+            ->allow_extra_args(false);
     }
 
     CLI::App m_app{"Milliard explores tables of a billion rows. Without a subcommand it opens the window.", "milliard"};
@@ -220,6 +235,8 @@ private:
     ConvertOptions m_convert;
     DemoOptions m_demo;
     BenchScanOptions m_benchScan;
+    BenchFlightOptions m_benchFlight;
+    BenchLassoOptions m_benchLasso;
 };
 
 } // namespace

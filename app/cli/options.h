@@ -51,10 +51,19 @@ struct ConvertOptions {
     std::int64_t limit = std::numeric_limits<std::int64_t>::max();
 };
 
-struct BenchScanOptions {
+struct BenchOptions {
     std::string x;
     std::string y;
     int repeat = 5;
+    /// Each is the axes of a view that follows the lasso.
+    std::vector<std::string> linked;
+};
+
+struct BenchScanOptions : BenchOptions {};
+struct BenchFlightOptions : BenchOptions {};
+
+struct BenchLassoOptions : BenchOptions {
+    std::vector<double> fractions{0.005, 0.02, 0.2};
 };
 
 /// What several subcommands take.
@@ -70,7 +79,7 @@ struct CommonOptions {
 struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, DemoOptions,
-                 BenchScanOptions>
+                 BenchScanOptions, BenchFlightOptions, BenchLassoOptions>
         task;
 };
 

@@ -12,6 +12,8 @@ void run(Context& context, const PlotOptions& options);
 void run(Context& context, const ConvertOptions& options);
 void run(Context& context, const DemoOptions& options);
 void run(Context& context, const BenchScanOptions& options);
+void run(Context& context, const BenchFlightOptions& options);
+void run(Context& context, const BenchLassoOptions& options);
 
 /// Opens the window, or draws it into a file.
 void run(const CommonOptions& common, const WindowOptions& options);

@@ -8,7 +8,7 @@ namespace milliard {
 
 struct Reduction {
     Moments moments;
-    /// Meaningless without values.
+    /// Empty without values.
     Interval range;
 };
 

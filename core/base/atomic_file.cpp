@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -17,6 +18,18 @@ AtomicFile::AtomicFile(std::filesystem::path destination)
     if (m_descriptor < 0) {
         failWithErrno();
     }
+    // The lock ends with the process, however that ends.
+    ::flock(m_descriptor, LOCK_EX | LOCK_NB);
+}
+
+bool AtomicFile::isAbandoned(const std::filesystem::path& path) {
+    const int descriptor = path.extension() == ".part" ? ::open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return false;
+    }
+    const bool isFree = ::flock(descriptor, LOCK_SH | LOCK_NB) == 0;
+    ::close(descriptor);
+    return isFree;
 }
 
 AtomicFile::~AtomicFile() {
@@ -26,8 +39,9 @@ AtomicFile::~AtomicFile() {
     }
 }
 
-void AtomicFile::commit() {
-    if (::fsync(m_descriptor) != 0 || ::rename(m_temporary.c_str(), m_destination.c_str()) != 0) {
+void AtomicFile::commit(Flush flush) {
+    if ((flush == Flush::ToDisk && ::fsync(m_descriptor) != 0) ||
+        ::rename(m_temporary.c_str(), m_destination.c_str()) != 0) {
         failWithErrno();
     }
     m_temporary.clear();

@@ -17,8 +17,12 @@ public:
 
     const std::filesystem::path& temporaryPath() const { return m_temporary; }
 
-    /// Flushes to disk and renames.
-    void commit();
+    /// Skipping the flush suits a file whose reader checks every byte, and can do without it after a power cut.
+    enum class Flush : bool { Skip, ToDisk };
+    void commit(Flush flush = Flush::ToDisk);
+
+    /// Whether `path` is the temporary file of a program that was killed.
+    static bool isAbandoned(const std::filesystem::path& path);
 
 private:
     [[noreturn]] void failWithErrno() const;

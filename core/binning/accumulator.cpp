@@ -204,7 +204,7 @@ std::vector<StepPtr> compileArguments(const Statistic& statistic, const TableInf
 
 CompiledStatistic compileStatistic(const Statistic& statistic, const TableInfo& table) {
     const Kind kind = statistic.kind;
-    if (kind == Kind::Count && statistic.arguments.empty() && !statistic.weight) {
+    if (statistic.isPlainCount()) {
         return {{}, [](std::size_t cells) { return std::make_unique<Counter>(cells); }, 5, true};
     }
     std::vector<StepPtr> inputs = compileArguments(statistic, table);

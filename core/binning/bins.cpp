@@ -25,8 +25,7 @@ LatticeBins LatticeBins::covering(Interval range, double narrowest, Quantum quan
 }
 
 double LatticeBins::edge(std::int64_t index) const {
-    const double units = std::ldexp(static_cast<double>(first + index), level);
-    return quantum.step > 0 ? quantum.origin + (units - 0.5) * quantum.step : units;
+    return quantum.edge(std::ldexp(static_cast<double>(first + index), level));
 }
 
 LatticeBins LatticeBins::coarsened(int levels) const {

@@ -3,6 +3,8 @@
 #include "core/geometry/point.h"
 #include "core/table/value.h"
 
+#include <cmath>
+
 namespace milliard {
 
 /// numpy's bins: edge i is `low + i * step`, and the last bin ends at `high` and includes it.
@@ -18,6 +20,17 @@ struct EvenBins {
 struct Quantum {
     double step = 0;
     double origin = 0;
+
+    /// The value that parts step `n` from the one below; for a continuum, `n` itself.
+    double edge(double n) const { return step > 0 ? origin + (n - 0.5) * step : n; }
+    /// What goes on the lattice: the number of the step that holds `value`; for a continuum, the value itself.
+    double coordinateOf(double value) const {
+        if (!(step > 0)) {
+            return value;
+        }
+        const double guess = std::floor((value - origin) / step + 0.5);
+        return guess - (value < edge(guess) ? 1 : 0) + (value >= edge(guess + 1) ? 1 : 0);
+    }
 };
 
 /// Half-open bins 2^level wide, counted from zero, so that levels nest and bins hold still during a pan.
@@ -30,6 +43,13 @@ struct LatticeBins {
 
     /// The finest bins that are at least `narrowest` wide and cover `range`.
     static LatticeBins covering(Interval range, double narrowest, Quantum quantum = {});
+
+    /// A view may draw sparse counts in bins up to 2^this times as wide.
+    static constexpr int mostCoarsening = 3;
+    /// For a view that shows `range` in at most `mostBins`.
+    static LatticeBins forView(Interval range, double mostBins, Quantum quantum) {
+        return covering(range, range.size() / mostBins, quantum).alignedTo(mostCoarsening);
+    }
 
     double edge(std::int64_t index) const;
     /// The bins 2^levels times as wide that cover these.

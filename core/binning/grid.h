@@ -25,6 +25,8 @@ struct Statistic {
     static Statistic parse(std::string_view text);
     static std::string_view nameOf(Kind kind);
     std::string text() const;
+
+    bool isPlainCount() const { return kind == Kind::Count && arguments.empty() && !weight; }
 };
 
 struct GridRequest {

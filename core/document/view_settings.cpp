@@ -1,5 +1,7 @@
 #include "core/document/view_settings.h"
 
+#include "core/select/region.h"
+
 #include <array>
 #include <cmath>
 
@@ -38,8 +40,7 @@ Expression AxisSettings::coordinate() const {
 }
 
 Expression AxisSettings::binned() const {
-    return isLog ? Expression::call("log10", {Expression::call("max", {unscaled(), Expression::literal(0.0)})})
-                 : unscaled();
+    return isLog ? clampedLog(unscaled()) : unscaled();
 }
 
 double AxisSettings::valueAt(double coordinate) const {

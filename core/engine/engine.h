@@ -22,6 +22,28 @@ public:
         std::vector<std::string> warnings;
     };
 
+    /// The work that an engine does unasked, so that later queries are quick.
+    struct Indexing {
+        /// The axes of the plane that is being indexed; empty while none is.
+        std::string subject;
+        double progress = 0;
+        /// Nothing is under way or waiting.
+        bool isIdle = true;
+        /// Why the latest index could not be built.
+        std::string problem;
+
+        struct Cost {
+            double seconds = 0;
+            /// The part of them that was spent waiting for the disk.
+            double secondsWriting = 0;
+            std::uint64_t bytes = 0;
+        };
+        /// Of the latest that was.
+        std::optional<Cost> latest;
+    };
+
+    static constexpr std::size_t defaultMemoryBudget = 1'500'000'000;
+
     virtual ~Engine() = default;
 
     virtual Capabilities capabilities() const = 0;
@@ -31,6 +53,14 @@ public:
 
     /// Returns at once. The handler always gets a final answer, also after a stop.
     virtual void ask(Query query, std::stop_token stop, Handler handler) = 0;
+
+    virtual Indexing indexing() const = 0;
+    /// The planes that were waiting are left to scans, until the budget is set or the caches are dropped.
+    virtual void stopIndexing() = 0;
+    /// For all that it keeps, and for building indexes.
+    virtual void setMemoryBudget(std::size_t bytes) = 0;
+    /// Lets go of all that can be computed again.
+    virtual void dropCaches() = 0;
 
     /// Blocks until the exact answer, passing on any parts. Throws Error and Cancelled.
     Answer await(Query query, const Progress& progress = {}, const std::function<void(const Batch&)>& onPart = {});

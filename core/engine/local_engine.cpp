@@ -1,13 +1,12 @@
 #include "core/engine/local_engine.h"
 
-#include "core/analysis/summary_builder.h"
-#include "core/base/overloaded.h"
-#include "core/binning/grid_builder.h"
+#include "core/engine/inquiry.h"
 #include "core/engine/ordered_reads.h"
-#include "core/engine/result_cache.h"
-#include "core/engine/scheduler.h"
+#include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 #include "core/formats/formats.h"
+
+#include <random>
 
 namespace milliard {
 namespace {
@@ -33,119 +32,128 @@ private:
     Digest m_identity;
 };
 
-std::size_t bytesOf(const Result& result) {
-    std::size_t bytes = 1024;
-    if (const auto* grid = std::get_if<Grid>(&result)) {
-        for (const GridLayer& layer : grid->layers) {
-            bytes += std::span(layer.values).size_bytes() + std::span(layer.integers).size_bytes();
-        }
-    }
-    return bytes;
+const std::shared_ptr<const Table>& tableOf(const Query& query) {
+    return dynamic_cast<const LocalSnapshot&>(*query.table).table();
 }
 
-std::shared_ptr<RowMask> maskFor(const TableSnapshot& table, const Step& condition, ScanShape shape,
-                                 ResultCache& cache) {
-    const Digest key = table.identity().with("mask").with(table.info().rows).with(condition.key);
-    std::shared_ptr<RowMask> mask = cache.find<RowMask>(key);
-    if (!mask) {
-        mask = std::make_shared<RowMask>(table.info().rows, shape.chunkRows);
-        cache.insert(key, mask, mask->bytes());
+struct Remembered {
+    Digest key;
+    std::shared_ptr<const Result> result;
+};
+
+/// A density grid is soon put together again from its tiles, so all those of a plane take turns in one place.
+Digest placeToRemember(Query query) {
+    if (auto* grid = std::get_if<GridRequest>(&query.request); grid != nullptr && TiledGrid::suits(*grid)) {
+        grid->axes[0].bins = grid->axes[1].bins = LatticeBins{.count = 0};
     }
-    return mask;
+    return query.key();
 }
 
 } // namespace
 
-LocalEngine::LocalEngine(const Executor& executor) : LocalEngine(executor, {}) {}
-
-LocalEngine::LocalEngine(const Executor& executor, Options options)
-    : m_executor(executor), m_shape(options.shape), m_cache(std::make_unique<ResultCache>(options.cacheBytes)),
-      m_scheduler(std::make_unique<Scheduler>(options.shape, executor)) {}
+LocalEngine::LocalEngine(const Executor& executor, const Tuning& tuning)
+    : m_shop(std::make_unique<Workshop>(executor, tuning)) {
+    setMemoryBudget(defaultMemoryBudget);
+}
 
 LocalEngine::~LocalEngine() = default;
 
 TableRef LocalEngine::adopt(std::shared_ptr<const Table> table, std::string source) {
+    if (table->fingerprint == Digest()) {
+        std::random_device random;
+        auto unique = std::make_shared<Table>(*table);
+        unique->fingerprint = Digest().with(random()).with(random()).with(random()).with(random());
+        table = std::move(unique);
+    }
     return std::make_shared<LocalSnapshot>(std::move(table), std::move(source));
 }
 
 std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Progress& progress) {
     std::vector<Opened> opened;
-    for (OpenedTable& table : openTables(Source::parse(source), m_executor, progress)) {
+    for (OpenedTable& table : openTables(Source::parse(source), m_shop->executor, progress)) {
         opened.push_back({adopt(table.table, table.source.text()), std::move(table.warnings)});
     }
     return opened;
 }
 
 void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
+    Reply reply(std::move(stop), std::move(handler));
     if (query.mayReuse && !std::holds_alternative<RowsRequest>(query.request)) {
         const Digest key = query.key();
-        if (const auto known = m_cache->find<Result>(key)) {
-            handler({.result = known, .wasCached = true});
+        const Digest place = placeToRemember(query);
+        if (const auto known = m_shop->cache.find<const Remembered>(place); known && known->key == key) {
+            reply.send({.result = known->result, .way = Answer::Way::Remembered});
+            if (std::holds_alternative<GridRequest>(query.request) && query.watching.stop_possible()) {
+                std::make_shared<Inquiry>(*m_shop, tableOf(query), query, reply)->startPreparing();
+            }
             return;
         }
-        handler = [this, key, pass = std::move(handler)](const Answer& answer) {
+        reply = reply.amended([&cache = m_shop->cache, key, place](const Answer& answer) {
             if (answer.status == Answer::Status::Exact) {
-                m_cache->insert(key, std::const_pointer_cast<Result>(answer.result), bytesOf(*answer.result));
+                const std::shared_ptr<const Grid> grid = answer.as<Grid>();
+                cache.insert(place, std::make_shared<Remembered>(Remembered{key, answer.result}),
+                             1024 + (grid ? bytesOf(*grid) : 0));
             }
-            pass(answer);
-        };
+        });
     }
     try {
-        start(query, stop, handler);
+        start(std::move(query), reply);
     } catch (...) {
-        Reply(stop, handler).sendFailure(std::current_exception());
+        reply.sendFailure(std::current_exception());
     }
 }
 
-void LocalEngine::start(const Query& query, const std::stop_token& stop, const Handler& handler) {
-    const Reply reply(stop, handler);
-    const std::shared_ptr<const Table> table = dynamic_cast<const LocalSnapshot&>(*query.table).table();
-    const StepPtr condition = query.where ? compileCondition(*query.where, table->info) : nullptr;
+void LocalEngine::start(Query query, const Reply& reply) {
+    const std::shared_ptr<const Table> table = tableOf(query);
+    const auto* summary = std::get_if<SummaryRequest>(&query.request);
+    if (summary != nullptr && summary->expressions.empty() && !query.where) {
+        reply.send({.result = std::make_shared<Result>(Summary{table->info.rows})});
+    } else if (std::holds_alternative<ProfileRequest>(query.request) ||
+               std::holds_alternative<RowsRequest>(query.request)) {
+        readInOrder(query, reply);
+    } else {
+        std::make_shared<Inquiry>(*m_shop, table, std::move(query), reply)->start();
+    }
+}
 
-    const auto scanWith = [&]<class Builder>(std::type_identity<Builder>, const auto& request) {
-        const auto builder = std::make_shared<Builder>(request, table->info, m_executor.workers());
-        m_scheduler->scan(
-            {table,
-             RowFilter(condition,
-                       condition && query.mayReuse ? maskFor(*query.table, *condition, m_shape, *m_cache) : nullptr),
-             [builder](Frame& frame, std::size_t worker) { builder->add(frame, worker); },
-             [builder](double scale) { return Result(builder->result(scale)); }, query.wantsEstimates, reply});
+void LocalEngine::readInOrder(const Query& query, const Reply& reply) {
+    const auto read = [&shop = *m_shop, query](const Reply& to,
+                                               const Progress& progress) -> std::shared_ptr<const Result> {
+        const Table& table = *tableOf(query);
+        RowFilter filter{query.where ? compileCondition(*query.where, table.info) : nullptr};
+        filter.members = query.mayReuse ? RowPlan::knownMembers(shop, table, filter.condition) : nullptr;
+        const ReadContext context{table, filter, shop.executor, progress};
+        if (const auto* profile = std::get_if<ProfileRequest>(&query.request)) {
+            return std::make_shared<Result>(sampleProfile(*profile, context));
+        }
+        streamRows(std::get<RowsRequest>(query.request), context, shop.tuning.shape, [&](Batch batch, double done) {
+            to.send({Answer::Status::Part, std::make_shared<Result>(std::move(batch)), done});
+        });
+        return nullptr;
     };
-    const auto read = [&](const auto& work) {
-        m_scheduler->run(
-            [this, table, work, filter = RowFilter(condition)](const Reply& to, const Progress& progress) {
-                return work(ReadContext{*table, filter, m_executor, progress}, to);
-            },
-            reply);
-    };
+    m_shop->scheduler.run(read, reply);
+}
 
-    std::visit(
-        Overloaded{
-            [&](const GridRequest& request) { scanWith(std::type_identity<GridBuilder>(), request); },
-            [&](const SummaryRequest& request) {
-                if (request.expressions.empty() && !condition) {
-                    reply.send({.result = std::make_shared<Result>(Summary{table->info.rows})});
-                } else {
-                    scanWith(std::type_identity<SummaryBuilder>(), request);
-                }
-            },
-            [&](const CategoriesRequest& request) { scanWith(std::type_identity<CategoriesBuilder>(), request); },
-            [&](const NearestRequest& request) { scanWith(std::type_identity<NearestBuilder>(), request); },
-            [&](const ChecksumRequest& request) { scanWith(std::type_identity<ChecksumBuilder>(), request); },
-            [&](const ProfileRequest& request) {
-                read([request](const ReadContext& context, const Reply&) {
-                    return std::make_shared<Result>(sampleProfile(request, context));
-                });
-            },
-            [&](const RowsRequest& request) {
-                read([request, shape = m_shape](const ReadContext& context, const Reply& to) {
-                    streamRows(request, context, shape, [&](Batch batch, double done) {
-                        to.send({Answer::Status::Part, std::make_shared<Result>(std::move(batch)), done});
-                    });
-                    return nullptr;
-                });
-            }},
-        query.request);
+Engine::Indexing LocalEngine::indexing() const {
+    // In this order, since the scheduler's work leads to the indexer's.
+    const bool isSchedulerIdle = m_shop->scheduler.isIdle();
+    Indexing state = m_shop->indexer.state();
+    state.isIdle &= isSchedulerIdle;
+    return state;
+}
+
+void LocalEngine::stopIndexing() {
+    m_shop->indexer.stop();
+}
+
+void LocalEngine::setMemoryBudget(std::size_t bytes) {
+    m_shop->indexer.setScratchBudget(bytes / 4);
+    m_shop->cache.setBudget(bytes - bytes / 4);
+}
+
+void LocalEngine::dropCaches() {
+    m_shop->indexer.dropAll();
+    m_shop->cache.clear();
 }
 
 } // namespace milliard

@@ -1,23 +1,18 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/scan/scan_driver.h"
+#include "core/engine/tuning.h"
+#include "core/table/table.h"
 
 namespace milliard {
 
-class ResultCache;
-class Scheduler;
+class Reply;
+struct Workshop;
 
 /// Answers from files on this machine.
 class LocalEngine : public Engine {
 public:
-    struct Options {
-        ScanShape shape;
-        std::size_t cacheBytes = std::size_t{1} << 30;
-    };
-
-    explicit LocalEngine(const Executor& executor);
-    LocalEngine(const Executor& executor, Options options);
+    explicit LocalEngine(const Executor& executor, const Tuning& tuning = {});
     ~LocalEngine() override;
 
     /// Makes a table that is already in memory available to queries.
@@ -27,13 +22,16 @@ public:
     std::vector<Opened> open(std::string_view source, const Progress& progress) override;
     void ask(Query query, std::stop_token stop, Handler handler) override;
 
-private:
-    void start(const Query& query, const std::stop_token& stop, const Handler& handler);
+    Indexing indexing() const override;
+    void stopIndexing() override;
+    void setMemoryBudget(std::size_t bytes) final;
+    void dropCaches() override;
 
-    const Executor& m_executor;
-    ScanShape m_shape;
-    std::unique_ptr<ResultCache> m_cache;
-    std::unique_ptr<Scheduler> m_scheduler;
+private:
+    void start(Query query, const Reply& reply);
+    void readInOrder(const Query& query, const Reply& reply);
+
+    std::unique_ptr<Workshop> m_shop;
 };
 
 } // namespace milliard

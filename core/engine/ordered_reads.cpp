@@ -48,8 +48,11 @@ void streamRows(const RowsRequest& request, const ReadContext& context, ScanShap
         std::vector<Batch> wave((end - next + chunkRows - 1) / chunkRows);
         context.executor.forEach(wave.size(), [&](std::size_t index, std::size_t worker) {
             const std::int64_t first = next + static_cast<std::int64_t>(index) * chunkRows;
-            frames[worker].moveTo({first, static_cast<std::size_t>(std::min(chunkRows, end - first))});
-            Frame& chosen = context.filter.apply(frames[worker]);
+            const RowRange rows{first, static_cast<std::size_t>(std::min(chunkRows, end - first))};
+            std::vector<std::uint32_t> picks;
+            const bool areKnown = context.filter.members && context.filter.members->list(rows, picks);
+            frames[worker].moveTo(areKnown ? RowRange{first, picks.size(), picks.data()} : rows);
+            Frame& chosen = areKnown ? frames[worker] : context.filter.apply(frames[worker]);
             Batch& batch = wave[index];
             batch.rows = chosen.size();
             batch.storage.resize(batch.rows > 0 ? steps.size() : 0);

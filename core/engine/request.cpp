@@ -79,6 +79,11 @@ public:
         return {{"kind", "rows"}, {"expressions", (*this)(r.expressions)}, {"first", r.first}, {"limit", r.limit}};
     }
 
+    bool uses(const ColumnInfo& column) const {
+        return std::ranges::any_of(expressions,
+                                   [&](const Expression& expression) { return expression.mentions(column.name); });
+    }
+
     std::vector<Expression> expressions;
 };
 
@@ -95,12 +100,23 @@ Digest Query::key() const {
     Json::to_cbor(serialiser(*this), bytes);
     Digest key = table->identity().with(table->info().rows).with(std::string_view(bytes));
     for (const ColumnInfo& column : table->info().columns) {
-        const auto usesColumn = [&](const Expression& expression) { return expression.mentions(column.name); };
-        if (column.revision != 0 && std::ranges::any_of(serialiser.expressions, usesColumn)) {
+        if (column.revision != 0 && serialiser.uses(column)) {
             key = key.with(std::string_view(column.name)).with(column.revision);
         }
     }
     return key;
+}
+
+std::vector<std::size_t> Query::columns() const {
+    Serialiser serialiser;
+    serialiser(*this);
+    std::vector<std::size_t> used;
+    for (std::size_t index = 0; index < table->info().columns.size(); ++index) {
+        if (serialiser.uses(table->info().columns[index])) {
+            used.push_back(index);
+        }
+    }
+    return used;
 }
 
 } // namespace milliard

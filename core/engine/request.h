@@ -7,6 +7,8 @@
 #include "core/analysis/summary.h"
 #include "core/binning/grid.h"
 
+#include <stop_token>
+
 namespace milliard {
 
 /// Rows in the table's order: a window for display, or a stream for export. They arrive as Batch parts.
@@ -49,19 +51,42 @@ struct Query {
     Request request;
 
     bool wantsEstimates = false;
-    /// Off for timing.
+    /// Without it the answer comes from a plain scan, as for timing, or to check the other ways.
     bool mayReuse = true;
+    /// It goes before the others.
+    bool isUnderHand = false;
+    /// It belongs to a drag and will soon be replaced, so an estimate will do unless the hand rests.
+    bool isProvisional = false;
+    /// Until this is stopped, more grids of the same axes and filter will follow, so it pays to prepare for them.
+    std::stop_token watching;
 
     /// The filter and the request as JSON, with expressions as text.
     std::string serialised() const;
 
     /// Equal for queries that have the same answer. It covers the revisions of only those columns that are used.
     Digest key() const;
+
+    /// The places of the columns that it uses.
+    std::vector<std::size_t> columns() const;
 };
 
 struct Answer {
     /// Any number of estimates and parts come first, and then exactly one of the others.
     enum class Status : std::uint8_t { Estimate, Part, Exact, Failed, Cancelled };
+
+    enum class Way : std::uint8_t {
+        /// The same query has been answered before.
+        Remembered,
+        /// Estimates from scattered blocks, and from the uniform sample.
+        Glimpse,
+        Sample,
+        /// Summed from tiles or from a finer histogram in memory.
+        Summed,
+        Index,
+        /// Only the rows that may matter were read.
+        Gathered,
+        Scan
+    };
 
     Status status = Status::Exact;
     /// Empty after a failure, at the end of a stream, and in an estimate that only tells of progress.
@@ -70,7 +95,13 @@ struct Answer {
     double progress = 1;
     /// Since the query was asked.
     double seconds = 0;
-    bool wasCached = false;
+    Way way = Way::Scan;
+    /// The share of the table's rows that the result stands on.
+    double share = 1;
+    /// What it took: rows of the table, and tiles that were not in memory out of all that a density grid needed.
+    std::int64_t rowsRead = 0;
+    int newTiles = 0;
+    int tiles = 0;
     std::string error;
 
     bool isFinal() const { return status >= Status::Exact; }

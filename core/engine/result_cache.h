@@ -9,7 +9,7 @@
 
 namespace milliard {
 
-/// Results and masks within one memory budget; the least recently used go first. For any thread.
+/// Results, tiles, samples and sets of rows within one memory budget; the least recently used go first. For any thread.
 class ResultCache {
 public:
     explicit ResultCache(std::size_t budgetBytes) : m_budget(budgetBytes) {}
@@ -20,7 +20,10 @@ public:
         return std::static_pointer_cast<T>(findUntyped(key));
     }
 
-    void insert(const Digest& key, std::shared_ptr<void> value, std::size_t bytes);
+    /// Replaces what the key had.
+    void insert(const Digest& key, std::shared_ptr<const void> value, std::size_t bytes);
+    void setBudget(std::size_t bytes);
+    void clear();
 
 private:
     struct Entry {
@@ -30,6 +33,8 @@ private:
     };
 
     std::shared_ptr<void> findUntyped(const Digest& key);
+    /// Returns them, so that they are freed once the lock is let go.
+    std::list<Entry> evictDownTo(std::size_t bytes);
 
     std::mutex m_mutex;
     std::size_t m_budget;

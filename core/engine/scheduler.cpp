@@ -7,12 +7,40 @@
 namespace milliard {
 
 Scheduler::Scheduler(ScanShape shape, const Executor& executor)
-    : m_shape(shape), m_executor(executor), m_passThread([this](const std::stop_token& stop) { drivePasses(stop); }) {}
+    : m_shape(shape), m_executor(executor), m_driver([this](const std::stop_token& stop) { drive(stop); }) {}
+
+Scheduler::~Scheduler() {
+    m_driver.request_stop();
+    m_driver.join();
+    for (const Errand& errand : m_errands) {
+        errand.reply.send({Answer::Status::Cancelled});
+    }
+    for (const ScanJob& job : m_arrived) {
+        job.reply.send({Answer::Status::Cancelled});
+    }
+}
+
+void Scheduler::announce() {
+    m_hasNews = true;
+    m_isResting = false;
+    m_news.notify_one();
+}
+
+void Scheduler::post(Lane lane, Reply reply, std::function<void()> work, Clock::duration delay) {
+    const std::lock_guard lock(m_mutex);
+    m_errands.push_back({lane, std::move(reply), std::move(work), Clock::now() + delay});
+    announce();
+}
 
 void Scheduler::scan(ScanJob job) {
     const std::lock_guard lock(m_mutex);
     m_arrived.push_back(std::move(job));
-    m_arrival.notify_one();
+    announce();
+}
+
+bool Scheduler::isIdle() const {
+    const std::lock_guard lock(m_mutex);
+    return m_isResting && std::ranges::all_of(m_tasks, [](const TaskThread& task) { return task.hasEnded.load(); });
 }
 
 void Scheduler::run(Task task, Reply reply) {
@@ -33,27 +61,68 @@ void Scheduler::run(Task task, Reply reply) {
         });
 }
 
-void Scheduler::drivePasses(const std::stop_token& stop) {
+void Scheduler::admitArrivals(std::list<SharedPass>& passes) {
+    std::vector<ScanJob> arrived;
+    {
+        const std::lock_guard lock(m_mutex);
+        arrived.swap(m_arrived);
+        m_hasNews = false;
+    }
+    for (ScanJob& job : arrived) {
+        const auto running = std::ranges::find_if(passes, [&](const SharedPass& pass) { return pass.suits(job); });
+        (running != passes.end() ? *running : passes.emplace_back(job.table, job.lane, m_shape, m_executor))
+            .admit(std::move(job));
+    }
+}
+
+std::optional<Scheduler::Errand> Scheduler::takeErrand(std::optional<Lane> passLane, const std::stop_token& stop) {
+    std::unique_lock lock(m_mutex);
+    const auto rankOf = [now = Clock::now()](const Errand& errand) {
+        const bool isCancelled = errand.reply.stopToken().stop_requested();
+        return std::pair(!isCancelled && errand.due > now, isCancelled ? Lane::HandReply : errand.lane);
+    };
+    const auto best = std::ranges::min_element(m_errands, {}, rankOf);
+    if (best != m_errands.end() && rankOf(*best) <= std::pair(false, passLane.value_or(Lane::Background))) {
+        Errand errand = std::move(*best);
+        m_errands.erase(best);
+        return errand;
+    }
+    if (passLane) {
+        return std::nullopt;
+    }
+    const auto hasNews = [this] { return m_hasNews.load(); };
+    if (m_errands.empty()) {
+        m_isResting = !m_hasNews;
+        m_news.wait(lock, stop, hasNews);
+    } else {
+        m_news.wait_until(lock, stop, std::ranges::min_element(m_errands, {}, &Errand::due)->due, hasNews);
+    }
+    return std::nullopt;
+}
+
+void Scheduler::drive(const std::stop_token& stop) {
     std::list<SharedPass> passes;
-    while (true) {
-        std::vector<ScanJob> arrived;
-        {
-            std::unique_lock lock(m_mutex);
-            m_arrival.wait(lock, stop, [&] { return !m_arrived.empty() || !passes.empty(); });
-            arrived.swap(m_arrived);
-        }
-        for (ScanJob& job : arrived) {
-            const auto running = std::ranges::find(passes, job.table.get(), &SharedPass::table);
-            (running != passes.end() ? *running : passes.emplace_back(job.table, m_shape, m_executor))
-                .admit(std::move(job));
-        }
-        if (stop.stop_requested()) {
-            return;
-        }
+    while (!stop.stop_requested()) {
+        admitArrivals(passes);
         passes.remove_if([](SharedPass& pass) {
-            pass.runSlice();
+            pass.dropCancelled();
             return pass.isIdle();
         });
+        const auto pass = std::ranges::min_element(passes, {}, &SharedPass::urgency);
+        const bool hasPass = pass != passes.end();
+        if (const std::optional<Errand> errand =
+                takeErrand(hasPass ? std::optional(pass->urgency()) : std::nullopt, stop)) {
+            try {
+                Progress(errand->reply.stopToken()).throwIfCancelled();
+                errand->work();
+            } catch (...) {
+                errand->reply.sendFailure(std::current_exception());
+            }
+        } else if (hasPass) {
+            pass->runSlice(m_hasNews);
+            // Passes of one lane take turns.
+            passes.splice(passes.end(), passes, pass);
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/engine/scan_job.h"
-#include "core/scan/scan_driver.h"
 
 #include <condition_variable>
 #include <list>
@@ -10,34 +9,58 @@
 
 namespace milliard {
 
-/// Decides what runs. Scans share one pass for each table, and the passes take turns on one thread, which drives the
-/// executor. Work with an order of its own, such as a stream, gets a thread to itself. For any thread.
+class SharedPass;
+
+/// Decides what runs. One thread drives the executor, always for the most urgent lane: through short errands, or
+/// through slices of the passes that scans share. Work with an order of its own, such as a stream, gets a thread to
+/// itself. For any thread.
 class Scheduler {
 public:
+    using Clock = std::chrono::steady_clock;
     /// Returns the exact result, which is empty for a stream.
     using Task = std::function<std::shared_ptr<const Result>(const Reply&, const Progress&)>;
 
     Scheduler(ScanShape shape, const Executor& executor);
+    /// Whatever is left gets the answer that it was cancelled.
+    ~Scheduler();
 
+    /// `reply` is told if `work` throws or is cancelled before it starts, and otherwise is left to it.
+    void post(Lane lane, Reply reply, std::function<void()> work, Clock::duration delay = {});
     void scan(ScanJob job);
     void run(Task task, Reply reply);
 
+    /// Nothing is running or waiting.
+    bool isIdle() const;
+
 private:
+    struct Errand {
+        Lane lane;
+        Reply reply;
+        std::function<void()> work;
+        Clock::time_point due;
+    };
+
     struct TaskThread {
         std::atomic<bool> hasEnded = false;
         std::jthread thread;
     };
 
-    void drivePasses(const std::stop_token& stop);
+    void drive(const std::stop_token& stop);
+    void admitArrivals(std::list<SharedPass>& passes);
+    /// The most urgent that is due, unless a pass is more so. With no pass to run either, it waits for news.
+    std::optional<Errand> takeErrand(std::optional<Lane> passLane, const std::stop_token& stop);
+    void announce();
 
     ScanShape m_shape;
     const Executor& m_executor;
-    std::mutex m_mutex;
-    std::condition_variable_any m_arrival;
+    mutable std::mutex m_mutex;
+    std::condition_variable_any m_news;
+    std::atomic<bool> m_hasNews = false;
+    bool m_isResting = true;
+    std::list<Errand> m_errands;
     std::vector<ScanJob> m_arrived;
-    // The threads come last, so that they end before anything that they use.
     std::list<TaskThread> m_tasks;
-    std::jthread m_passThread;
+    std::jthread m_driver;
 };
 
 } // namespace milliard

@@ -6,7 +6,7 @@ namespace milliard {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = ScanDriver::Clock;
+using Clock = std::chrono::steady_clock;
 
 constexpr Clock::duration sliceLength = 10ms;
 constexpr Clock::duration firstEstimateAfter = 60ms;
@@ -19,16 +19,33 @@ constexpr int workPerEstimate = 20;
 struct SharedPass::Rider {
     explicit Rider(ScanJob admitted) : job(std::move(admitted)) {}
 
+    /// Does nothing once the rider has failed or was cancelled.
+    template <class Work>
+    void attempt(const Work& work) {
+        if (hasFailed || job.reply.stopToken().stop_requested()) {
+            return;
+        }
+        try {
+            work();
+        } catch (...) {
+            if (!hasFailed.exchange(true)) {
+                failure = std::current_exception();
+            }
+        }
+    }
+
     ScanJob job;
     ScanDriver::Stretch seen;
+    std::atomic<std::int64_t> rowsRead = 0;
     Clock::time_point nextEstimate = Clock::now() + firstEstimateAfter;
     std::atomic<bool> hasFailed = false;
     /// Written by the worker that set hasFailed.
     std::exception_ptr failure;
 };
 
-SharedPass::SharedPass(std::shared_ptr<const Table> table, ScanShape shape, const Executor& executor)
-    : m_table(std::move(table)), m_driver(m_table->info.rows, shape, executor), m_frames(executor.workers()) {}
+SharedPass::SharedPass(std::shared_ptr<const Table> table, Lane lane, ScanShape shape, const Executor& executor)
+    : m_table(std::move(table)), m_lane(lane), m_shape(shape), m_driver(m_table->info.rows, shape, executor),
+      m_frames(executor.workers()) {}
 
 SharedPass::~SharedPass() {
     for (const Rider& rider : m_riders) {
@@ -40,11 +57,21 @@ void SharedPass::admit(ScanJob job) {
     m_riders.emplace_back(std::move(job));
 }
 
-void SharedPass::runSlice() {
+Lane SharedPass::urgency() const {
+    return std::ranges::all_of(m_riders, [](const Rider& rider) { return rider.job.isChore; }) ? Lane::Background
+                                                                                               : m_lane;
+}
+
+void SharedPass::dropCancelled() {
+    m_riders.remove_if([this](Rider& rider) { return rider.job.reply.stopToken().stop_requested() && settle(rider); });
+}
+
+void SharedPass::runSlice(const std::atomic<bool>& isInterrupted) {
     // Riders are in the order of their arrival, so the first is the nearest to its end.
     const ScanDriver::Stretch stretch = m_driver.advance(
         m_driver.blockCount() - m_riders.front().seen.blocks,
-        [this](RowRange chunk, std::size_t worker) { visit(chunk, worker); }, Clock::now() + sliceLength);
+        [this](RowRange block, std::size_t worker) { visit(block, worker); },
+        [&isInterrupted, end = Clock::now() + sliceLength] { return isInterrupted || Clock::now() >= end; });
 
     const std::size_t left = m_riders.remove_if([&](Rider& rider) {
         rider.seen = {rider.seen.blocks + stretch.blocks, rider.seen.rows + stretch.rows};
@@ -56,25 +83,36 @@ void SharedPass::runSlice() {
     }
 }
 
-void SharedPass::visit(RowRange chunk, std::size_t worker) {
+void SharedPass::visit(RowRange block, std::size_t worker) {
     if (!m_frames[worker]) {
         m_frames[worker] = std::make_unique<Frame>(*m_table);
     }
     Frame& frame = *m_frames[worker];
-    frame.moveTo(chunk);
+    struct Follower {
+        Rider& rider;
+        BlockWalk walk;
+        BlockWalk::Taker take;
+    };
+    std::vector<Follower> followers;
     for (Rider& rider : m_riders) {
-        if (rider.hasFailed || rider.job.reply.stopToken().stop_requested()) {
-            continue;
+        Follower follower{rider, {rider.job.filter, m_shape, block}, [&rider, worker](Frame& chosen) {
+                              rider.job.reducer.add(chosen, worker);
+                          }};
+        rider.rowsRead += static_cast<std::int64_t>(follower.walk.rowsToRead());
+        if (follower.walk.needsEveryChunk()) {
+            followers.push_back(std::move(follower));
+        } else {
+            rider.attempt([&] { follower.walk.run(frame, follower.take); });
         }
-        try {
-            if (Frame& chosen = rider.job.filter.apply(frame); chosen.size() > 0) {
-                rider.job.add(chosen, worker);
-            }
-        } catch (...) {
-            if (!rider.hasFailed.exchange(true)) {
-                rider.failure = std::current_exception();
-            }
+    }
+    m_shape.forEachChunk(block, [&](RowRange chunk) {
+        frame.moveTo(chunk);
+        for (Follower& follower : followers) {
+            follower.rider.attempt([&] { follower.walk.takeFrom(frame, follower.take); });
         }
+    });
+    for (Follower& follower : followers) {
+        follower.rider.attempt([&] { follower.walk.finish(); });
     }
 }
 
@@ -94,8 +132,11 @@ bool SharedPass::settle(Rider& rider) const {
         }
         answer.progress =
             isComplete ? 1 : static_cast<double>(rider.seen.rows) / static_cast<double>(m_table->info.rows);
-        if (isComplete || job.wantsEstimates) {
-            answer.result = std::make_shared<Result>(job.result(1 / answer.progress));
+        answer.share = answer.progress;
+        answer.rowsRead = rider.rowsRead;
+        answer.way = isComplete && answer.rowsRead < m_table->info.rows ? Answer::Way::Gathered : Answer::Way::Scan;
+        if (isComplete || answer.share >= job.estimatesFrom) {
+            answer.result = std::make_shared<Result>(job.reducer.result(1 / answer.share));
         }
     } catch (...) {
         job.reply.sendFailure(std::current_exception());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/engine/scan_job.h"
-#include "core/scan/scan_driver.h"
 
 #include <list>
 
@@ -12,24 +11,30 @@ namespace milliard {
 /// go and estimates can be taken without a lock.
 class SharedPass {
 public:
-    SharedPass(std::shared_ptr<const Table> table, ScanShape shape, const Executor& executor);
+    SharedPass(std::shared_ptr<const Table> table, Lane lane, ScanShape shape, const Executor& executor);
     /// Tells the jobs that are left that they were cancelled.
     ~SharedPass();
 
-    const Table* table() const { return m_table.get(); }
+    bool suits(const ScanJob& job) const { return job.table == m_table && job.lane == m_lane; }
     bool isIdle() const { return m_riders.empty(); }
+    /// Its lane, unless only chores are left.
+    Lane urgency() const;
 
     void admit(ScanJob job);
-    void runSlice();
+    void dropCancelled();
+    /// Ends early once `isInterrupted` is set.
+    void runSlice(const std::atomic<bool>& isInterrupted);
 
 private:
     struct Rider;
 
-    void visit(RowRange chunk, std::size_t worker);
+    void visit(RowRange block, std::size_t worker);
     /// Sends what is due, and returns whether that was the final answer.
     bool settle(Rider& rider) const;
 
     std::shared_ptr<const Table> m_table;
+    Lane m_lane;
+    ScanShape m_shape;
     ScanDriver m_driver;
     std::list<Rider> m_riders;
     std::vector<std::unique_ptr<Frame>> m_frames;

@@ -11,7 +11,7 @@ void Frame::moveTo(RowRange rows) {
 }
 
 std::int64_t Frame::rowAt(std::size_t index) const {
-    return m_parent != nullptr ? m_parent->rowAt(m_places[index]) : m_range.first + static_cast<std::int64_t>(index);
+    return m_parent != nullptr ? m_parent->rowAt(m_places[index]) : m_range.rowAt(index);
 }
 
 Chunk Frame::evaluate(const Step& step) {
@@ -37,7 +37,9 @@ Chunk Frame::compute(const Step& step, Slot& slot) {
     }
     if (step.column) {
         const Chunk values = m_table.columns[*step.column]->read(m_range, slot.buffer);
-        ReadAhead::ofThisThread().expectAfter(values);
+        if (m_range.picks == nullptr) {
+            ReadAhead::ofThisThread().expectAfter(values);
+        }
         return values;
     }
     slot.inputs.clear();

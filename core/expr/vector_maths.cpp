@@ -2,6 +2,7 @@
 
 #include "core/expr/read_ahead.h"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -175,6 +176,10 @@ std::size_t findInBox(const double* x, const double* y, std::size_t count, const
     return found;
 }
 
+std::int64_t target() {
+    return HWY_TARGET;
+}
+
 } // namespace milliard::maths::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -184,6 +189,13 @@ namespace milliard::maths {
 HWY_EXPORT(applyUnary);
 HWY_EXPORT(applyBinary);
 HWY_EXPORT(findInBox);
+HWY_EXPORT(target);
+
+std::int64_t kernelIdentity() {
+    // Raise it when a function of the expression language changes its results, or indexes on disk would disagree.
+    constexpr int version = 1;
+    return version * 64 + std::countr_zero(static_cast<std::uint64_t>(HWY_DYNAMIC_DISPATCH(target)()));
+}
 
 void apply(Unary function, const double* x, std::size_t count, double* result) {
     HWY_DYNAMIC_DISPATCH(applyUnary)(function, x, count, result);

@@ -17,4 +17,7 @@ void apply(Binary function, const double* a, const double* b, std::size_t count,
 /// Lists the places of the points within `box`, and returns how many there are. `places` needs room for `count`.
 std::size_t findInBox(const double* x, const double* y, std::size_t count, const Box& box, std::uint64_t* places);
 
+/// Changes whenever any function's results might: with the kernels' version, and with the instruction set in use.
+std::int64_t kernelIdentity();
+
 } // namespace milliard::maths

@@ -140,7 +140,9 @@ std::vector<OpenedTable> openTables(const Source& source, const Executor& execut
         const double share = 1.0 / static_cast<double>(count);
         const Progress part = progress.part(share * static_cast<double>(step), share * static_cast<double>(step + 1));
         part.throwIfCancelled();
-        opened.push_back(finish(sourceOf(source.file, entries, first + step), entry.name, entry.open(executor, part)));
+        LoadedTable loaded = entry.open(executor, part);
+        loaded.table.fingerprint = loaded.table.fingerprint.with(file->fingerprint()).with(first + step);
+        opened.push_back(finish(sourceOf(source.file, entries, first + step), entry.name, std::move(loaded)));
     }
     if (opened.empty()) {
         throw Error(skipped.front());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 
 namespace milliard {
 
@@ -8,7 +9,7 @@ struct Point {
     double x = 0;
     double y = 0;
 
-    bool operator==(const Point&) const = default;
+    auto operator<=>(const Point&) const = default;
 };
 
 struct Interval {
@@ -29,6 +30,9 @@ struct Interval {
         return {about + (low - about) * factor, about + (high - about) * factor};
     }
     Interval including(double value) const { return {std::min(low, value), std::max(high, value)}; }
+
+    Interval clippedTo(Interval other) const { return {std::max(low, other.low), std::min(high, other.high)}; }
+    bool isEmpty() const { return low > high; }
 
     bool operator==(const Interval&) const = default;
 };

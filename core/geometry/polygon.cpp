@@ -45,6 +45,25 @@ Polygon::Polygon(std::vector<Point> vertices) : m_cells(std::size_t{side} * side
     }
 }
 
+Polygon::Coverage Polygon::coverageOf(const Box& box) const {
+    const Box shared{box.x.clippedTo(m_bounds.x), box.y.clippedTo(m_bounds.y)};
+    Coverage coverage{.mayBeOutside = shared != box};
+    if (shared.x.isEmpty() || shared.y.isEmpty()) {
+        return coverage;
+    }
+    const int firstColumn = cellOf(shared.x.low, m_bounds.x.low, m_cellsPerUnit.x);
+    const int lastColumn = cellOf(shared.x.high, m_bounds.x.low, m_cellsPerUnit.x);
+    const int lastBand = cellOf(shared.y.high, m_bounds.y.low, m_cellsPerUnit.y);
+    for (int band = cellOf(shared.y.low, m_bounds.y.low, m_cellsPerUnit.y);
+         band <= lastBand && !(coverage.mayBeInside && coverage.mayBeOutside); ++band) {
+        for (int column = firstColumn; column <= lastColumn; ++column) {
+            coverage.mayBeInside |= m_cells[band * side + column] != Cell::Outside;
+            coverage.mayBeOutside |= m_cells[band * side + column] != Cell::Inside;
+        }
+    }
+    return coverage;
+}
+
 void Polygon::addEdge(std::uint32_t index) {
     const auto inCells = [this](Point p) {
         return Point{(p.x - m_bounds.x.low) * m_cellsPerUnit.x, (p.y - m_bounds.y.low) * m_cellsPerUnit.y};

@@ -26,6 +26,13 @@ public:
         return cell == Cell::Boundary ? windsAround(point, band) : cell == Cell::Inside;
     }
 
+    /// What contains() may say of the points in a box. It errs towards both.
+    struct Coverage {
+        bool mayBeInside = false;
+        bool mayBeOutside = false;
+    };
+    Coverage coverageOf(const Box& box) const;
+
 private:
     enum class Cell : std::uint8_t { Outside, Inside, Boundary };
     struct Edge {

@@ -1,40 +1,22 @@
 #include "core/scan/executor.h"
 
 #include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
-
-#ifdef __SANITIZE_THREAD__
 #include <future>
 #include <vector>
-#else
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-#endif
 
 namespace milliard {
 
 #ifdef __SANITIZE_THREAD__
-
 /// Distributions do not instrument oneTBB, so the thread sanitizer cannot see it synchronise.
-class Executor::Pool {
-public:
-    explicit Pool(int /*workers*/) {}
-
-    void run(std::size_t count, const std::function<void(std::size_t)>& work) {
-        std::vector<std::future<void>> others;
-        for (std::size_t worker = 1; worker < count; ++worker) {
-            others.push_back(std::async(std::launch::async, std::cref(work), worker));
-        }
-        work(0);
-        for (std::future<void>& other : others) {
-            other.get();
-        }
-    }
-};
-
+constexpr bool mayUsePool = false;
 #else
+constexpr bool mayUsePool = true;
+#endif
 
 class Executor::Pool {
 public:
@@ -53,21 +35,35 @@ private:
     tbb::task_arena m_arena;
 };
 
-#endif
-
-Executor::Executor(int workers)
+Executor::Executor(int workers, Threads threads)
     : m_workers(static_cast<std::size_t>(workers > 0 ? workers : tbb::info::default_concurrency())),
-      m_pool(std::make_unique<Pool>(static_cast<int>(m_workers))) {}
+      m_pool(mayUsePool && threads == Threads::Pooled ? std::make_unique<Pool>(static_cast<int>(m_workers)) : nullptr) {
+}
 
 Executor::~Executor() = default;
 
+void Executor::run(std::size_t count, const std::function<void(std::size_t)>& work) const {
+    if (m_pool) {
+        m_pool->run(count, work);
+        return;
+    }
+    std::vector<std::future<void>> others;
+    for (std::size_t worker = 1; worker < count; ++worker) {
+        others.push_back(std::async(std::launch::async, std::cref(work), worker));
+    }
+    work(0);
+    for (std::future<void>& other : others) {
+        other.get();
+    }
+}
+
 void Executor::onEveryWorker(const std::function<void(std::size_t)>& work) const {
-    m_pool->run(m_workers, work);
+    run(m_workers, work);
 }
 
 void Executor::forEach(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) const {
     std::atomic<std::size_t> next = 0;
-    m_pool->run(std::clamp<std::size_t>(count, 1, m_workers), [&](std::size_t worker) {
+    run(std::clamp<std::size_t>(count, 1, m_workers), [&](std::size_t worker) {
         try {
             for (std::size_t index = next++; index < count; index = next++) {
                 work(index, worker);

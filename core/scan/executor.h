@@ -10,8 +10,11 @@ namespace milliard {
 /// work has ended, and rethrows the first exception.
 class Executor {
 public:
+    /// Threads of its own are started for each call, and inherit the caller's priority.
+    enum class Threads : bool { Pooled, OfItsOwn };
+
     /// With 0, one worker for each core.
-    explicit Executor(int workers = 0);
+    explicit Executor(int workers = 0, Threads threads = Threads::Pooled);
     ~Executor();
 
     std::size_t workers() const { return m_workers; }
@@ -25,7 +28,10 @@ public:
 private:
     class Pool;
 
+    void run(std::size_t count, const std::function<void(std::size_t worker)>& work) const;
+
     std::size_t m_workers;
+    /// Null with threads of its own.
     std::unique_ptr<Pool> m_pool;
 };
 

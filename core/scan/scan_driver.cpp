@@ -20,9 +20,7 @@ std::int64_t scatteringStride(std::int64_t blocks) {
 } // namespace
 
 ScanDriver::ScanDriver(std::int64_t rows, ScanShape shape, const Executor& executor)
-    : m_executor(executor), m_rows(rows), m_chunkRows(shape.chunkRows),
-      m_blockRows(static_cast<std::int64_t>(shape.chunkRows * shape.chunksPerBlock)),
-      m_blockCount(std::max<std::int64_t>(1, (rows + m_blockRows - 1) / m_blockRows)),
+    : m_executor(executor), m_rows(rows), m_blockRows(shape.blockRows()), m_blockCount(shape.blocksIn(rows)),
       m_stride(scatteringStride(m_blockCount)) {}
 
 RowRange ScanDriver::blockAt(std::int64_t step) const {
@@ -30,17 +28,15 @@ RowRange ScanDriver::blockAt(std::int64_t step) const {
     return {first, static_cast<std::size_t>(std::min(m_blockRows, m_rows - first))};
 }
 
-ScanDriver::Stretch ScanDriver::advance(std::int64_t blocks, const Visitor& visit, Clock::time_point deadline) {
+ScanDriver::Stretch ScanDriver::advance(std::int64_t blocks, const Visitor& visit,
+                                        const std::function<bool()>& isEnough) {
     std::atomic<std::int64_t> claimed = 0;
     std::atomic<std::int64_t> rows = 0;
     m_executor.onEveryWorker([&](std::size_t worker) {
         // A block that was claimed is always finished, so the stretch has no holes.
-        for (std::int64_t offset = claimed++; offset < blocks; offset = Clock::now() < deadline ? claimed++ : blocks) {
+        for (std::int64_t offset = claimed++; offset < blocks; offset = isEnough() ? blocks : claimed++) {
             const RowRange block = blockAt(m_step + offset);
-            for (std::size_t done = 0; done < block.count; done += m_chunkRows) {
-                visit({block.first + static_cast<std::int64_t>(done), std::min(m_chunkRows, block.count - done)},
-                      worker);
-            }
+            visit(block, worker);
             rows += static_cast<std::int64_t>(block.count);
         }
     });

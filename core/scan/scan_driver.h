@@ -3,7 +3,7 @@
 #include "core/scan/executor.h"
 #include "core/table/chunk.h"
 
-#include <chrono>
+#include <algorithm>
 
 namespace milliard {
 
@@ -12,14 +12,29 @@ struct ScanShape {
     std::size_t chunkRows = 8192;
     /// A block is a run of chunks that one worker reads from end to end.
     std::size_t chunksPerBlock = 16;
+
+    std::int64_t blockRows() const { return static_cast<std::int64_t>(chunkRows * chunksPerBlock); }
+    /// An empty table has one empty block.
+    std::int64_t blocksIn(std::int64_t rows) const {
+        return std::max<std::int64_t>(1, (rows + blockRows() - 1) / blockRows());
+    }
+    std::size_t blockOf(std::int64_t row) const { return static_cast<std::size_t>(row / blockRows()); }
+
+    template <class Visit>
+    void forEachChunk(RowRange block, const Visit& visit) const {
+        for (std::size_t done = 0; done < block.count; done += chunkRows) {
+            const std::size_t count = std::min(chunkRows, block.count - done);
+            visit(block.picks != nullptr ? RowRange{block.first, count, block.picks + done}
+                                         : RowRange{block.rowAt(done), count});
+        }
+    }
 };
 
 /// Walks a table round and round on all workers. Blocks come in a scattered order, so that any stretch of the walk is
 /// a fair sample even of a sorted file, and any blockCount() blocks in a row cover the table exactly once.
 class ScanDriver {
 public:
-    using Clock = std::chrono::steady_clock;
-    using Visitor = std::function<void(RowRange chunk, std::size_t worker)>;
+    using Visitor = std::function<void(RowRange block, std::size_t worker)>;
 
     struct Stretch {
         std::int64_t blocks = 0;
@@ -30,15 +45,15 @@ public:
 
     std::int64_t blockCount() const { return m_blockCount; }
 
-    /// Visits the next blocks: at least one, at most `blocks`, and no new one after `deadline`.
-    Stretch advance(std::int64_t blocks, const Visitor& visit, Clock::time_point deadline = Clock::time_point::max());
+    /// Visits the next blocks: at least one, at most `blocks`, and no new one once `isEnough` says so to a worker.
+    Stretch
+    advance(std::int64_t blocks, const Visitor& visit, const std::function<bool()>& isEnough = [] { return false; });
 
 private:
     RowRange blockAt(std::int64_t step) const;
 
     const Executor& m_executor;
     std::int64_t m_rows;
-    std::size_t m_chunkRows;
     std::int64_t m_blockRows;
     std::int64_t m_blockCount;
     std::int64_t m_stride;

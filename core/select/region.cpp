@@ -193,4 +193,8 @@ Region Region::rounded(Point resolution) const {
     return tidy;
 }
 
+Expression clampedLog(const Expression& value) {
+    return Expression::call("log10", {Expression::call("max", {value, Expression::literal(0.0)})});
+}
+
 } // namespace milliard

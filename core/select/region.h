@@ -51,4 +51,7 @@ private:
     std::vector<Point> m_points;
 };
 
+/// What a log axis bins: log10, but with minus infinity for negative values, which are then outside and not null.
+Expression clampedLog(const Expression& value);
+
 } // namespace milliard

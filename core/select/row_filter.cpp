@@ -8,10 +8,6 @@
 namespace milliard {
 namespace {
 
-constexpr std::size_t wordsFor(std::size_t bits) {
-    return (bits + 63) / 64;
-}
-
 void packTrue(const Chunk& condition, std::span<std::uint64_t> words) {
     static_assert(std::endian::native == std::endian::little);
     std::ranges::fill(words, 0);
@@ -35,39 +31,92 @@ void packTrue(const Chunk& condition, std::span<std::uint64_t> words) {
     }
 }
 
-void listSetBits(std::span<const std::uint64_t> words, std::vector<std::uint32_t>& places) {
-    std::array<std::uint32_t, maxChunkRows> found;
-    std::size_t count = 0;
-    for (std::uint32_t index = 0; index < words.size(); ++index) {
-        for (std::uint64_t word = words[index]; word != 0; word &= word - 1) {
-            found[count++] = index * 64 + std::countr_zero(word);
-        }
-    }
-    places.assign(found.begin(), found.begin() + count);
-}
-
 } // namespace
 
-RowMask::RowMask(std::int64_t rows, std::size_t chunkRows)
-    : m_chunkRows(chunkRows), m_wordsPerChunk(wordsFor(chunkRows)),
-      m_isKnown((static_cast<std::size_t>(rows) + chunkRows - 1) / chunkRows),
-      m_words(std::make_unique_for_overwrite<std::uint64_t[]>(m_isKnown.size() * m_wordsPerChunk)) {}
-
 Frame& RowFilter::apply(Frame& frame) const {
-    if (!m_condition) {
+    if (!condition) {
         return frame;
     }
-    return frame.subset(m_condition->key, [this, &frame](std::vector<std::uint32_t>& places) {
-        const auto evaluate = [&](std::span<std::uint64_t> words) { packTrue(frame.evaluate(*m_condition), words); };
-        if (m_mask) {
-            listSetBits(m_mask->bitsOf(frame.range().first, evaluate), places);
-            return;
-        }
+    return frame.subset(condition->key, [this, &frame](std::vector<std::uint32_t>& places) {
         std::array<std::uint64_t, wordsFor(maxChunkRows)> storage;
         const std::span<std::uint64_t> words = std::span(storage).first(wordsFor(frame.size()));
-        evaluate(words);
-        listSetBits(words, places);
+        packTrue(frame.evaluate(*condition), words);
+        places.clear();
+        listSetBits(words, 0, places);
     });
+}
+
+BlockWalk::BlockWalk(const RowFilter& filter, ScanShape shape, RowRange block)
+    : m_filter(filter), m_shape(shape), m_block(block),
+      m_members(filter.members ? filter.members->find(block.first) : nullptr) {
+    static const std::vector<std::uint32_t> none;
+    if (!filter.skips.empty() && filter.skips[shape.blockOf(block.first)]) {
+        m_picks = &none;
+        return;
+    }
+    if (filter.candidates) {
+        m_picks = &filter.candidates->find(block.first)->offsets;
+    }
+    if (m_members != nullptr && m_members->isListed() && m_members->offsets.size() <= rowsToRead()) {
+        m_picks = &m_members->offsets;
+    }
+}
+
+void BlockWalk::takeFrom(Frame& chunk, const Taker& take) {
+    const auto choose = [&](std::vector<std::uint32_t>& places) {
+        const std::size_t count = wordsFor(m_shape.chunkRows);
+        const std::size_t first =
+            static_cast<std::size_t>(chunk.range().first - m_block.first) / m_shape.chunkRows * count;
+        if (m_members == nullptr) {
+            m_found.bits.resize(count * m_shape.chunksPerBlock);
+            packTrue(chunk.evaluate(*m_filter.condition), std::span(m_found.bits).subspan(first, count));
+            m_rowsTested += chunk.size();
+        }
+        places.clear();
+        listSetBits(std::span((m_members != nullptr ? *m_members : m_found).bits).subspan(first, count), 0, places);
+    };
+    if (Frame& chosen = m_filter.condition ? chunk.subset(m_filter.condition->key, choose) : chunk; chosen.size() > 0) {
+        take(chosen);
+    }
+}
+
+void BlockWalk::finish() {
+    // Of the walks that share a condition, only the first tests it.
+    if (m_filter.members && m_rowsTested == m_block.count) {
+        m_filter.members->store(m_block.first, std::move(m_found));
+    }
+}
+
+void BlockWalk::run(Frame& frame, const Taker& take) {
+    if (!needsEveryChunk()) {
+        runOverPicks(frame, take);
+        return;
+    }
+    m_shape.forEachChunk(m_block, [&](RowRange chunk) {
+        frame.moveTo(chunk);
+        takeFrom(frame, take);
+    });
+    finish();
+}
+
+void BlockWalk::runOverPicks(Frame& frame, const Taker& take) {
+    const bool areMembers = m_members != nullptr && m_picks == &m_members->offsets;
+    const bool findsMembers = m_filter.members && m_members == nullptr && m_filter.candidates &&
+                              !m_filter.areCandidatesWindowed &&
+                              m_picks == &m_filter.candidates->find(m_block.first)->offsets;
+    m_shape.forEachChunk({m_block.first, m_picks->size(), m_picks->data()}, [&](RowRange picks) {
+        frame.moveTo(picks);
+        Frame& chosen = areMembers ? frame : m_filter.apply(frame);
+        for (std::size_t index = 0; findsMembers && index < chosen.size(); ++index) {
+            m_found.offsets.push_back(static_cast<std::uint32_t>(chosen.rowAt(index) - m_block.first));
+        }
+        if (chosen.size() > 0) {
+            take(chosen);
+        }
+    });
+    if (findsMembers) {
+        m_filter.members->store(m_block.first, std::move(m_found));
+    }
 }
 
 } // namespace milliard

@@ -1,51 +1,54 @@
 #pragma once
 
 #include "core/expr/frame.h"
-
-#include <atomic>
+#include "core/select/row_set.h"
 
 namespace milliard {
 
-/// A bit for each row of a table, filled in chunk by chunk as scans pass. Each chunk has one writer at a time.
-class RowMask {
-public:
-    RowMask(std::int64_t rows, std::size_t chunkRows);
+/// The rows where a condition is true, and what is known of where they are. The default keeps every row.
+struct RowFilter {
+    StepPtr condition;
+    /// Those rows, as far as they have been found. Reading a block adds to them.
+    std::shared_ptr<RowSet> members;
 
-    std::size_t bytes() const { return m_isKnown.size() * m_wordsPerChunk * sizeof(std::uint64_t); }
+    /// No row matters but these, which are all listed.
+    std::shared_ptr<const RowSet> candidates;
+    /// They leave out members too, such as those beyond a view.
+    bool areCandidatesWindowed = false;
+    /// For each block, whether no row of it matters. May be empty.
+    std::vector<bool> skips;
 
-    /// The bits of the chunk that starts at `firstRow`; `compute` fills them in the first time.
-    template <class Compute>
-    std::span<const std::uint64_t> bitsOf(std::int64_t firstRow, const Compute& compute) {
-        const std::size_t chunk = static_cast<std::size_t>(firstRow) / m_chunkRows;
-        const std::span<std::uint64_t> words(&m_words[chunk * m_wordsPerChunk], m_wordsPerChunk);
-        if (!m_isKnown[chunk].load(std::memory_order_acquire)) {
-            compute(words);
-            m_isKnown[chunk].store(true, std::memory_order_release);
-        }
-        return words;
-    }
-
-private:
-    std::size_t m_chunkRows;
-    std::size_t m_wordsPerChunk;
-    std::vector<std::atomic<bool>> m_isKnown;
-    std::unique_ptr<std::uint64_t[]> m_words;
+    /// Evaluates the condition.
+    Frame& apply(Frame& frame) const;
 };
 
-/// Narrows frames to the rows where a condition is true.
-class RowFilter {
+/// Takes one worker through one block, in the cheapest way that a filter allows.
+class BlockWalk {
 public:
-    /// Keeps every row.
-    RowFilter() = default;
-    /// With a mask, frames must be that mask's chunks, and the condition is evaluated only once for each.
-    explicit RowFilter(StepPtr condition, std::shared_ptr<RowMask> mask = {})
-        : m_condition(std::move(condition)), m_mask(std::move(mask)) {}
+    using Taker = std::function<void(Frame&)>;
 
-    Frame& apply(Frame& frame) const;
+    BlockWalk(const RowFilter& filter, ScanShape shape, RowRange block);
+
+    /// Then several walks can share each chunk: call takeFrom() with each in turn, and then finish().
+    bool needsEveryChunk() const { return m_picks == nullptr; }
+    void takeFrom(Frame& chunk, const Taker& take);
+    void finish();
+
+    /// Does it all, whichever the way. `take` gets no empty frames.
+    void run(Frame& frame, const Taker& take);
+
+    std::size_t rowsToRead() const { return needsEveryChunk() ? m_block.count : m_picks->size(); }
 
 private:
-    StepPtr m_condition;
-    std::shared_ptr<RowMask> m_mask;
+    void runOverPicks(Frame& frame, const Taker& take);
+
+    const RowFilter& m_filter;
+    ScanShape m_shape;
+    RowRange m_block;
+    const RowSet::Block* m_members;
+    const std::vector<std::uint32_t>* m_picks = nullptr;
+    RowSet::Block m_found;
+    std::size_t m_rowsTested = 0;
 };
 
 } // namespace milliard

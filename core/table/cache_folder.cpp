@@ -1,6 +1,8 @@
 #include "core/table/cache_folder.h"
 
+#include "core/base/atomic_file.h"
 #include "core/base/error.h"
+#include "core/table/output_file.h"
 
 #include <QFile>
 #include <QStandardPaths>
@@ -10,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <vector>
 
 namespace milliard {
@@ -18,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double defaultGigabytes = 50;
-constexpr std::time_t abandonedAfterSeconds = std::time_t{24} * 3600;
+constexpr const char* budgetFile = "budget-gb";
 
 struct Entry {
     fs::path path;
@@ -34,12 +37,6 @@ fs::path configuredDirectory() {
     return fs::path(QFile::encodeName(general).toStdString()) / "milliard";
 }
 
-double capacityInBytes() {
-    bool isNumber = false;
-    const double gigabytes = qgetenv("MILLIARD_CACHE_GB").toDouble(&isNumber);
-    return 1e9 * (isNumber ? gigabytes : defaultGigabytes);
-}
-
 fs::path created(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
@@ -50,20 +47,20 @@ fs::path created(const fs::path& folder) {
 }
 
 /// Also deletes what a killed program left half written. Another copy may be deleting too, so nothing here fails.
-std::vector<Entry> finishedEntries(const fs::path& folder) {
+std::vector<Entry> finishedEntries() {
     std::vector<Entry> entries;
     std::error_code ignored;
-    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(cacheEntryFolder(), ignored)) {
         struct stat status{};
         if (::stat(file.path().c_str(), &status) != 0) {
             continue;
         }
-        if (file.path().extension() == ".columns") {
+        if (AtomicFile::isAbandoned(file.path())) {
+            fs::remove(file.path(), ignored);
+        } else if (file.path().extension() != ".part") {
             entries.push_back({file.path(),
                                static_cast<std::uint64_t>(status.st_size),
                                {status.st_atim.tv_sec, status.st_atim.tv_nsec}});
-        } else if (file.path().extension() == ".part" && std::time(nullptr) - status.st_ctime > abandonedAfterSeconds) {
-            fs::remove(file.path(), ignored);
         }
     }
     return entries;
@@ -75,21 +72,50 @@ fs::path cacheDirectory() {
     return created(configuredDirectory());
 }
 
-fs::path columnCacheFolder() {
-    return created(configuredDirectory() / "columns");
+fs::path cacheEntryFolder() {
+    return created(configuredDirectory() / "entries");
 }
 
-void makeRoomInColumnCache(std::uint64_t bytes) {
-    std::vector<Entry> entries = finishedEntries(columnCacheFolder());
+std::uint64_t diskBudget() {
+    bool isNumber = false;
+    double gigabytes = qgetenv("MILLIARD_CACHE_GB").toDouble(&isNumber);
+    if (!isNumber && !(std::ifstream(configuredDirectory() / budgetFile) >> gigabytes)) {
+        gigabytes = defaultGigabytes;
+    }
+    return gigabytes > 0 ? static_cast<std::uint64_t>(1e9 * std::min(gigabytes, 1e9)) : 0;
+}
+
+void setDiskBudget(std::uint64_t bytes) {
+    const fs::path path = cacheDirectory() / budgetFile;
+    AtomicFile pending(path);
+    OutputFile(pending.temporaryPath(), path).append(fmt::format("{}\n", static_cast<double>(bytes) / 1e9));
+    pending.commit(AtomicFile::Flush::Skip);
+    makeRoomInCache(0);
+}
+
+std::uint64_t cacheSize() {
+    std::uint64_t bytes = 0;
+    for (const Entry& entry : finishedEntries()) {
+        bytes += entry.bytes;
+    }
+    return bytes;
+}
+
+void makeRoomInCache(std::uint64_t bytes) {
+    std::vector<Entry> entries = finishedEntries();
     std::ranges::sort(entries, std::greater<>(), &Entry::lastUse);
-    const double capacity = capacityInBytes();
+    const std::uint64_t budget = diskBudget();
     for (const Entry& entry : entries) {
         bytes += entry.bytes;
-        if (static_cast<double>(bytes) > capacity) {
+        if (bytes > budget) {
             std::error_code ignored;
             fs::remove(entry.path, ignored);
         }
     }
+}
+
+void clearCache() {
+    makeRoomInCache(diskBudget() + 1);
 }
 
 void markAsUsed(const fs::path& entry) {

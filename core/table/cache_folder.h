@@ -6,15 +6,21 @@
 namespace milliard {
 
 /// MILLIARD_CACHE_DIR, or else "milliard" in the user's cache. It is created if need be; throws Error if that fails.
-/// Eviction looks only at its subfolder "columns".
 std::filesystem::path cacheDirectory();
 
-/// The subfolder that holds the column cache's entries, created likewise.
-std::filesystem::path columnCacheFolder();
+/// The subfolder that holds the entries, created likewise. Nothing outside it is ever deleted.
+std::filesystem::path cacheEntryFolder();
 
-/// Deletes the least recently used entries until `bytes` more stay within MILLIARD_CACHE_GB.
+/// In bytes. It is kept beside the entries, so that the window and the command line agree. MILLIARD_CACHE_GB wins.
+std::uint64_t diskBudget();
+void setDiskBudget(std::uint64_t bytes);
+
+std::uint64_t cacheSize();
+
+/// Deletes the least recently used entries until `bytes` more stay within the budget.
 /// Whoever has mapped a deleted entry can go on reading it.
-void makeRoomInColumnCache(std::uint64_t bytes);
+void makeRoomInCache(std::uint64_t bytes);
+void clearCache();
 
 void markAsUsed(const std::filesystem::path& entry);
 

@@ -11,9 +11,15 @@ namespace milliard {
 
 inline constexpr double nullNumber = std::numeric_limits<double>::quiet_NaN();
 
+/// `count` rows: consecutive ones from `first` on, or else those that lie `picks[i]` after it.
 struct RowRange {
     std::int64_t first = 0;
     std::size_t count = 0;
+    const std::uint32_t* picks = nullptr;
+
+    std::int64_t rowAt(std::size_t index) const {
+        return first + static_cast<std::int64_t>(picks != nullptr ? picks[index] : index);
+    }
 };
 
 /// A borrowed run of values: contiguous, aligned for their type, in this machine's byte order.

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/table/byte_order.h"
-#include "core/table/cache_folder.h"
 #include "core/table/decoded_columns.h"
 
 #include <QDataStream>
@@ -12,14 +11,8 @@
 namespace milliard {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int layoutVersion = 1;
 constexpr std::uint64_t alignment = 64;
-
-/// A finished entry gets this modification time, the start of 2001. Any later write changes it, which shows damage
-/// without reading the data.
-const auto seal = std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(978'307'200)));
 
 struct Preamble {
     std::uint64_t contentsBytes;
@@ -146,29 +139,22 @@ LoadedTable load(const MappedFilePtr& file) {
     return loaded;
 }
 
-fs::path entryPath(const Digest& key) {
-    return columnCacheFolder() / (key.with(layoutVersion).hex() + ".columns");
+std::string entryName(const Digest& key) {
+    return key.with(layoutVersion).hex() + ".columns";
 }
 
 } // namespace
 
 std::optional<LoadedTable> findInCache(const Digest& key) {
-    const fs::path path = entryPath(key);
-    std::error_code missing;
-    if (fs::last_write_time(path, missing) != seal) {
-        return std::nullopt;
-    }
     try {
-        LoadedTable loaded = load(std::make_shared<MappedFile>(path));
-        markAsUsed(path);
-        return loaded;
+        const MappedFilePtr file = findEntry(entryName(key));
+        return file ? std::optional(load(file)) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;
     }
 }
 
-CacheWriter::CacheWriter(const Digest& key, CacheContents contents)
-    : m_contents(std::move(contents)), m_path(entryPath(key)) {
+CacheWriter::CacheWriter(const Digest& key, CacheContents contents) : m_contents(std::move(contents)) {
     QByteArray bytes;
     QDataStream stream(&bytes, QIODevice::WriteOnly);
     transfer(Saver{stream}, m_contents);
@@ -177,30 +163,18 @@ CacheWriter::CacheWriter(const Digest& key, CacheContents contents)
     const Layout layout = layOut(m_contents, preamble.contentsBytes);
     m_extents = layout.columns;
 
-    m_pending.emplace(m_path);
-    m_file.emplace(m_pending->temporaryPath(), m_path);
-    m_file->reserve(layout.fileBytes);
-    // Only now, so that a file which claims an absurd size does not empty the cache.
-    makeRoomInColumnCache(layout.fileBytes);
-    m_file->append({reinterpret_cast<const char*>(&preamble), sizeof preamble});
-    m_file->append(serialised);
+    OutputFile& file = m_entry.emplace(entryName(key), layout.fileBytes).file();
+    file.reserve(layout.fileBytes);
+    file.append({reinterpret_cast<const char*>(&preamble), sizeof preamble});
+    file.append(serialised);
 }
 
 ColumnWriter CacheWriter::column(std::size_t index, ColumnPosition start) const {
-    return {*m_file, m_extents[index], m_contents.columns[index].type, start};
+    return {m_entry->file(), m_extents[index], m_contents.columns[index].type, start};
 }
 
 LoadedTable CacheWriter::commit() {
-    std::error_code ignored; // An entry without its seal serves this once, and is then rebuilt.
-    fs::last_write_time(m_pending->temporaryPath(), seal, ignored);
-    // Mapped before it gets its name, from when on another running copy may evict it.
-    const auto file = std::make_shared<MappedFile>(m_file->lastingPath(), m_path);
-    // The user may have cleared the cache meanwhile.
-    if (fs::exists(m_pending->temporaryPath(), ignored)) {
-        m_pending->commit();
-        markAsUsed(m_path);
-    }
-    return load(file);
+    return load(m_entry->commit(AtomicFile::Flush::ToDisk));
 }
 
 } // namespace milliard

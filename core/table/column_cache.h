@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/atomic_file.h"
-#include "core/base/digest.h"
+#include "core/table/cache_entry.h"
 #include "core/table/column_writer.h"
 #include "core/table/table.h"
 
@@ -41,9 +40,7 @@ public:
 private:
     CacheContents m_contents;
     std::vector<ColumnExtents> m_extents;
-    std::filesystem::path m_path;
-    std::optional<AtomicFile> m_pending;
-    std::optional<OutputFile> m_file;
+    std::optional<PendingEntry> m_entry;
 };
 
 } // namespace milliard

@@ -24,7 +24,7 @@ public:
 
     const char* row(std::int64_t number) const { return m_first + static_cast<std::size_t>(number) * m_stride; }
     std::size_t valuesIn(RowRange rows) const { return rows.count * m_valuesPerRow; }
-    bool arePacked() const { return m_stride == m_valueBytes * m_valuesPerRow; }
+    bool arePacked(RowRange rows) const { return rows.picks == nullptr && m_stride == m_valueBytes * m_valuesPerRow; }
     bool areAligned() const { return reinterpret_cast<std::uintptr_t>(m_first) % m_valueBytes == 0; }
 
     /// Stores `decode(address)` for every value of `rows`.
@@ -35,15 +35,22 @@ public:
         const std::size_t stride = m_stride;
         const std::size_t valuesPerRow = m_valuesPerRow;
         const std::size_t valueBytes = m_valueBytes;
-        if (valuesPerRow == 1) {
+        if (valuesPerRow == 1 && rows.picks == nullptr) {
             for (std::size_t index = 0; index < rows.count; ++index) {
                 to[index] = decode(from + index * stride);
             }
-            return;
-        }
-        for (std::size_t index = 0; index < rows.count; ++index) {
-            for (std::size_t element = 0; element < valuesPerRow; ++element) {
-                *to++ = decode(from + index * stride + element * valueBytes);
+        } else if (valuesPerRow == 1) {
+            constexpr std::size_t ahead = 32;
+            for (std::size_t index = 0; index < rows.count; ++index) {
+                __builtin_prefetch(from + rows.picks[std::min(index + ahead, rows.count - 1)] * stride);
+                to[index] = decode(from + rows.picks[index] * stride);
+            }
+        } else {
+            for (std::size_t index = 0; index < rows.count; ++index) {
+                const char* cell = row(rows.rowAt(index));
+                for (std::size_t element = 0; element < valuesPerRow; ++element) {
+                    *to++ = decode(cell + element * valueBytes);
+                }
             }
         }
     }
@@ -60,12 +67,11 @@ template <class T>
 class NumberColumn : public Column {
 public:
     NumberColumn(Cells cells, DataType type, bool swapped)
-        : m_cells(std::move(cells)), m_type(type), m_swapped(swapped && sizeof(T) > 1),
-          m_inPlace(!m_swapped && m_cells.arePacked() && m_cells.areAligned()) {}
+        : m_cells(std::move(cells)), m_type(type), m_swapped(swapped && sizeof(T) > 1) {}
 
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
         const std::size_t count = m_cells.valuesIn(rows);
-        if (m_inPlace) {
+        if (!m_swapped && m_cells.arePacked(rows) && m_cells.areAligned()) {
             return {m_type, count, m_cells.row(rows.first)};
         }
         T* values = buffer.values<T>(count).data();
@@ -73,7 +79,7 @@ public:
             m_cells.decodeInto(values, rows, [](const char* from) {
                 return std::bit_cast<T>(byteSwapped(loadUnaligned<BitsOf<T>>(from)));
             });
-        } else if (m_cells.arePacked()) {
+        } else if (m_cells.arePacked(rows)) {
             std::copy_n(m_cells.row(rows.first), count * sizeof(T), reinterpret_cast<char*>(values));
         } else {
             m_cells.decodeInto(values, rows, [](const char* from) { return loadUnaligned<T>(from); });
@@ -85,7 +91,6 @@ private:
     Cells m_cells;
     DataType m_type;
     bool m_swapped;
-    bool m_inPlace;
 };
 
 /// A file may hold any byte for true, but a Chunk only 1.
@@ -96,7 +101,7 @@ public:
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
         const std::size_t count = m_cells.valuesIn(rows);
         const auto* stored = reinterpret_cast<const std::uint8_t*>(m_cells.row(rows.first));
-        if (m_cells.arePacked() && unionOfBytes(stored, count) <= 1) {
+        if (m_cells.arePacked(rows) && unionOfBytes(stored, count) <= 1) {
             return {DataType::Bool, count, stored};
         }
         std::uint8_t* values = buffer.values<std::uint8_t>(count).data();
@@ -133,17 +138,26 @@ public:
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
         const std::span<std::string_view> values = buffer.values<std::string_view>(rows.count * m_valuesPerRow);
         ChunkBuffer scratch;
-        const std::int64_t first = rows.first * static_cast<std::int64_t>(m_valuesPerRow);
-        const Chunk bounds = m_bounds->read({first, values.size() + 1}, scratch);
-        visitType(bounds.type, [&]<class T>(T) {
-            if constexpr (std::is_integral_v<T>) {
-                cut(bounds.values<std::make_unsigned_t<T>>().data(), rows.first, values);
-            }
-        });
+        if (rows.picks == nullptr) {
+            readRun(rows.first, values, scratch);
+        }
+        for (std::size_t index = 0; rows.picks != nullptr && index < rows.count; ++index) {
+            readRun(rows.rowAt(index), values.subspan(index * m_valuesPerRow, m_valuesPerRow), scratch);
+        }
         return Chunk::of(values);
     }
 
 private:
+    void readRun(std::int64_t firstRow, std::span<std::string_view> values, ChunkBuffer& scratch) const {
+        const std::int64_t first = firstRow * static_cast<std::int64_t>(m_valuesPerRow);
+        const Chunk bounds = m_bounds->read({first, values.size() + 1}, scratch);
+        visitType(bounds.type, [&]<class T>(T) {
+            if constexpr (std::is_integral_v<T>) {
+                cut(bounds.values<std::make_unsigned_t<T>>().data(), firstRow, values);
+            }
+        });
+    }
+
     template <class Bound>
     void cut(const Bound* bounds, std::int64_t firstRow, std::span<std::string_view> values) const {
         for (std::size_t index = 0; index < values.size(); ++index) {
@@ -172,7 +186,7 @@ public:
         std::uint8_t* values = buffer.values<std::uint8_t>(rows.count).data();
         const auto* bits = reinterpret_cast<const std::uint8_t*>(m_bits.data());
         for (std::size_t index = 0; index < rows.count; ++index) {
-            const std::size_t bit = static_cast<std::size_t>(rows.first) + index;
+            const auto bit = static_cast<std::size_t>(rows.rowAt(index));
             values[index] = (bits[bit / 8] >> (bit % 8) & 1) == 0;
         }
         return {DataType::Bool, rows.count, values};

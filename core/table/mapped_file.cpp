@@ -39,6 +39,7 @@ MappedFile::MappedFile(const std::filesystem::path& path, const std::filesystem:
     m_device = status.st_dev;
     m_inode = status.st_ino;
     m_modified = status.st_mtim;
+    m_changed = status.st_ctim;
 
     const auto size = static_cast<std::size_t>(status.st_size);
     if (size > 0) {
@@ -75,7 +76,9 @@ Digest MappedFile::fingerprint() const {
         .with(m_inode)
         .with(m_bytes.size())
         .with(m_modified.tv_sec)
-        .with(m_modified.tv_nsec);
+        .with(m_modified.tv_nsec)
+        .with(m_changed.tv_sec)
+        .with(m_changed.tv_nsec);
 }
 
 void MappedFile::checkIntact() const {

@@ -39,6 +39,8 @@ private:
     std::uint64_t m_device = 0;
     std::uint64_t m_inode = 0;
     std::timespec m_modified{};
+    /// Unlike the modification time, no program can set it back.
+    std::timespec m_changed{};
     std::string_view m_bytes;
     std::optional<FaultGuard> m_guard;
 };

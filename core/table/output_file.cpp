@@ -56,12 +56,16 @@ void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) const {
     startWriteback(offset, bytes.size());
 }
 
-void OutputFile::reserve(std::uint64_t size) const {
+void OutputFile::requireRoom(std::uint64_t size) const {
     struct statvfs disk{};
     if (::fstatvfs(m_descriptor, &disk) == 0 && disk.f_blocks > 0 && size > disk.f_bavail * disk.f_frsize) {
         fail("cannot write {}: it needs {:.3g} GB, and the disk has {:.3g} GB free", m_destination.string(),
              static_cast<double>(size) / 1e9, static_cast<double>(disk.f_bavail * disk.f_frsize) / 1e9);
     }
+}
+
+void OutputFile::reserve(std::uint64_t size) const {
+    requireRoom(size);
     if (::ftruncate(m_descriptor, static_cast<off_t>(size)) != 0) {
         failWithErrno();
     }

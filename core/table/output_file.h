@@ -31,6 +31,8 @@ public:
     /// For any number of threads at once.
     void writeAt(std::uint64_t offset, std::string_view bytes) const;
 
+    /// Fails now if the disk cannot hold `size` more bytes.
+    void requireRoom(std::uint64_t size) const;
     /// Makes the file `size` bytes long, with zeros, and fails now if the disk cannot hold that many.
     void reserve(std::uint64_t size) const;
 

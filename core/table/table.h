@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/digest.h"
 #include "core/table/chunk.h"
 #include "core/table/schema.h"
 
@@ -24,6 +25,8 @@ struct Table {
     /// Throws Error if the file has changed beneath its mapping, which makes what was read from it worthless.
     /// Called after reading and before any result is shown.
     std::function<void()> checkIntact = [] {};
+    /// The same at each opening for as long as the values are, so that what is derived from them can stay in the cache.
+    Digest fingerprint;
 };
 
 } // namespace milliard

@@ -7,9 +7,6 @@
 namespace milliard {
 namespace {
 
-/// Sparse counts are drawn in bins up to 2^this times as wide.
-constexpr int mostCoarsening = 3;
-
 bool covers(const Box& outer, const Box& inner) {
     return outer.contains({inner.x.low, inner.y.low}) && outer.contains({inner.x.high, inner.y.high});
 }
@@ -59,9 +56,8 @@ void DensityView::ask(const Box& viewport) {
     // A statistic needs several rows in a bin, and cannot be coarsened afterwards.
     const double pixelsPerBin = isCount || showsMarkers() ? 1 / devicePixelRatioF() : 2;
     const auto axisFor = [&](Direction direction, Interval range, int pixels) {
-        const LatticeBins bins =
-            LatticeBins::covering(range, range.size() / pixels * pixelsPerBin, facts(direction).profile.quantum);
-        return Axis{resolved(settings().axis(direction).binned()), bins.alignedTo(mostCoarsening)};
+        return Axis{resolved(settings().axis(direction).binned()),
+                    LatticeBins::forView(range, pixels / pixelsPerBin, facts(direction).profile.quantum)};
     };
     const QRect area = canvas().plotArea();
     const GridRequest counts{
@@ -95,7 +91,7 @@ void DensityView::receive(const Answers& answers, const std::vector<Layer>& laye
         const bool isFew = rows <= mostMarkers;
         if (index == 0 && picture.isCount && !isFew) {
             levels = DensityMap::levelsForSparseness(base, answers.each[0].progress,
-                                                     mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
+                                                     LatticeBins::mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
         }
         Sheet& sheet = picture.sheets.emplace_back(
             Sheet{layers[index].name,

@@ -61,6 +61,7 @@ LoadedTable openTable(const MappedFile& file, const Executor& executor, const Pr
         throw;
     }
     loaded->table.info.description = sidecar.description;
+    loaded->table.fingerprint = key;
     return std::move(*loaded);
 }
 

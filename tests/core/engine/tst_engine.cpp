@@ -31,7 +31,9 @@ public:
             fail("row {} is broken", brokenRow);
         }
         const std::span<std::int64_t> values = buffer.values<std::int64_t>(rows.count);
-        std::iota(values.begin(), values.end(), rows.first);
+        for (std::size_t index = 0; index < rows.count; ++index) {
+            values[index] = rows.rowAt(index);
+        }
         return Chunk::of(values);
     }
 
@@ -48,7 +50,11 @@ public:
 
 /// Two such columns, x and y.
 struct WatchedTable {
-    explicit WatchedTable(std::int64_t rows) { table->info.rows = rows; }
+    explicit WatchedTable(std::int64_t rows) {
+static int made = 0;
+table->info.rows = rows;
+table->fingerprint = Digest().with(++made);
+}
 
     std::shared_ptr<WatchedColumn> x = std::make_shared<WatchedColumn>();
     std::shared_ptr<WatchedColumn> y = std::make_shared<WatchedColumn>();
@@ -150,9 +156,9 @@ private Q_SLOTS:
             };
             std::int64_t rows = 0;
             for (std::int64_t left = driver.blockCount(); left > 0;) {
-                const auto deadline =
-                    drawOneOf({ScanDriver::Clock::time_point(), ScanDriver::Clock::time_point::max()});
-                const ScanDriver::Stretch stretch = driver.advance(drawInteger(1, left), visit, deadline);
+                const bool isHurried = drawChance(0.5);
+                const ScanDriver::Stretch stretch =
+                    driver.advance(drawInteger(1, left), visit, [=] { return isHurried; });
                 left -= stretch.blocks;
                 rows += stretch.rows;
             }
@@ -282,15 +288,15 @@ private Q_SLOTS:
         const WatchedTable rows(1000);
         QueriedTable table(rows.table);
         Query query = table.query(histogram(1000, 2), "y < 700");
-        QVERIFY(!table.engine().await(query).wasCached);
-        QVERIFY(table.engine().await(query).wasCached);
+        QCOMPARE(table.engine().await(query).way, Answer::Way::Scan);
+        QCOMPARE(table.engine().await(query).way, Answer::Way::Remembered);
         QCOMPARE(table.ask<Grid>(histogram(1000, 4), "y < 700").layers[0].values,
                  std::vector({250.0, 250.0, 200.0, 0.0}));
         QCOMPARE(rows.y->rowsRead.load(), 1000);
         QCOMPARE(rows.x->rowsRead.load(), 2 * 700);
 
         query.mayReuse = false;
-        QVERIFY(!table.engine().await(query).wasCached);
+        QCOMPARE(table.engine().await(query).way, Answer::Way::Scan);
         QCOMPARE(rows.y->rowsRead.load(), 2000);
     }
 

@@ -28,7 +28,7 @@ bool isCached(int key) {
 }
 
 std::filesystem::path onlyEntry() {
-    return std::filesystem::directory_iterator(columnCacheFolder())->path();
+    return std::filesystem::directory_iterator(cacheEntryFolder())->path();
 }
 
 } // namespace
@@ -79,7 +79,7 @@ private Q_SLOTS:
             const CacheWriter abandoned(Digest().with(1), {1, {{"x"}}, {0}});
             QVERIFY(!isCached(1));
         }
-        QVERIFY(is_empty(columnCacheFolder()));
+        QVERIFY(is_empty(cacheEntryFolder()));
         store(1, 2);
         QVERIFY(isCached(1));
         COMPARE_TEXT(tableText(findInCache(Digest().with(1))->table), "x float64: 1 1\n");

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/engine/fine_histograms.h"
+#include "core/engine/indexer.h"
+#include "core/engine/result_cache.h"
+#include "core/engine/scheduler.h"
+#include "core/engine/surveys.h"
+
+namespace milliard {
+
+/// The parts of a local engine. The scheduler comes last, so that its threads end before anything that they use.
+struct Workshop {
+    Workshop(const Executor& executor, const Tuning& tuning) : executor(executor), tuning(tuning) {}
+
+    bool isLarge(const Table& table) const { return table.info.rows >= tuning.largeRows; }
+
+    const Executor& executor;
+    const Tuning tuning;
+    ResultCache cache{0};
+    Indexer indexer{tuning, executor.workers()};
+    Surveys surveys{*this};
+    FineHistograms fineHistograms{*this};
+    Scheduler scheduler{tuning.shape, executor};
+};
+
+} // namespace milliard

@@ -1,0 +1,89 @@
+#include "core/table/cache_entry.h"
+
+#include "core/base/error.h"
+#include "core/table/byte_order.h"
+#include "core/table/cache_folder.h"
+
+namespace milliard {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A finished entry gets this modification time, the start of 2001. Any later write changes it, which shows damage
+/// without reading the data.
+const auto seal = std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(978'307'200)));
+
+} // namespace
+
+bool hasEntry(const std::string& name) {
+    std::error_code missing;
+    return fs::last_write_time(cacheEntryFolder() / name, missing) == seal;
+}
+
+MappedFilePtr findEntry(const std::string& name) {
+    try {
+        if (!hasEntry(name)) {
+            return nullptr;
+        }
+        auto file = std::make_shared<MappedFile>(cacheEntryFolder() / name);
+        markAsUsed(file->absolutePath());
+        return file;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+void removeEntry(const std::string& name) {
+    std::error_code ignored;
+    fs::remove(cacheEntryFolder() / name, ignored);
+}
+
+PendingEntry::PendingEntry(const std::string& name, std::uint64_t bytes)
+    : m_path(cacheEntryFolder() / name), m_pending(m_path), m_file(m_pending.temporaryPath(), m_path) {
+    // What killed programs left goes first. Others go last, so that a file which claims an absurd size evicts none.
+    makeRoomInCache(0);
+    m_file.requireRoom(bytes);
+    makeRoomInCache(bytes);
+}
+
+MappedFilePtr PendingEntry::mapSoFar() const {
+    return std::make_shared<MappedFile>(m_file.lastingPath(), m_path);
+}
+
+MappedFilePtr PendingEntry::commit(AtomicFile::Flush flush) {
+    std::error_code ignored; // An entry without its seal serves this once, and is then rebuilt.
+    fs::last_write_time(m_pending.temporaryPath(), seal, ignored);
+    // Mapped before it gets its name, from when on another running copy may evict it.
+    MappedFilePtr file = mapSoFar();
+    // The user may have deleted the cache meanwhile.
+    if (fs::exists(m_pending.temporaryPath(), ignored)) {
+        m_pending.commit(flush);
+        markAsUsed(m_path);
+    }
+    return file;
+}
+
+void storeNote(const std::string& name, std::string_view bytes) {
+    if (bytes.size() > diskBudget()) {
+        return;
+    }
+    PendingEntry entry(name, bytes.size());
+    const Digest checksum = Digest().with(bytes);
+    entry.file().append({reinterpret_cast<const char*>(&checksum), sizeof checksum});
+    entry.file().append(bytes);
+    entry.commit(AtomicFile::Flush::Skip);
+}
+
+std::optional<std::string> loadNote(const std::string& name) {
+    const MappedFilePtr file = findEntry(name);
+    if (!file || file->bytes().size() < sizeof(Digest)) {
+        return std::nullopt;
+    }
+    std::string bytes(file->bytes().substr(sizeof(Digest)));
+    if (Digest().with(bytes) != loadUnaligned<Digest>(file->bytes().data())) {
+        return std::nullopt;
+    }
+    return bytes;
+}
+
+} // namespace milliard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/atomic_file.h"
+#include "core/table/mapped_file.h"
+#include "core/table/output_file.h"
+
+// The files of the cache, whatever they hold. Any of them may be deleted or damaged at any time.
+namespace milliard {
+
+/// Null if the entry is missing, or was written to after it was finished.
+MappedFilePtr findEntry(const std::string& name);
+bool hasEntry(const std::string& name);
+void removeEntry(const std::string& name);
+
+/// Builds an entry, which others see only once it is whole.
+class PendingEntry {
+public:
+    /// Evicts others to make room for about `bytes`. Throws Error.
+    PendingEntry(const std::string& name, std::uint64_t bytes);
+
+    OutputFile& file() { return m_file; }
+    const OutputFile& file() const { return m_file; }
+
+    MappedFilePtr mapSoFar() const;
+    MappedFilePtr commit(AtomicFile::Flush flush);
+
+private:
+    std::filesystem::path m_path;
+    AtomicFile m_pending;
+    OutputFile m_file;
+};
+
+/// For small entries, which are checked whole when they are read. Storing throws Error.
+void storeNote(const std::string& name, std::string_view bytes);
+std::optional<std::string> loadNote(const std::string& name);
+
+} // namespace milliard
