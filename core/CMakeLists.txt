@@ -19,7 +19,7 @@ milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_simd FastFloat::fast
 set_source_files_properties(expr/vector_maths.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
-milliard_library(select PUBLIC milliard_expr PRIVATE milliard_simd)
+milliard_library(select PUBLIC milliard_expr)
 
 milliard_library(binning PUBLIC milliard_expr PRIVATE milliard_simd)
 

@@ -1,6 +1,7 @@
 #include "core/expr/frame.h"
 
 #include "core/expr/read_ahead.h"
+#include "core/expr/row_bits.h"
 
 namespace milliard {
 
@@ -11,7 +12,7 @@ void Frame::moveTo(RowRange rows) {
 }
 
 std::int64_t Frame::rowAt(std::size_t index) const {
-    return m_parent != nullptr ? m_parent->rowAt(m_places[index]) : m_range.rowAt(index);
+    return m_parent != nullptr ? m_parent->rowAt(places()[index]) : m_range.rowAt(index);
 }
 
 Chunk Frame::evaluate(const Step& step) {
@@ -33,7 +34,10 @@ Chunk Frame::evaluate(const Step& step) {
 
 Chunk Frame::compute(const Step& step, Slot& slot) {
     if (m_parent != nullptr && (step.column || m_parent->has(step))) {
-        return slot.buffer.gather(m_parent->evaluate(step), m_places, step.valuesPerRow());
+        const Chunk all = m_parent->evaluate(step);
+        const bool isDense = 16 * size() > all.size && step.shape.empty();
+        return isDense && canPack(all) ? packWhereSet(all, m_chosen, slot.buffer)
+                                       : slot.buffer.gather(all, places(), step.valuesPerRow());
     }
     if (step.column) {
         const Chunk values = m_table.columns[*step.column]->read(m_range, slot.buffer);
@@ -49,19 +53,29 @@ Chunk Frame::compute(const Step& step, Slot& slot) {
     return step.kernel(slot.inputs, slot.buffer);
 }
 
+const std::vector<std::uint32_t>& Frame::places() const {
+    if (m_places.empty()) {
+        listSetBits(m_chosen, 0, m_places);
+    }
+    return m_places;
+}
+
 bool Frame::has(const Step& step) const {
     const auto slot = m_slots.find(step.key);
     return slot != m_slots.end() && slot->second.visit == m_visit;
 }
 
-Frame& Frame::subset(const Digest& key, const std::function<void(std::vector<std::uint32_t>&)>& choose) {
+Frame& Frame::subset(const Digest& key, const std::function<void(std::span<std::uint64_t>)>& choose) {
     std::unique_ptr<Frame>& subset = m_subsets[key];
     if (!subset) {
         subset = std::make_unique<Frame>(m_table);
         subset->m_parent = this;
     }
     if (subset->m_visit != m_visit) {
-        choose(subset->m_places);
+        subset->m_chosen.resize(wordsFor(size()));
+        choose(subset->m_chosen);
+        subset->m_chosenCount = countSetBits(subset->m_chosen);
+        subset->m_places.clear();
         subset->m_range = m_range;
         subset->m_visit = m_visit;
     }

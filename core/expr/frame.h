@@ -19,15 +19,15 @@ public:
     void moveTo(RowRange rows);
 
     const RowRange& range() const { return m_range; }
-    std::size_t size() const { return m_parent != nullptr ? m_places.size() : m_range.count; }
+    std::size_t size() const { return m_parent != nullptr ? m_chosenCount : m_range.count; }
 
     /// The table's row number for one of this frame's rows.
     std::int64_t rowAt(std::size_t index) const;
 
     Chunk evaluate(const Step& step);
 
-    /// The subset named `key`. If this chunk has none yet, `choose` lists its rows' places, in rising order.
-    Frame& subset(const Digest& key, const std::function<void(std::vector<std::uint32_t>& places)>& choose);
+    /// The subset named `key`. If this chunk has none yet, `choose` fills in a bit for each row.
+    Frame& subset(const Digest& key, const std::function<void(std::span<std::uint64_t> bits)>& choose);
 
 private:
     struct Slot {
@@ -40,6 +40,8 @@ private:
 
     Chunk compute(const Step& step, Slot& slot);
     bool has(const Step& step) const;
+    /// Of a subset's rows in its parent.
+    const std::vector<std::uint32_t>& places() const;
 
     const Table& m_table;
     RowRange m_range;
@@ -48,7 +50,10 @@ private:
     std::unordered_map<Digest, std::unique_ptr<Frame>> m_subsets;
 
     Frame* m_parent = nullptr;
-    std::vector<std::uint32_t> m_places;
+    std::vector<std::uint64_t> m_chosen;
+    std::size_t m_chosenCount = 0;
+    /// Empty until it is needed.
+    mutable std::vector<std::uint32_t> m_places;
 };
 
 } // namespace milliard

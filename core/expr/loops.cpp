@@ -7,6 +7,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/scan/simd-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace milliard::loops::HWY_NAMESPACE {
 
@@ -14,8 +16,14 @@ using Flag = std::uint8_t;
 
 template <class T>
 void widen(const T* HWY_RESTRICT from, const Flag* HWY_RESTRICT nulls, std::size_t count, double* HWY_RESTRICT to) {
-    for (std::size_t row = 0; row < count; ++row) {
-        to[row] = static_cast<double>(from[row]);
+    constexpr std::size_t stripe = 64;
+    for (std::size_t first = 0; first < count; first += stripe) {
+        for (std::size_t line = 0; line < stripe; line += 64 / sizeof(T)) {
+            simd::HWY_NAMESPACE::prefetch(from + first + line);
+        }
+        for (std::size_t row = first; row < std::min(first + stripe, count); ++row) {
+            to[row] = static_cast<double>(from[row]);
+        }
     }
     for (std::size_t row = 0; nulls != nullptr && row < count; ++row) {
         to[row] = nulls[row] != 0 ? nullNumber : to[row];

@@ -33,14 +33,17 @@ public:
     };
     Coverage coverageOf(const Box& box) const;
 
-private:
+    /// For kernels that look many points up at once. The cells cut bounds() evenly, and lie row by row.
     enum class Cell : std::uint8_t { Outside, Inside, Boundary };
+    static constexpr int side = 192;
+    const Cell* cells() const { return m_cells.data(); }
+    Point cellScale() const { return m_cellsPerUnit; }
+
+private:
     struct Edge {
         Point from;
         Point to;
     };
-
-    static constexpr int side = 192;
 
     static int cellOf(double value, double low, double cellsPerUnit) {
         return static_cast<int>(std::clamp((value - low) * cellsPerUnit, 0.0, side - 1.0));

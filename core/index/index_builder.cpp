@@ -108,8 +108,8 @@ void IndexBuilder::writeTiles(const MappedFile& segments, OutputFile& file, cons
         std::uint64_t checksum = 0;
         for (std::size_t segment = 0; node.isLeaf() && segment < m_directory.segments.size(); ++segment) {
             const std::span<const std::uint32_t> positions = m_directory.positions(segments, segment, node.bucket);
-            sum.addPositions(tree.patchOf(node, positionBits), positions);
             checksum += checksumOf(bytesOf(positions));
+            sum.addPositions(tree.patchOf(node, positionBits), positions);
         }
         // Damage that got into a tile now would never be found.
         if (node.isLeaf() && checksum != m_directory.buckets[node.bucket].positionsChecksum) {

@@ -5,21 +5,69 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// A plain loop, compiled for each instruction set.
+#include "core/scan/simd-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace milliard::HWY_NAMESPACE {
 
-/// In units from `corner`, and -1 for a value that is not within the root.
-void toUnits(PlaneTree::Scale scale, std::int64_t corner, std::span<const double> values, std::int64_t* units) {
-    const double perUnit = std::ldexp(1.0, -static_cast<int>(scale.unitLevel));
-    const auto start = static_cast<double>(corner);
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        const double coordinate = scale.quantum.coordinateOf(values[row]);
-        const double whole = std::floor(coordinate * perUnit);
+using namespace simd::HWY_NAMESPACE;
+
+template <class T>
+void toUnitsFrom(PlaneTree::Scale scale, std::int64_t corner, std::span<const T> values, std::int64_t* units) {
+    const Doubles perUnit = splat(std::ldexp(1.0, -static_cast<int>(scale.unitLevel)));
+    const Doubles step = splat(scale.quantum.step);
+    const Doubles origin = splat(scale.quantum.origin);
+    const auto edge = [&](Doubles n) HWY_ATTR { return hn::Add(origin, hn::Mul(hn::Sub(n, splat(0.5)), step)); };
+    const auto oneIf = [](Mask holds) HWY_ATTR { return hn::IfThenElseZero(holds, splat(1)); };
+    for (std::size_t row = 0; row < values.size(); row += lanes) {
+        prefetch(&values[row]);
+        const std::size_t left = values.size() - row;
+        Doubles x = left >= lanes ? load(&values[row]) : loadPadded(&values[row], left, 0);
+        if (scale.quantum.step > 0) {
+            // Quantum::coordinateOf.
+            const Doubles guess = hn::Floor(hn::Add(hn::Div(hn::Sub(x, origin), step), splat(0.5)));
+            x = hn::Add(hn::Sub(guess, oneIf(hn::Lt(x, edge(guess)))),
+                        oneIf(hn::Ge(x, edge(hn::Add(guess, splat(1))))));
+        }
+        Doubles whole = hn::Floor(hn::Mul(x, perUnit));
         // A tiny negative coordinate may have been scaled to zero.
-        const double offset = (coordinate < 0 && whole == 0 ? -1 : whole) - start;
-        units[row] = static_cast<std::int64_t>(offset >= 0 && offset < 1LL << PlaneTree::rootBits ? offset : -1);
+        whole = hn::Sub(whole, oneIf(hn::And(hn::Lt(x, splat(0)), hn::Eq(whole, splat(0)))));
+        const Doubles offset = hn::Sub(whole, splat(static_cast<double>(corner)));
+        // Adding 2^52 leaves a small whole number in the low bits.
+        const Words bits =
+            hn::Xor(hn::BitCast(words, hn::Add(offset, splat(0x1p52))), hn::BitCast(words, splat(0x1p52)));
+        const Mask isOutside = hn::Not(isWithin(offset, {0, (1LL << PlaneTree::rootBits) - 1}));
+        hn::StoreU(hn::Or(bits, hn::BitCast(words, hn::VecFromMask(doubles, isOutside))), words,
+                   reinterpret_cast<std::uint64_t*>(units + row));
     }
+}
+
+/// In units from `corner`, and -1 for a value that is not within the root. It writes whole vectors.
+void toUnits(PlaneTree::Scale scale, std::int64_t corner, const Chunk& values, std::int64_t* units) {
+    values.type == DataType::Float32 ? toUnitsFrom(scale, corner, values.values<float>(), units)
+                                     : toUnitsFrom(scale, corner, values.values<double>(), units);
+}
+
+/// Lists the rows that may be loose, and returns their number. Plain code, but for each instruction set's shifts.
+std::size_t descend(Hop root, const Hop* tables, std::span<const std::int64_t> x, const std::int64_t* y,
+                    std::uint16_t* buckets, std::uint32_t* positions, std::uint16_t* doubtful) {
+    std::size_t found = 0;
+    for (std::size_t row = 0; row < x.size(); ++row) {
+        const std::int64_t across = x[row];
+        const std::int64_t upwards = y[row];
+        // Two hops reach most leaves, and are cheaper than a branch that is guessed wrong.
+        Hop hop = root.next(tables, across, upwards).next(tables, across, upwards);
+        while (hop.bits != 0) {
+            hop = hop.next(tables, across, upwards);
+        }
+        buckets[row] = hop.bucket;
+        positions[row] =
+            static_cast<std::uint32_t>((across >> hop.shift << positionBits) | (upwards >> hop.shift & 0xffff));
+        if ((across | upwards) < 0 || hop.hasSpike != 0) [[unlikely]] {
+            doubtful[found++] = static_cast<std::uint16_t>(row);
+        }
+    }
+    return found;
 }
 
 } // namespace milliard::HWY_NAMESPACE
@@ -29,36 +77,59 @@ HWY_AFTER_NAMESPACE();
 namespace milliard {
 
 HWY_EXPORT(toUnits);
+HWY_EXPORT(descend);
 
-Placer::Placer(const PlaneTree& tree) : m_tree(tree), m_shortcuts(std::size_t{1} << (2 * shortcutDepth)) {
-    constexpr int shift = PlaneTree::rootBits - shortcutDepth;
-    for (const PlaneTree::Node& node : tree.nodes) {
-        if (node.depth == shortcutDepth || (node.depth < shortcutDepth && node.isLeaf())) {
-            const std::int64_t side = std::int64_t{1} << (shortcutDepth - node.depth);
-            const std::int64_t first =
-                ((node.x - corner(0)) >> shift << shortcutDepth) + ((node.y - corner(1)) >> shift);
-            for (std::int64_t column = 0; column < side; ++column) {
-                std::fill_n(&m_shortcuts[first + (column << shortcutDepth)], side, m_forks.size());
-            }
-        }
-        m_forks.push_back({node.firstChild, node.bucket, static_cast<std::uint8_t>(node.bits())});
+Placer::Placer(const PlaneTree& tree) : m_tree(tree), m_root(hopOf(0)) {}
+
+int Placer::heightOf(std::size_t node, int most) const {
+    int height = 0;
+    for (std::size_t child = 0; child < 4 && height < most && !m_tree.nodes[node].isLeaf(); ++child) {
+        height = std::max(height, 1 + heightOf(m_tree.nodes[node].firstChild + child, most - 1));
     }
-    for (const Point spike : tree.spikes) {
-        const std::int64_t x = BinRun{static_cast<int>(tree.scales[0].unitLevel), corner(0)}.binOf(spike.x);
-        const std::int64_t y = BinRun{static_cast<int>(tree.scales[1].unitLevel), corner(1)}.binOf(spike.y);
-        if ((x | y) >> PlaneTree::rootBits == 0) {
-            m_forks[leafAt(x, y)].hasSpike = true;
-        }
-    }
+    return height;
 }
 
-inline std::size_t Placer::leafAt(std::int64_t x, std::int64_t y) const {
-    constexpr int shift = PlaneTree::rootBits - shortcutDepth;
-    std::size_t node = m_shortcuts[(x >> shift << shortcutDepth) + (y >> shift)];
-    for (int bit = shift - 1; m_forks[node].firstChild != 0; --bit) {
-        node = m_forks[node].firstChild + 2 * (x >> bit & 1) + (y >> bit & 1);
+bool Placer::holdsSpike(const PlaneTree::Node& leaf) const {
+    const Patch patch = m_tree.patchOf(leaf, 1);
+    const auto isBefore = [&](Point spike) { return patch.x.binOf(spike.x) < 0; };
+    for (auto spike = std::ranges::partition_point(m_tree.spikes, isBefore);
+         spike != m_tree.spikes.end() && patch.x.binOf(spike->x) < 2; ++spike) {
+        if (patch.y.binOf(spike->y) >> 1 == 0) {
+            return true;
+        }
     }
-    return node;
+    return false;
+}
+
+Hop Placer::hopOf(std::size_t node) {
+    const PlaneTree::Node& place = m_tree.nodes[node];
+    const int bits = heightOf(node, node == 0 ? 8 : 5);
+    Hop hop{.bucket = place.bucket,
+            .bits = static_cast<std::uint8_t>(bits),
+            .shift = static_cast<std::uint8_t>(place.bits() - (place.isLeaf() ? positionBits : bits))};
+    hop.table = m_tables.size();
+    hop.hasSpike = place.isLeaf() && holdsSpike(place) ? 1 : 0;
+    m_tables.resize(m_tables.size() + (std::size_t{1} << (2 * bits)), hop);
+    if (!place.isLeaf()) {
+        fillTable(hop, node, bits, 0, 0);
+    }
+    return hop;
+}
+
+/// For the square of 2^bits entries a side that `node` covers.
+void Placer::fillTable(const Hop& owner, std::size_t node, int bits, std::size_t column, std::size_t row) {
+    const std::size_t side = std::size_t{1} << bits;
+    if (bits == 0 || m_tree.nodes[node].isLeaf()) {
+        const Hop hop = hopOf(node);
+        for (std::size_t each = column; each < column + side; ++each) {
+            std::fill_n(&m_tables[owner.table + (each << owner.bits) + row], side, hop);
+        }
+        return;
+    }
+    for (std::size_t child = 0; child < 4; ++child) {
+        fillTable(owner, m_tree.nodes[node].firstChild + child, bits - 1, column + child / 2 * side / 2,
+                  row + child % 2 * side / 2);
+    }
 }
 
 std::optional<std::size_t> Placer::spikeAt(Point values) const {
@@ -80,35 +151,29 @@ std::size_t Placer::zoneOf(std::size_t axis, double value, std::int64_t units) c
                                                         : Above);
 }
 
-void Placer::place(std::span<const double> x, std::span<const double> y, std::uint16_t* buckets,
-                   std::uint32_t* positions, std::span<LooseExtents> loose) const {
+void Placer::place(const Chunk& x, const Chunk& y, std::uint16_t* buckets, std::uint32_t* positions,
+                   std::span<LooseExtents> loose) const {
     std::array<std::int64_t, maxChunkRows> across;
     std::array<std::int64_t, maxChunkRows> upwards;
+    std::array<std::uint16_t, maxChunkRows> doubtful;
     HWY_DYNAMIC_DISPATCH(toUnits)(m_tree.scales[0], corner(0), x, across.data());
     HWY_DYNAMIC_DISPATCH(toUnits)(m_tree.scales[1], corner(1), y, upwards.data());
+    const std::size_t count = HWY_DYNAMIC_DISPATCH(descend)(m_root, m_tables.data(), {across.data(), x.size},
+                                                            upwards.data(), buckets, positions, doubtful.data());
 
-    const auto putLoose = [&](std::size_t row, std::size_t bucket) {
-        buckets[row] = static_cast<std::uint16_t>(bucket);
-        positions[row] = 0;
-        loose[bucket][0].add(x[row]);
-        loose[bucket][1].add(y[row]);
+    const auto valueAt = [](const Chunk& values, std::size_t row) {
+        return values.type == DataType::Float32 ? values.values<float>()[row] : values.values<double>()[row];
     };
-    for (std::size_t row = 0; row < x.size(); ++row) {
-        if ((across[row] | upwards[row]) < 0) [[unlikely]] {
-            putLoose(row, spikeAt({x[row], y[row]})
-                              .value_or(zoneOf(0, x[row], across[row]) * PlaneTree::zonesPerAxis +
-                                        zoneOf(1, y[row], upwards[row])));
-            continue;
+    for (const std::size_t row : std::span(doubtful).first(count)) {
+        const Point values{valueAt(x, row), valueAt(y, row)};
+        std::optional<std::size_t> bucket = spikeAt(values);
+        if (!bucket && (across[row] | upwards[row]) < 0) {
+            bucket = zoneOf(0, values.x, across[row]) * PlaneTree::zonesPerAxis + zoneOf(1, values.y, upwards[row]);
         }
-        const Fork leaf = m_forks[leafAt(across[row], upwards[row])];
-        const int shift = leaf.bits - positionBits;
-        buckets[row] = leaf.bucket;
-        positions[row] =
-            static_cast<std::uint32_t>((across[row] >> shift << positionBits) | (upwards[row] >> shift & 0xffff));
-        if (leaf.hasSpike) [[unlikely]] {
-            if (const std::optional<std::size_t> spike = spikeAt({x[row], y[row]})) {
-                putLoose(row, *spike);
-            }
+        if (bucket) {
+            buckets[row] = static_cast<std::uint16_t>(*bucket);
+            loose[*bucket][0].add(values.x);
+            loose[*bucket][1].add(values.y);
         }
     }
 }

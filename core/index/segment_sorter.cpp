@@ -8,7 +8,7 @@
 
 namespace milliard {
 
-/// In huge pages, since rows are written to thousands of places in turn.
+/// In huge pages, since rows are written to many places in turn.
 template <class T>
 SegmentSorter::Scratch<T> SegmentSorter::scratch(std::size_t count) {
     constexpr std::size_t hugePage = std::size_t{2} << 20;
@@ -24,106 +24,121 @@ SegmentSorter::Scratch<T> SegmentSorter::scratch(std::size_t count) {
 SegmentSorter::SegmentSorter(const Plane& plane, RowFilter filter, Directory& directory, ScanShape shape,
                              const Executor& executor)
     : m_plane(plane), m_filter(std::move(filter)), m_directory(directory), m_shape(shape), m_executor(executor),
-      m_placer(directory.tree), m_values{toFloat64(plane.coordinates[0]), toFloat64(plane.coordinates[1])},
-      m_slices(2 * executor.workers()) {
-    const auto rows = static_cast<std::size_t>(std::min(directory.segmentRows, plane.table->info.rows));
-    m_buckets = scratch<std::uint16_t>(rows);
-    m_positions = scratch<std::uint32_t>(rows);
-    m_offsets = scratch<std::uint32_t>(rows);
-    m_sorted = scratch<char>(rows * (sizeof(std::uint32_t) + sizeof(RowOffset)));
+      m_placer(directory.tree), m_values{toFloat(plane.coordinates[0]), toFloat(plane.coordinates[1])},
+      m_groups((directory.tree.buckets() + groupBuckets - 1) / groupBuckets) {
     directory.buckets.resize(directory.tree.buckets());
     directory.loose.resize(directory.tree.looseBuckets());
+    while (m_workers.size() < executor.workers()) {
+        m_workers.push_back({Frame(*plane.table), {}, directory.loose});
+    }
+    const auto rows = static_cast<std::size_t>(std::min(directory.segmentRows, plane.table->info.rows));
+    m_pages = scratch<Record>(rows + m_workers.size() * m_groups * pageRecords);
+    m_sorted = scratch<char>(rows * (sizeof(std::uint32_t) + sizeof(RowOffset)));
 }
 
 void SegmentSorter::place(RowRange segment, const Progress& progress) {
-    const auto blocks = static_cast<std::size_t>(m_shape.blocksIn(static_cast<std::int64_t>(segment.count)));
-    const auto startOf = [&](std::size_t slice) {
-        return std::min(blocks * slice / m_slices.size() * m_shape.blockRows(), segment.count);
-    };
-    m_executor.forEach(m_slices.size(), [&](std::size_t index, std::size_t /*worker*/) {
-        m_slices[index] = {startOf(index), 0, std::vector<std::uint32_t>(m_directory.buckets.size()),
-                           m_directory.loose};
-        placeSlice(m_slices[index], {segment.rowAt(startOf(index)), startOf(index + 1) - startOf(index)}, segment.first,
-                   progress);
-    });
-    for (const Slice& slice : m_slices) {
-        for (std::size_t bucket = 0; bucket < slice.loose.size(); ++bucket) {
-            m_directory.loose[bucket][0].merge(slice.loose[bucket][0]);
-            m_directory.loose[bucket][1].merge(slice.loose[bucket][1]);
-        }
+    m_pagesUsed = 0;
+    for (Worker& worker : m_workers) {
+        worker.piles.assign(m_groups, {});
     }
-}
-
-void SegmentSorter::placeSlice(Slice& slice, RowRange rows, std::int64_t segmentStart, const Progress& progress) {
-    const auto take = [&](Frame& chosen) {
-        const std::size_t first = slice.first + slice.count;
-        const std::size_t count = chosen.size();
-        m_placer.place(chosen.evaluate(*m_values[0]).values<double>(), chosen.evaluate(*m_values[1]).values<double>(),
-                       &m_buckets[first], &m_positions[first], slice.loose);
-        for (const std::uint16_t bucket : std::span(&m_buckets[first], count)) {
-            ++slice.tally[bucket];
-        }
-        const std::span<std::uint32_t> offsets(&m_offsets[first], count);
-        if (chosen.rowAt(count - 1) - chosen.rowAt(0) == std::ssize(offsets) - 1) {
-            std::iota(offsets.begin(), offsets.end(), static_cast<std::uint32_t>(chosen.rowAt(0) - segmentStart));
-        } else {
-            for (std::size_t row = 0; row < count; ++row) {
-                offsets[row] = static_cast<std::uint32_t>(chosen.rowAt(row) - segmentStart);
-            }
-        }
-        slice.count += count;
-    };
-    Frame frame(*m_plane.table);
     const auto blockRows = static_cast<std::size_t>(m_shape.blockRows());
-    for (std::size_t done = 0; done < rows.count; done += blockRows) {
-        progress.throwIfCancelled();
-        BlockWalk(m_filter, m_shape, {rows.rowAt(done), std::min(blockRows, rows.count - done)}).run(frame, take);
+    m_executor.forEach(
+        m_shape.blocksIn(static_cast<std::int64_t>(segment.count)), [&](std::size_t block, std::size_t number) {
+            progress.throwIfCancelled();
+            Worker& worker = m_workers[number];
+            BlockWalk(m_filter, m_shape,
+                      {segment.rowAt(block * blockRows), std::min(blockRows, segment.count - block * blockRows)})
+                .run(worker.frame, [&](Frame& chosen) { take(chosen, segment.first, worker); });
+        });
+    for (const Worker& worker : m_workers) {
+        for (std::size_t bucket = 0; bucket < worker.loose.size(); ++bucket) {
+            m_directory.loose[bucket][0].merge(worker.loose[bucket][0]);
+            m_directory.loose[bucket][1].merge(worker.loose[bucket][1]);
+        }
     }
 }
 
-std::uint32_t SegmentSorter::assignPlaces() {
-    std::uint32_t next = 0;
-    for (std::size_t bucket = 0; bucket < m_directory.buckets.size(); ++bucket) {
-        m_directory.starts.push_back(next);
-        for (Slice& slice : m_slices) {
-            next += std::exchange(slice.tally[bucket], next);
+void SegmentSorter::take(Frame& chosen, std::int64_t segmentStart, Worker& worker) {
+    std::array<std::uint16_t, maxChunkRows> buckets;
+    std::array<std::uint32_t, maxChunkRows> positions;
+    m_placer.place(chosen.evaluate(*m_values[0]), chosen.evaluate(*m_values[1]), buckets.data(), positions.data(),
+                   worker.loose);
+
+    const std::size_t count = chosen.size();
+    const std::int64_t first = chosen.rowAt(0);
+    const bool areConsecutive = chosen.rowAt(count - 1) - first == static_cast<std::int64_t>(count) - 1;
+    Pile* piles = worker.piles.data();
+    for (std::size_t row = 0; row < count; ++row) {
+        Pile& pile = piles[buckets[row] / groupBuckets];
+        if (pile.next == pile.pageEnd) [[unlikely]] {
+            pile.next = pile.pages.emplace_back(m_pages.get() + m_pagesUsed++ * pageRecords);
+            pile.pageEnd = pile.next + pageRecords;
         }
-        m_directory.buckets[bucket].rows += next - m_directory.starts.back();
+        const std::int64_t offset =
+            (areConsecutive ? first + static_cast<std::int64_t>(row) : chosen.rowAt(row)) - segmentStart;
+        __builtin_prefetch(pile.next + 16, 1);
+        *pile.next++ = {positions[row],
+                        static_cast<std::uint32_t>(buckets[row] % groupBuckets * RowOffset::limit + offset)};
     }
-    return m_directory.starts.emplace_back(next);
+}
+
+template <class Visit>
+void SegmentSorter::forEachPage(std::size_t group, const Visit& visit) const {
+    for (const Worker& worker : m_workers) {
+        const Pile& pile = worker.piles[group];
+        for (const Record* page : pile.pages) {
+            visit(std::span(page, page == pile.pages.back() ? pile.next : page + pageRecords));
+        }
+    }
+}
+
+void SegmentSorter::sortGroup(std::size_t group, std::uint32_t start, std::span<std::uint32_t> positions,
+                              RowOffset* offsets) {
+    std::array<std::uint32_t, groupBuckets> next{};
+    forEachPage(group, [&next](std::span<const Record> records) {
+        for (const Record& record : records) {
+            __builtin_prefetch(&record + 128);
+            ++next[record.offsetAndBucket / RowOffset::limit];
+        }
+    });
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), start);
+    const std::array<std::uint32_t, groupBuckets> starts = next;
+    forEachPage(group, [&next, to = positions.data(), offsets](std::span<const Record> records) {
+        for (const Record record : records) {
+            const std::uint32_t place = next[record.offsetAndBucket / RowOffset::limit]++;
+            to[place] = record.position;
+            offsets[place] = RowOffset::of(record.offsetAndBucket);
+            __builtin_prefetch(to + place + 32, 1);
+            __builtin_prefetch(offsets + place + 32, 1);
+        }
+    });
+
+    const std::span<std::uint32_t> stored = std::span(m_directory.starts).last(m_directory.buckets.size() + 1);
+    for (std::size_t index = 0, number = group * groupBuckets;
+         index < groupBuckets && number < m_directory.buckets.size(); ++index, ++number) {
+        const std::size_t count = next[index] - starts[index];
+        Directory::Bucket& bucket = m_directory.buckets[number];
+        stored[number] = starts[index];
+        bucket.rows += static_cast<std::int64_t>(count);
+        bucket.positionsChecksum += checksumOf(bytesOf(positions.subspan(starts[index], count)));
+        bucket.offsetsChecksum += checksumOf(bytesOf(std::span(offsets + starts[index], count)));
+    }
 }
 
 std::string_view SegmentSorter::sort() {
-    const std::size_t rows = assignPlaces();
+    std::vector<std::uint32_t> groupStarts;
+    std::uint32_t rows = 0;
+    for (std::size_t group = 0; group < m_groups; ++group) {
+        groupStarts.push_back(rows);
+        forEachPage(group, [&](std::span<const Record> records) { rows += records.size(); });
+    }
+    m_directory.starts.resize(m_directory.starts.size() + m_directory.buckets.size() + 1, rows);
     const std::span positions(reinterpret_cast<std::uint32_t*>(m_sorted.get()), rows);
-    const std::span offsets(reinterpret_cast<RowOffset*>(positions.data() + rows), rows);
-    m_executor.forEach(m_slices.size(), [&](std::size_t index, std::size_t /*worker*/) {
-        // Local copies, since a store of bytes might otherwise change any of them.
-        Slice& slice = m_slices[index];
-        const std::span<const std::uint16_t> buckets(m_buckets.get() + slice.first, slice.count);
-        const std::uint32_t* unsortedPositions = m_positions.get() + slice.first;
-        const std::uint32_t* unsortedOffsets = m_offsets.get() + slice.first;
-        std::uint32_t* next = slice.tally.data();
-        std::uint32_t* sortedPositions = positions.data();
-        RowOffset* sortedOffsets = offsets.data();
-        constexpr std::size_t ahead = 24;
-        for (std::size_t row = 0; row < buckets.size(); ++row) {
-            const std::uint32_t later = next[buckets[std::min(row + ahead, buckets.size() - 1)]];
-            __builtin_prefetch(sortedPositions + later, 1);
-            __builtin_prefetch(sortedOffsets + later, 1);
-            const std::uint32_t place = next[buckets[row]]++;
-            sortedPositions[place] = unsortedPositions[row];
-            sortedOffsets[place] = RowOffset::of(unsortedOffsets[row]);
-        }
+    auto* offsets = reinterpret_cast<RowOffset*>(positions.data() + rows);
+    m_executor.forEach(m_groups, [&](std::size_t group, std::size_t /*worker*/) {
+        sortGroup(group, groupStarts[group], positions, offsets);
     });
-
-    const std::span<const std::uint32_t> starts = std::span(m_directory.starts).last(m_directory.buckets.size() + 1);
-    m_executor.forEach(m_directory.buckets.size(), [&](std::size_t bucket, std::size_t /*worker*/) {
-        const std::size_t count = starts[bucket + 1] - starts[bucket];
-        m_directory.buckets[bucket].positionsChecksum += checksumOf(bytesOf(positions.subspan(starts[bucket], count)));
-        m_directory.buckets[bucket].offsetsChecksum += checksumOf(bytesOf(offsets.subspan(starts[bucket], count)));
-    });
-    return {m_sorted.get(), positions.size_bytes() + offsets.size_bytes()};
+    return {m_sorted.get(), rows * (sizeof(std::uint32_t) + sizeof(RowOffset))};
 }
 
 } // namespace milliard

@@ -7,10 +7,11 @@
 
 namespace milliard {
 
-/// Sorts a plane's rows by bucket, one segment after another, in memory that it keeps between them.
+/// Sorts a plane's rows by bucket, one segment after another, in memory that it keeps between them. Writing to
+/// thousands of places in turn would miss the caches, so rows go first to a group of buckets, and then to their own.
 class SegmentSorter {
 public:
-    static constexpr std::size_t bytesPerRow = 17;
+    static constexpr std::size_t bytesPerRow = 15;
 
     /// Adds to `directory`, which has its tree and its segments' length.
     SegmentSorter(const Plane& plane, RowFilter filter, Directory& directory, ScanShape shape,
@@ -28,21 +29,37 @@ private:
     template <class T>
     using Scratch = std::unique_ptr<T[], Free>;
 
-    /// A run of blocks, which one worker places and later moves.
-    struct Slice {
-        /// In the scratch arrays.
-        std::size_t first = 0;
-        std::size_t count = 0;
-        /// For each bucket: at first its rows, and then where the next one goes.
-        std::vector<std::uint32_t> tally;
+    struct Record {
+        std::uint32_t position;
+        /// The row's offset, under its bucket's place in the group.
+        std::uint32_t offsetAndBucket;
+    };
+
+    /// One worker's records of one group.
+    struct Pile {
+        Record* next = nullptr;
+        Record* pageEnd = nullptr;
+        std::vector<Record*> pages;
+    };
+
+    struct Worker {
+        Frame frame;
+        std::vector<Pile> piles;
         std::vector<LooseExtents> loose;
     };
+
+    static constexpr std::size_t groupBuckets = 128;
+    /// Not a power of two, or the piles' ends would crowd into a few of the cache's sets.
+    static constexpr std::size_t pageRecords = 4096 + 8;
 
     template <class T>
     static Scratch<T> scratch(std::size_t count);
 
-    void placeSlice(Slice& slice, RowRange rows, std::int64_t segmentStart, const Progress& progress);
-    std::uint32_t assignPlaces();
+    void take(Frame& chosen, std::int64_t segmentStart, Worker& worker);
+    /// Calls `visit` with each run of a group's records.
+    template <class Visit>
+    void forEachPage(std::size_t group, const Visit& visit) const;
+    void sortGroup(std::size_t group, std::uint32_t start, std::span<std::uint32_t> positions, RowOffset* offsets);
 
     const Plane& m_plane;
     RowFilter m_filter;
@@ -52,10 +69,10 @@ private:
     Placer m_placer;
     std::array<StepPtr, 2> m_values;
 
-    std::vector<Slice> m_slices;
-    Scratch<std::uint16_t> m_buckets;
-    Scratch<std::uint32_t> m_positions;
-    Scratch<std::uint32_t> m_offsets;
+    std::size_t m_groups;
+    std::vector<Worker> m_workers;
+    Scratch<Record> m_pages;
+    std::atomic<std::size_t> m_pagesUsed = 0;
     Scratch<char> m_sorted;
 };
 

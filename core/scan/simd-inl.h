@@ -58,28 +58,39 @@ HWY_INLINE Mask isWithin(Doubles values, Interval range) {
     return hn::And(hn::Ge(values, splat(range.low)), hn::Le(values, splat(range.high)));
 }
 
-/// Packs the chosen lanes and returns their number. It may write a whole vector.
+/// Moves the lanes whose bits are set to the front.
 /// Highway 1.0's own Compress copies a table to the stack at each call, and its CompressStore is microcoded on Zen 4.
-HWY_INLINE std::size_t storeWhere(Mask chosen, Words values, std::uint64_t* to) {
+template <class Vector>
+HWY_INLINE Vector packedBy([[maybe_unused]] std::uint64_t bits, Vector values) {
 #if HWY_TARGET == HWY_SCALAR
-    hn::StoreU(values, words, to);
+    return values;
 #elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    hn::StoreU(Words{_mm512_mask_compress_epi64(values.raw, chosen.raw, values.raw)}, words, to);
+    if constexpr (sizeof(hn::TFromV<Vector>) == 4) {
+        return Vector{_mm512_mask_compress_epi32(values.raw, static_cast<__mmask16>(bits), values.raw)};
+    } else {
+        return Vector{_mm512_mask_compress_epi64(values.raw, static_cast<__mmask8>(bits), values.raw)};
+    }
 #else
+    constexpr std::size_t width = hn::MaxLanes(hn::DFromV<Vector>());
     static constexpr auto orders = [] {
-        std::array<std::array<std::uint64_t, lanes>, 1U << lanes> table{};
-        for (std::size_t bits = 0; bits < table.size(); ++bits) {
-            for (std::size_t lane = 0, packed = 0; lane < lanes; ++lane) {
-                table[bits][packed] = lane;
-                packed += bits >> lane & 1;
+        std::array<std::array<hn::TFromV<Vector>, width>, 1U << width> table{};
+        for (std::size_t chosen = 0; chosen < table.size(); ++chosen) {
+            for (std::size_t lane = 0, packed = 0; lane < width; ++lane) {
+                table[chosen][packed] = lane;
+                packed += chosen >> lane & 1;
             }
         }
         return table;
     }();
+    return hn::TableLookupLanes(values, hn::SetTableIndices(hn::DFromV<Vector>(), orders[bits].data()));
+#endif
+}
+
+/// Packs the chosen lanes and returns their number. It may write a whole vector.
+HWY_INLINE std::size_t storeWhere(Mask chosen, Words values, std::uint64_t* to) {
     std::uint8_t bits[8] = {};
     hn::StoreMaskBits(doubles, chosen, bits);
-    hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(words, orders[bits[0]].data())), words, to);
-#endif
+    hn::StoreU(packedBy(bits[0], values), words, to);
     return hn::CountTrue(doubles, chosen);
 }
 

@@ -1,49 +1,15 @@
 #include "core/select/row_filter.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 
 namespace milliard {
-namespace {
-
-void packTrue(const Chunk& condition, std::span<std::uint64_t> words) {
-    static_assert(std::endian::native == std::endian::little);
-    std::ranges::fill(words, 0);
-    auto* bytes = reinterpret_cast<std::uint8_t*>(words.data());
-    const std::uint8_t* flags = condition.values<std::uint8_t>().data();
-    const std::uint8_t* nulls = nullFlags(condition);
-    const auto packEight = [&](std::size_t row, std::size_t count) {
-        std::uint64_t isSet = 0;
-        std::uint64_t isNull = 0;
-        std::memcpy(&isSet, flags + row, count);
-        std::memcpy(&isNull, nulls + row, count);
-        // The product gathers the low bit of each byte in the top byte.
-        bytes[row / 8] = static_cast<std::uint8_t>((isSet & ~isNull & 0x0101010101010101) * 0x0102040810204080 >> 56);
-    };
-    const std::size_t whole = condition.size / 8 * 8;
-    for (std::size_t row = 0; row < whole; row += 8) {
-        packEight(row, 8);
-    }
-    if (whole < condition.size) {
-        packEight(whole, condition.size - whole);
-    }
-}
-
-} // namespace
 
 Frame& RowFilter::apply(Frame& frame) const {
     if (!condition) {
         return frame;
     }
-    return frame.subset(condition->key, [this, &frame](std::vector<std::uint32_t>& places) {
-        std::array<std::uint64_t, wordsFor(maxChunkRows)> storage;
-        const std::span<std::uint64_t> words = std::span(storage).first(wordsFor(frame.size()));
-        packTrue(frame.evaluate(*condition), words);
-        places.clear();
-        listSetBits(words, 0, places);
-    });
+    return frame.subset(condition->key,
+                        [&](std::span<std::uint64_t> bits) { setBitsWhereTrue(frame.evaluate(*condition), bits); });
 }
 
 BlockWalk::BlockWalk(const RowFilter& filter, ScanShape shape, RowRange block)
@@ -63,17 +29,18 @@ BlockWalk::BlockWalk(const RowFilter& filter, ScanShape shape, RowRange block)
 }
 
 void BlockWalk::takeFrom(Frame& chunk, const Taker& take) {
-    const auto choose = [&](std::vector<std::uint32_t>& places) {
-        const std::size_t count = wordsFor(m_shape.chunkRows);
+    const auto choose = [&](std::span<std::uint64_t> bits) {
+        const std::size_t words = wordsFor(m_shape.chunkRows);
         const std::size_t first =
-            static_cast<std::size_t>(chunk.range().first - m_block.first) / m_shape.chunkRows * count;
-        if (m_members == nullptr) {
-            m_found.bits.resize(count * m_shape.chunksPerBlock);
-            packTrue(chunk.evaluate(*m_filter.condition), std::span(m_found.bits).subspan(first, count));
-            m_rowsTested += chunk.size();
+            static_cast<std::size_t>(chunk.range().first - m_block.first) / m_shape.chunkRows * words;
+        if (m_members != nullptr) {
+            std::copy_n(&m_members->bits[first], bits.size(), bits.begin());
+            return;
         }
-        places.clear();
-        listSetBits(std::span((m_members != nullptr ? *m_members : m_found).bits).subspan(first, count), 0, places);
+        setBitsWhereTrue(chunk.evaluate(*m_filter.condition), bits);
+        m_found.bits.resize(words * m_shape.chunksPerBlock);
+        std::ranges::copy(bits, &m_found.bits[first]);
+        m_rowsTested += chunk.size();
     };
     if (Frame& chosen = m_filter.condition ? chunk.subset(m_filter.condition->key, choose) : chunk; chosen.size() > 0) {
         take(chosen);

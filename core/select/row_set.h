@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/expr/row_bits.h"
 #include "core/scan/scan_driver.h"
 
 #include <atomic>
@@ -42,12 +43,5 @@ private:
     std::atomic<std::int64_t> m_count = 0;
     std::atomic<std::size_t> m_bytes;
 };
-
-constexpr std::size_t wordsFor(std::size_t bits) {
-    return (bits + 63) / 64;
-}
-
-/// Appends the place of each bit that is set, counting from `first`.
-void listSetBits(std::span<const std::uint64_t> words, std::uint32_t first, std::vector<std::uint32_t>& places);
 
 } // namespace milliard

@@ -1,32 +1,10 @@
 #include "core/base/error.h"
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
-#include "core/expr/loops.h"
-#include "core/expr/vector_maths.h"
-#include "core/geometry/polygon.h"
-
-#include <array>
+#include "core/expr/in_polygon.h"
 
 namespace milliard {
 namespace {
-
-Chunk testPoints(const Polygon& polygon, std::span<const Chunk> inputs, ChunkBuffer& output) {
-    const double* x = inputs[0].values<double>().data();
-    const double* y = inputs[1].values<double>().data();
-    const std::span<std::uint8_t> result = output.values<std::uint8_t>(inputs[0].size);
-    std::ranges::fill(result, 0);
-
-    std::array<std::uint64_t, maxChunkRows> candidates;
-    const std::size_t count = maths::findInBox(x, y, result.size(), polygon.bounds(), candidates.data());
-    for (const std::uint64_t row : std::span(candidates).first(count)) {
-        result[row] = static_cast<std::uint8_t>(polygon.contains({x[row], y[row]}));
-    }
-
-    const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
-    loops::flagNulls(inputs[0], nulls.data());
-    loops::flagNulls(inputs[1], nulls.data());
-    return {DataType::Bool, result.size(), result.data(), nulls.data()};
-}
 
 StepPtr inPolygon(const Arguments& arguments) {
     const std::vector<double>& numbers = arguments[2]->list;
@@ -38,8 +16,10 @@ StepPtr inPolygon(const Arguments& arguments) {
         vertices.push_back({numbers[index], numbers[index + 1]});
     }
     return kernelStep("in_polygon " + arguments[2]->key.hex(), DataType::Bool,
-                      {toFloat64(arguments[0]), toFloat64(arguments[1])},
-                      std::bind_front(testPoints, Polygon(std::move(vertices))));
+                      {toFloat(arguments[0]), toFloat(arguments[1])},
+                      [polygon = Polygon(std::move(vertices))](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return testPoints(polygon, inputs[0], inputs[1], output);
+                      });
 }
 
 StepPtr inEllipse(const Arguments& a) {
