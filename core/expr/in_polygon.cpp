@@ -1,6 +1,7 @@
 #include "core/expr/in_polygon.h"
 
 #include "core/expr/loops.h"
+#include "core/expr/step.h"
 
 #include <string_view>
 
@@ -43,12 +44,13 @@ bool testAs(const Polygon& polygon, const X* x, const Y* y, std::size_t count, s
             const Doubles cell = hn::MulAdd(cellOf(upwards, bounds.y.low, cellsPerUnit.y), splat(Polygon::side),
                                             cellOf(across, bounds.x.low, cellsPerUnit.x));
             found += storeWhere(hn::And(isWithin(across, bounds.x), isWithin(upwards, bounds.y)),
-                                hn::BitCast(words, hn::MulAdd(cell, splat(1 << 16), rows)), &candidates[found]);
+                                hn::BitCast(words, hn::MulAdd(cell, splat(maxChunkRows), rows)), &candidates[found]);
             rows = hn::Add(rows, splat(lanes));
         }
 #pragma GCC unroll 4
         for (const std::uint64_t candidate : std::span(candidates).first(found)) {
-            result[candidate & 0xffff] = static_cast<std::uint8_t>(cells[static_cast<std::uint32_t>(candidate) >> 16]);
+            result[candidate % maxChunkRows] =
+                static_cast<std::uint8_t>(cells[static_cast<std::uint32_t>(candidate) / maxChunkRows]);
         }
     }
     const std::string_view verdicts(reinterpret_cast<const char*>(result), count);

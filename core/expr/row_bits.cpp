@@ -33,7 +33,7 @@ void writeSetBits(std::span<const std::uint64_t> words, std::uint32_t first, std
         std::uint32_t* const end = to + __builtin_popcountll(word);
         do {
             for (std::size_t index = 0; index < atOnce; ++index, word &= word - 1) {
-                *to++ = first + static_cast<std::uint32_t>(std::countr_zero(word));
+                *to++ = first + static_cast<std::uint32_t>(__builtin_ctzll(word | 1ULL << 63));
             }
         } while (to < end);
         to = end;

@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace milliard {
 namespace {
@@ -47,6 +48,9 @@ Polygon::Polygon(std::vector<Point> vertices) : m_cells(std::size_t{side} * side
 
 Polygon::Coverage Polygon::coverageOf(const Box& box) const {
     const Box shared{box.x.clippedTo(m_bounds.x), box.y.clippedTo(m_bounds.y)};
+    if (shared == m_bounds) {
+        return {true, true};
+    }
     Coverage coverage{.mayBeOutside = shared != box};
     if (shared.x.isEmpty() || shared.y.isEmpty()) {
         return coverage;
@@ -56,10 +60,12 @@ Polygon::Coverage Polygon::coverageOf(const Box& box) const {
     const int lastBand = cellOf(shared.y.high, m_bounds.y.low, m_cellsPerUnit.y);
     for (int band = cellOf(shared.y.low, m_bounds.y.low, m_cellsPerUnit.y);
          band <= lastBand && !(coverage.mayBeInside && coverage.mayBeOutside); ++band) {
-        for (int column = firstColumn; column <= lastColumn; ++column) {
-            coverage.mayBeInside |= m_cells[band * side + column] != Cell::Outside;
-            coverage.mayBeOutside |= m_cells[band * side + column] != Cell::Inside;
-        }
+        // Inside and outside never meet without a boundary between them.
+        const Cell* first = &m_cells[band * side + firstColumn];
+        const bool isMixed =
+            std::memchr(first, static_cast<int>(Cell::Boundary), lastColumn - firstColumn + 1) != nullptr;
+        coverage.mayBeInside |= isMixed || *first == Cell::Inside;
+        coverage.mayBeOutside |= isMixed || *first == Cell::Outside;
     }
     return coverage;
 }
@@ -87,16 +93,15 @@ void Polygon::addEdge(std::uint32_t index) {
 
 void Polygon::fillBand(int band) {
     // No edge passes between neighbours that no edge touches, so one test decides a whole run of cells.
-    Cell previous = Cell::Boundary;
-    for (int column = 0; column < side; ++column) {
-        Cell& cell = m_cells[band * side + column];
-        if (cell != Cell::Boundary && previous == Cell::Boundary) {
-            const Point centre{m_bounds.x.at((column + 0.5) / side), m_bounds.y.at((band + 0.5) / side)};
-            cell = windsAround(centre, band) ? Cell::Inside : Cell::Outside;
-        } else if (cell != Cell::Boundary) {
-            cell = previous;
+    const std::span<Cell> cells = std::span(m_cells).subspan(static_cast<std::size_t>(band) * side, side);
+    for (auto run = cells.begin(); run != cells.end();) {
+        const auto end = std::find(run, cells.end(), Cell::Boundary);
+        const Point centre{m_bounds.x.at((static_cast<double>(run - cells.begin()) + 0.5) / side),
+                           m_bounds.y.at((band + 0.5) / side)};
+        if (run != end && windsAround(centre, band)) {
+            std::fill(run, end, Cell::Inside);
         }
-        previous = cell;
+        run = std::find(end, cells.end(), Cell::Outside);
     }
 }
 

@@ -35,7 +35,7 @@ public:
 
     /// For kernels that look many points up at once. The cells cut bounds() evenly, and lie row by row.
     enum class Cell : std::uint8_t { Outside, Inside, Boundary };
-    static constexpr int side = 192;
+    static constexpr int side = 512;
     const Cell* cells() const { return m_cells.data(); }
     Point cellScale() const { return m_cellsPerUnit; }
 

@@ -74,6 +74,7 @@ void BlockWalk::runOverPicks(Frame& frame, const Taker& take) {
     m_shape.forEachChunk({m_block.first, m_picks->size(), m_picks->data()}, [&](RowRange picks) {
         frame.moveTo(picks);
         Frame& chosen = areMembers ? frame : m_filter.apply(frame);
+        m_found.offsets.reserve(findsMembers ? m_picks->size() : 0);
         for (std::size_t index = 0; findsMembers && index < chosen.size(); ++index) {
             m_found.offsets.push_back(static_cast<std::uint32_t>(chosen.rowAt(index) - m_block.first));
         }

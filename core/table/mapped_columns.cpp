@@ -40,7 +40,10 @@ public:
                 to[index] = decode(from + index * stride);
             }
         } else if (valuesPerRow == 1) {
-            constexpr std::size_t ahead = 32;
+            constexpr std::size_t ahead = 64;
+            for (const std::uint32_t pick : std::span(rows.picks, std::min(ahead, rows.count))) {
+                __builtin_prefetch(from + pick * stride);
+            }
             for (std::size_t index = 0; index < rows.count; ++index) {
                 __builtin_prefetch(from + rows.picks[std::min(index + ahead, rows.count - 1)] * stride);
                 to[index] = decode(from + rows.picks[index] * stride);

@@ -22,7 +22,7 @@ struct Lasso {
         for (int vertex = 0; vertex < vertices; ++vertex) {
             const double angle = 2 * std::numbers::pi * vertex / vertices;
             const double reach = radius * (1 + 0.3 * std::sin(5 * angle));
-            outline[vertex] = {centre.x + view.home().x.size() * (reach * std::cos(angle) + 1e-3 * nudge * radius),
+            outline[vertex] = {centre.x + view.home().x.size() * (reach * std::cos(angle) + 1e-6 * nudge * radius),
                                centre.y + view.home().y.size() * reach * std::sin(angle)};
         }
         return Region::polygon(view.axis(0), view.axis(1), std::move(outline)).condition();
