@@ -18,6 +18,9 @@ milliard_tests(core)
 milliard_tests(widgets milliard_views)
 milliard_tests(app milliard_gui)
 
+add_executable(window_flight bench/window_flight.cpp)
+target_link_libraries(window_flight PRIVATE milliard_support milliard_gui)
+
 # Shortcuts reach only the active window, so these take turns.
 set_tests_properties(tst_drawing tst_window PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.

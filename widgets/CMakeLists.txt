@@ -17,7 +17,7 @@ milliard_library(views PUBLIC milliard_controls milliard_drawing)
 
 milliard_library(panels PUBLIC milliard_views)
 
-milliard_library(dialogs PUBLIC milliard_session)
+milliard_library(dialogs PUBLIC milliard_controls)
 
 milliard_library(actions PUBLIC milliard_panels milliard_dialogs)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)

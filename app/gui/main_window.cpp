@@ -4,6 +4,7 @@
 #include "widgets/actions/help_actions.h"
 #include "widgets/actions/view_actions.h"
 #include "widgets/controls/small_widgets.h"
+#include "widgets/dialogs/preferences_dialog.h"
 #include "widgets/drawing/density_surface.h"
 #include "widgets/look/wording.h"
 #include "widgets/panels/banners.h"
@@ -31,6 +32,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
         // Otherwise the first density view would make Qt close and reopen the window.
         (new DensitySurface(this))->hide();
     }
+    session.engine().setMemoryBudget(preferences.memoryBudget());
     addEditActions(session, m_actions);
     addSelectActions(session, m_actions);
     addViewActions(session, *m_views, m_actions);
@@ -113,6 +115,10 @@ void MainWindow::addWindowActions() {
     addSide(Qt::LeftDockWidgetArea, "panel-left", "&Left Panels", "F9");
     addSide(Qt::RightDockWidgetArea, "panel-right", "R&ight Panels", "F10");
 
+    m_actions.add({"window.preferences", "&Preferences…", {}, "Ctrl+,", [this] {
+                       (new PreferencesDialog(m_session, m_preferences, this))->open();
+                   }});
+
     const auto addTheme = [this](Theme theme, const QString& name, const QString& text) {
         m_actions.add({.id = "window." + name,
                        .text = text,
@@ -134,7 +140,8 @@ void MainWindow::buildMenus() {
     m_files.listRecentIn(*file->addMenu("Open &Recent"));
     m_actions.fill(*file,
                    {"file.demo", "-", "file.export-selection", "file.export-table", "-", "file.close", "file.quit"});
-    addMenu(menuBar(), "&Edit", {"edit.undo", "edit.redo", "-", "view.copy-image", "-", "edit.stop"});
+    addMenu(menuBar(), "&Edit",
+            {"edit.undo", "edit.redo", "-", "view.copy-image", "-", "edit.stop", "window.preferences"});
 
     const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
                            "view.swap",  "view.equal-aspect", "view.limits"};

@@ -18,6 +18,7 @@ Workspace Document::applied(const Command& command) const {
 
 void Document::show(Workspace workspace) {
     m_shown = std::move(workspace);
+    m_isProvisional = m_shown.tables != recorded().tables;
     m_listener();
 }
 

@@ -19,6 +19,8 @@ public:
     /// that ends in run() or dropPreview().
     void preview(const Command& command);
     void dropPreview();
+    /// A preview has changed a table, as the drag of a selection does.
+    bool isProvisional() const { return m_isProvisional; }
 
     /// The labels of the steps that would be undone and redone; empty if there is none.
     std::string undoLabel() const { return m_done > 0 ? m_steps[m_done - 1].label : ""; }
@@ -43,6 +45,7 @@ private:
     std::vector<Step> m_steps;
     std::size_t m_done = 0;
     Workspace m_shown;
+    bool m_isProvisional = false;
     /// Ids are not given twice, even after undo, so that nothing remembered by id passes to a stranger.
     int m_lastId = 0;
     std::function<void()> m_listener = [] {};

@@ -160,7 +160,7 @@ void Indexer::checkBudget(std::uint64_t bytes) const {
 void Indexer::build(const Wish& wish, const Progress& progress) {
     const auto start = std::chrono::steady_clock::now();
     std::unique_lock lock(m_mutex);
-    const IndexShape shape{m_tuning.leafRows, m_scratchBytes, m_tuning.shape};
+    const IndexShape shape{m_tuning.leafRows, m_tuning.segmentRows, m_scratchBytes, m_tuning.shape};
     lock.unlock();
     IndexBuilder builder(wish.plane, *wish.sample, wish.members, shape);
     checkBudget(builder.expectedBytes());

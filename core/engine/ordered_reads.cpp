@@ -17,6 +17,13 @@ std::vector<Frame> frameForEachWorker(const ReadContext& context) {
     return frames;
 }
 
+/// `picks` must outlast the use of the frame.
+Frame& choose(Frame& frame, RowRange rows, const RowFilter& filter, std::vector<std::uint32_t>& picks) {
+    const bool areKnown = filter.members && filter.members->list(rows, picks);
+    frame.moveTo(areKnown ? RowRange{rows.first, picks.size(), picks.data()} : rows);
+    return areKnown ? frame : filter.apply(frame);
+}
+
 void truncate(Batch& batch, std::size_t rows) {
     for (Chunk& column : batch.columns) {
         column.size = column.size / batch.rows * rows;
@@ -48,11 +55,9 @@ void streamRows(const RowsRequest& request, const ReadContext& context, ScanShap
         std::vector<Batch> wave((end - next + chunkRows - 1) / chunkRows);
         context.executor.forEach(wave.size(), [&](std::size_t index, std::size_t worker) {
             const std::int64_t first = next + static_cast<std::int64_t>(index) * chunkRows;
-            const RowRange rows{first, static_cast<std::size_t>(std::min(chunkRows, end - first))};
             std::vector<std::uint32_t> picks;
-            const bool areKnown = context.filter.members && context.filter.members->list(rows, picks);
-            frames[worker].moveTo(areKnown ? RowRange{first, picks.size(), picks.data()} : rows);
-            Frame& chosen = areKnown ? frames[worker] : context.filter.apply(frames[worker]);
+            Frame& chosen = choose(frames[worker], {first, static_cast<std::size_t>(std::min(chunkRows, end - first))},
+                                   context.filter, picks);
             Batch& batch = wave[index];
             batch.rows = chosen.size();
             batch.storage.resize(batch.rows > 0 ? steps.size() : 0);
@@ -81,9 +86,11 @@ Profile sampleProfile(const ProfileRequest& request, const ReadContext& context)
     std::vector<Frame> frames = frameForEachWorker(context);
     std::vector<std::vector<double>> found(frames.size());
     const auto visit = [&](RowRange rows, std::size_t worker) {
-        frames[worker].moveTo(rows);
-        std::ranges::copy_if(context.filter.apply(frames[worker]).evaluate(*real).values<double>(),
-                             std::back_inserter(found[worker]), [](double value) { return std::isfinite(value); });
+        std::vector<std::uint32_t> picks;
+        if (Frame& chosen = choose(frames[worker], rows, context.filter, picks); chosen.size() > 0) {
+            std::ranges::copy_if(chosen.evaluate(*real).values<double>(), std::back_inserter(found[worker]),
+                                 [](double value) { return std::isfinite(value); });
+        }
     };
 
     ScanDriver driver(context.table.info.rows, {256, 1}, context.executor);

@@ -17,6 +17,8 @@ struct Tuning {
     std::int64_t largeRows = 5'000'000;
     std::int64_t sampleRows = 1'000'000;
     std::int64_t leafRows = 1 << 18;
+    /// Fewer if the memory budget is tight.
+    std::int64_t segmentRows = 1 << 24;
     /// Reading more than one row in so many touches all of a column anyway.
     std::int64_t gatherOneIn = 16;
     /// How long a hand must rest in mid-drag before exact work starts.

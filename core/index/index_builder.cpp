@@ -42,8 +42,8 @@ IndexBuilder::IndexBuilder(Plane plane, const Table& sample, std::shared_ptr<Row
     const double rowsPerPoint = static_cast<double>(m_plane.table->info.rows) / static_cast<double>(sample.info.rows);
     m_expectedRows = static_cast<double>(points.size()) * rowsPerPoint;
     m_directory.tree = PlaneTree::grow(std::move(points), {m_plane.quanta, m_plane.skew, shape.leafRows, rowsPerPoint});
-    const auto roomFor =
-        std::min(static_cast<std::int64_t>(shape.scratchBytes / SegmentSorter::bytesPerRow), RowOffset::limit);
+    const auto roomFor = std::min({static_cast<std::int64_t>(shape.scratchBytes / SegmentSorter::bytesPerRow),
+                                   shape.segmentRows, RowOffset::limit});
     m_directory.segmentRows = std::max<std::int64_t>(1, roomFor / m_shape.blockRows()) * m_shape.blockRows();
 }
 

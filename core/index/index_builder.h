@@ -10,8 +10,9 @@ namespace milliard {
 struct IndexShape {
     /// No tile needs more than about this many rows, unless the table is so large that its leaves must be too.
     std::int64_t leafRows = 1 << 18;
-    /// For the rows that are sorted at one time.
-    std::size_t scratchBytes = std::size_t{320} << 20;
+    /// At most so many rows are sorted at one time, in at most about so much memory.
+    std::int64_t segmentRows = RowOffset::limit;
+    std::size_t scratchBytes = 0;
     ScanShape scan;
 };
 

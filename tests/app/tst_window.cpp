@@ -1,11 +1,18 @@
+#include "core/index/plane.h"
+#include "core/table/cache_folder.h"
 #include "tests/app/window_driver.h"
 #include "tests/support/files.h"
+#include "tests/support/planes.h"
+#include "tests/support/queries.h"
 #include "widgets/controls/column_drag.h"
 #include "widgets/panels/banners.h"
 #include "widgets/views/density_view.h"
+#include "widgets/views/histogram_view.h"
 
 #include <QClipboard>
+#include <QDoubleSpinBox>
 #include <QMenuBar>
+#include <QPushButton>
 #include <QTreeWidget>
 #include <fmt/format.h>
 
@@ -136,6 +143,46 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
 )",
                         scriptWord(Source::parse(driver.session.table()->table->source()).file.string()), vertices));
         COMPARE_TEXT(verdict, fmt::format("{} True mas/yr True", members.size()));
+    }
+
+    void linkedViewsFollowADragAndAreExactAfterIt() {
+        const Folder folder;
+        const DrawnPlane plane = DrawnPlane::even(20'000);
+        folder.write("points.hdf5", plane.table);
+        Tuning tuning = asIfLarge;
+        tuning.holdOff = std::chrono::hours(1);
+        WindowDriver driver(tuning);
+        driver.window.files().open(qt((folder / "points.hdf5").string()));
+        driver.settle();
+        QTRY_VERIFY(driver.engine.indexing().latest && driver.engine.indexing().isIdle);
+        const auto& linked = dynamic_cast<HistogramView&>(driver.view(driver.session.workspace().views.size() - 1));
+        const auto selected = [&] {
+            return linked.series().size() == 2 ? Totals::of(*linked.series()[1].grid).rows : -1;
+        };
+        const auto at = [&](double x, double y) { return driver.pixelOf(driver.view(0), {x, y}); };
+
+        driver.press(Qt::Key_L);
+        driver.drag({at(10, 10), at(90, 10), at(90, 90)}, {}, Qt::LeftButton, [&] {
+            QTRY_COMPARE(linked.status().state, ViewStatus::State::Estimate);
+            QCOMPARE_LT(std::abs(selected() - 6400), 1500);
+            QVERIFY(driver.named<QTreeWidget>("Selections").topLevelItem(0)->text(1).startsWith("≈"));
+        });
+        QCOMPARE(linked.status().state, ViewStatus::State::Exact);
+        QCOMPARE(selected(), std::ssize(selectedIds(driver, "id")));
+        driver.press(QKeySequence("Ctrl+Z"));
+        QVERIFY(driver.session.selection() == nullptr);
+
+        driver.window.registry()["window.preferences"]->trigger();
+        driver.settle();
+        QVERIFY(driver.named<QLabel>("Cache size").text().endsWith(" MB"));
+        driver.named<QDoubleSpinBox>("Memory budget").setValue(2);
+        driver.named<QDoubleSpinBox>("Disk budget").setValue(7);
+        driver.settle();
+        driver.named<QPushButton>("Clear the cache").click();
+        driver.settle();
+        QCOMPARE(driver.preferences.memoryBudget(), 2'000'000'000U);
+        QCOMPARE(diskBudget(), 7'000'000'000U);
+        QCOMPARE(driver.named<QLabel>("Cache size").text(), "empty");
     }
 
     void toolsAndModifiersCombine() {

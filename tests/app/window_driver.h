@@ -12,7 +12,7 @@ namespace milliard::test {
 /// The real window, worked through the events that a mouse and a keyboard would send it.
 class WindowDriver {
 public:
-    WindowDriver() {
+    explicit WindowDriver(const Tuning& tuning = {}) : engine(executor, tuning) {
         window.resize(1366, 768);
         window.show();
         window.activateWindow();
@@ -94,7 +94,7 @@ public:
     }
 
     Executor executor;
-    LocalEngine engine{executor};
+    LocalEngine engine;
     Session session{engine};
     Preferences preferences{nullptr};
     MainWindow window{session, executor, preferences};

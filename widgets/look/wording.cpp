@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include <QLocale>
+
 namespace milliard {
 namespace {
 
@@ -22,6 +24,15 @@ QString countText(std::int64_t count) {
 
 QString rowsText(std::int64_t count) {
     return countText(count) + (count == 1 ? " row" : " rows");
+}
+
+QString shareText(double share) {
+    return (share >= 0.01 ? QString::number(static_cast<int>(100 * share)) : QString::number(100 * share, 'g', 1)) +
+           "%";
+}
+
+QString bytesText(std::uint64_t bytes) {
+    return QLocale::c().formattedDataSize(static_cast<qint64>(bytes), 1, QLocale::DataSizeSIFormat);
 }
 
 QString numberText(double value, int significantDigits) {

@@ -16,6 +16,11 @@ QString countText(std::int64_t count);
 /// "1 row", "1,234 rows".
 QString rowsText(std::int64_t count);
 
+/// "12%", "0.1%".
+QString shareText(double share);
+/// "7.2 GB".
+QString bytesText(std::uint64_t bytes);
+
 /// With a true minus sign.
 QString numberText(double value, int significantDigits);
 /// With the digits that tell values `resolution` apart.

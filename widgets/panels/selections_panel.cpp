@@ -160,9 +160,11 @@ void SelectionsPanel::askForCounts(const TableState& table) {
     }
     m_asker.ask(std::move(queries), [this, keys](const Answers& answers) {
         m_counts.clear();
+        m_latestCounts.clear();
         for (std::size_t index = 0; index < answers.each.size(); ++index) {
             const Answer& answer = answers.each[index];
             m_counts[keys[index]] = (answer.isFinal() ? "" : "≈ ") + countText(answer.as<Summary>()->rows);
+            m_latestCounts << "≈ " + countText(answer.as<Summary>()->rows);
         }
         showCounts();
     });
@@ -172,7 +174,11 @@ void SelectionsPanel::showCounts() {
     const QSignalBlocker blocker(m_list);
     for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
         const auto count = m_counts.find(countOf(*m_session.table(), m_session.table()->selections[index]).key());
-        m_list->topLevelItem(index)->setText(Count, count == m_counts.end() ? "…" : count->second);
+        // During a drag every answer is a step behind, and the last one says more than dots would.
+        QTreeWidgetItem* item = m_list->topLevelItem(index);
+        const QString latest =
+            m_session.document().isProvisional() && index < m_latestCounts.size() ? m_latestCounts[index] : "…";
+        item->setText(Count, count == m_counts.end() ? latest : count->second);
     }
 }
 

@@ -35,6 +35,8 @@ private:
     std::vector<std::string> m_listed;
     /// By the digest of the resolved condition, so that no count is ever shown beside another definition.
     std::map<Digest, QString> m_counts;
+    /// By place in the list.
+    QStringList m_latestCounts;
     Asker m_asker{m_session, "Counting"};
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 QString stateText(const ViewStatus& status) {
     if (status.state == ViewStatus::State::Estimate) {
-        return QString("estimate from %1%").arg(static_cast<int>(100 * status.progress));
+        return "estimate from " + shareText(status.share);
     }
     if (status.state == ViewStatus::State::Outdated) {
         return "not up to date";
@@ -28,7 +28,7 @@ StatusBar::StatusBar(Session& session, ViewArea& views)
     m_readout->setIndent(6);
     m_readout->setMinimumHeight(m_cancel->sizeHint().height());
     m_state->setContentsMargins(14, 0, 8, 0);
-    m_state->setMinimumWidth(fontMetrics().horizontalAdvance("estimate from 99%") + 22);
+    m_state->setMinimumWidth(fontMetrics().horizontalAdvance("estimate from 0.03%") + 22);
     m_progress->setFixedSize(260, fontMetrics().height() + 2);
     m_progress->setAccessibleName("Progress");
     addWidget(m_readout, 1);
@@ -74,15 +74,24 @@ void StatusBar::showView() {
 void StatusBar::showActivity() {
     constexpr qint64 patience = 300;
     const Activity* oldest = m_session.isSettled() ? nullptr : m_session.activities().front();
-    const bool isShown = oldest != nullptr && (oldest->milliseconds() >= patience || m_progress->isVisible());
+    const Engine::Indexing indexing = m_session.engine().indexing();
+    const bool showsOldest = oldest != nullptr && (oldest->milliseconds() >= patience ||
+                                                   (m_progress->isVisible() && indexing.subject.empty()));
+    const bool isShown = showsOldest || !indexing.subject.empty();
     if (isShown) {
-        m_progress->setFormat(fontMetrics().elidedText(oldest->label(), Qt::ElideMiddle, 190).replace('%', u'％') +
-                              "  %p%");
-        m_progress->setValue(static_cast<int>(100 * oldest->progress()));
+        const QString label = showsOldest ? oldest->label() : "Indexing " + qt(indexing.subject);
+        m_progress->setFormat(fontMetrics().elidedText(label, Qt::ElideMiddle, 190).replace('%', u'％') + "  %p%");
+        m_progress->setValue(static_cast<int>(100 * (showsOldest ? oldest->progress() : indexing.progress)));
+        m_progress->setToolTip(
+            showsOldest ? QString()
+                        : "You can go on working. Once this ends, zooms and lassos in that view need no scan.");
     }
     m_progress->setVisible(isShown);
     m_cancel->setVisible(isShown);
-    if (oldest == nullptr) {
+    if (std::exchange(m_indexingProblem, indexing.problem) != indexing.problem && !indexing.problem.empty()) {
+        emit m_session.informed("The view of " + qt(indexing.problem) + ". It stays exact, but slower.");
+    }
+    if (oldest == nullptr && indexing.isIdle) {
         m_poll.stop();
     } else if (!m_poll.isActive()) {
         m_poll.start();

@@ -7,7 +7,7 @@
 
 namespace milliard {
 
-/// What is under the mouse, where the watched view's rows are, and any work that has gone on for a while.
+/// What is under the mouse, where the watched view's rows are, any work that has gone on for a while, and indexing.
 class StatusBar : public QStatusBar {
 public:
     StatusBar(Session& session, ViewArea& views);
@@ -25,6 +25,8 @@ private:
     QProgressBar* m_progress = new QProgressBar;
     QToolButton* m_cancel;
     QTimer m_poll;
+    /// The last that the user was told of.
+    std::string m_indexingProblem;
 };
 
 } // namespace milliard

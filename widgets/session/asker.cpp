@@ -15,9 +15,10 @@ struct Asker::Mailbox {
 
     void post(std::size_t index, Answer answer) {
         const std::lock_guard lock(mutex);
-        // The end of a stream of rows carries none of them.
+        // The end of a stream of rows carries none of them, and an estimate may only tell of progress.
         if (!answer.result && answers[index]) {
             answer.result = answers[index]->result;
+            answer.share = answers[index]->share;
         }
         answers[index] = std::move(answer);
         if (addressee != nullptr && !std::exchange(hasNews, true)) {
@@ -65,8 +66,9 @@ bool Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& cont
         return false;
     }
     Digest key = context;
-    for (const Query& query : queries) {
-        key = key.with(query.key());
+    for (Query& query : queries) {
+        query.isProvisional = query.wantsEstimates && m_session.document().isProvisional();
+        key = key.with(query.key()).with(query.isProvisional);
     }
     if (std::exchange(m_latest, key) == key) {
         return false;
@@ -113,6 +115,7 @@ void Asker::collect() {
         answers.each.push_back(*answer);
         answers.isExact &= answer->status == Answer::Status::Exact;
         answers.progress = std::min(answers.progress, answer->progress);
+        answers.share = std::min(answers.share, answer->share);
         answers.seconds = std::max(answers.seconds, answer->seconds);
         isWhole &= answer->result != nullptr || answer->status == Answer::Status::Exact;
         if (answer->status > Answer::Status::Exact) {

@@ -15,6 +15,8 @@ struct Answers {
     /// Other queries have been asked since.
     bool isSuperseded = false;
     double progress = 1;
+    /// The least share of the table that any of them stands on.
+    double share = 1;
     double seconds = 0;
 };
 
@@ -28,6 +30,7 @@ public:
     ~Asker() override;
 
     /// `receive` is called later, never from within, whenever every query has a result or one has failed.
+    /// Those that want estimates are provisional while the document is.
     /// Asking again with the same queries and the same `context` does nothing, and returns false.
     bool ask(std::vector<Query> queries, Receiver receive, const Digest& context = {});
 

@@ -1,6 +1,14 @@
 #include "widgets/session/preferences.h"
 
+#include "core/engine/engine.h"
+
 namespace milliard {
+
+std::size_t Preferences::memoryBudget() const {
+    const double gigabytes = value("memory-gb").toDouble();
+    return gigabytes > 0 ? static_cast<std::size_t>(1e9 * std::clamp(gigabytes, leastMemoryGigabytes, mostGigabytes))
+                         : Engine::defaultMemoryBudget;
+}
 
 void Preferences::noteOpened(const QString& source) {
     constexpr qsizetype mostRecent = 8;

@@ -21,6 +21,12 @@ public:
     Theme theme() const { return static_cast<Theme>(themeNames.indexOf(value("theme").toString()) + 1); }
     void setTheme(Theme theme);
 
+    /// In bytes.
+    std::size_t memoryBudget() const;
+    void setMemoryBudget(std::size_t bytes) { setValue("memory-gb", static_cast<double>(bytes) / 1e9); }
+    static constexpr double leastMemoryGigabytes = 0.25;
+    static constexpr double mostGigabytes = 1e5;
+
     QByteArray geometry() const { return value("geometry").toByteArray(); }
     void setGeometry(const QByteArray& geometry) { setValue("geometry", geometry); }
 

@@ -44,10 +44,16 @@ void Session::setSelection(const std::string& name) {
 }
 
 Command Session::select(const Selection& selection, Combine how, std::string label) const {
-    const NamedSelection* current = this->selection();
-    return commands::setSelection(m_table, current != nullptr ? current->name : table()->unusedName("selection"),
-                                  (current != nullptr ? current->selection : Selection()).combined(how, selection),
-                                  std::move(label));
+    return selector(how, std::move(label))(selection);
+}
+
+std::function<Command(const Selection&)> Session::selector(Combine how, std::string label) const {
+    const NamedSelection* current = selection();
+    return [table = m_table, name = current != nullptr ? current->name : table()->unusedName("selection"),
+            before = current != nullptr ? current->selection : Selection(), how,
+            label = std::move(label)](const Selection& drawn) {
+        return commands::setSelection(table, name, before.combined(how, drawn), label);
+    };
 }
 
 void Session::navigate(ViewId view, const std::function<void(Navigation&)>& move) {
@@ -56,6 +62,9 @@ void Session::navigate(ViewId view, const std::function<void(Navigation&)>& move
 }
 
 void Session::cancelActivities() {
+    if (m_activities.empty()) {
+        m_engine.stopIndexing();
+    }
     // Cancelling one may end it, or others.
     for (Activity* activity : std::vector(m_activities)) {
         if (std::ranges::count(m_activities, activity) > 0) {

@@ -38,6 +38,8 @@ public:
 
     /// Changes the current selection, or makes the table's first.
     Command select(const Selection& selection, Combine how, std::string label) const;
+    /// The same for a drag, each of whose steps starts from the selection as it is now.
+    std::function<Command(const Selection&)> selector(Combine how, std::string label) const;
 
     /// A row of the current table.
     std::optional<std::int64_t> pickedRow() const { return m_pickedRow; }
@@ -54,6 +56,7 @@ public:
     /// All work that is under way, oldest first.
     const std::vector<Activity*>& activities() const { return m_activities; }
     bool isSettled() const { return m_activities.empty(); }
+    /// If there are none, it stops the indexing.
     void cancelActivities();
 
 signals:

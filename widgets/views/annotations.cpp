@@ -60,8 +60,8 @@ void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status
     }
     useSmallFont(painter);
     if (status.state == ViewStatus::State::Estimate) {
-        paintChip(painter, area, Qt::AlignTop | Qt::AlignRight,
-                  QString("estimate, %1%").arg(static_cast<int>(100 * status.progress)), inks.text, inks);
+        paintChip(painter, area, Qt::AlignTop | Qt::AlignRight, "estimate from " + shareText(status.share), inks.text,
+                  inks);
     }
     if (status.notPositive > 0) {
         paintChip(painter, area, Qt::AlignBottom | Qt::AlignLeft,

@@ -22,6 +22,8 @@ public:
     /// In the bins that touch `box`.
     static std::int64_t rowsIn(const Grid& grid, const Box& box);
 
+    const std::shared_ptr<const Grid>& grid() const { return m_grid; }
+    int levels() const { return m_levels; }
     const std::shared_ptr<const Cells>& cells() const { return m_cells; }
     /// A sorted sample of the finite values in the bins that are not empty.
     const std::vector<double>& spread() const { return m_spread; }

@@ -83,19 +83,45 @@ void DensityView::receive(const Answers& answers, const std::vector<Layer>& laye
     const QRect area = canvas().plotArea();
     const std::int64_t mostMarkers = std::min(area.width() * area.height() / 12, 15'000);
     const Grid& base = *answers.each[0].as<Grid>();
-    Picture picture{subject, base.layers.size() == 1};
+    const bool isSameSubject = m_picture && m_picture->subject == subject && m_plane == plane();
+    // A deep zoom has few of the sample's rows, and the last picture, enlarged, tells more than they would.
+    constexpr double fewestWorthShowing = 20'000;
+    if (isSameSubject && !answers.each[0].isFinal() &&
+        static_cast<double>(base.inside) * answers.each[0].share < fewestWorthShowing &&
+        covers(m_backdrop->sheets[0].map.cells()->extent, viewport) && m_backdrop->isExact) {
+        account(base, DensityMap::rowsIn(base, viewport));
+        return;
+    }
+
+    Picture picture{subject, base.layers.size() == 1, answers.each[0].isFinal(), settings().density.minimumCount};
+    // While a lasso is drawn, only its own layer changes.
+    const auto earlierSheet = [&](const std::shared_ptr<const Grid>& grid) -> const Sheet* {
+        if (!isSameSubject || m_picture->minimumCount != picture.minimumCount) {
+            return nullptr;
+        }
+        const auto found =
+            std::ranges::find(m_picture->sheets, grid, [](const Sheet& sheet) { return sheet.map.grid(); });
+        return found == m_picture->sheets.end() ? nullptr : &*found;
+    };
     int levels = 0;
     for (std::size_t index = 0; index < layers.size(); ++index) {
         const auto grid = answers.each[index].as<Grid>();
+        const Sheet* earlier = earlierSheet(grid);
         const std::int64_t rows = DensityMap::rowsIn(*grid, viewport);
         const bool isFew = rows <= mostMarkers;
         if (index == 0 && picture.isCount && !isFew) {
-            levels = DensityMap::levelsForSparseness(base, answers.each[0].progress,
-                                                     LatticeBins::mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
+            levels =
+                earlier != nullptr && !earlier->spots
+                    ? earlier->map.levels()
+                    : DensityMap::levelsForSparseness(base, answers.each[0].share,
+                                                      LatticeBins::mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
         }
-        Sheet& sheet = picture.sheets.emplace_back(
-            Sheet{layers[index].name,
-                  DensityMap(grid, isFew ? 0 : levels, index == 0 ? settings().density.minimumCount : 1), rows});
+        const bool isUnchanged = earlier != nullptr && earlier->selection == layers[index].name &&
+                                 earlier->map.levels() == (isFew ? 0 : levels);
+        Sheet& sheet = picture.sheets.emplace_back(Sheet{
+            layers[index].name,
+            isUnchanged ? earlier->map : DensityMap(grid, isFew ? 0 : levels, index == 0 ? picture.minimumCount : 1),
+            rows});
         if (isFew) {
             sheet.spots = sheet.map.spots();
         }
@@ -252,11 +278,13 @@ void DensityView::pickAt(QPointF pixel) {
                                  projection().pointAt(pixel),
                                  {reach * size.x, reach * size.y}};
     m_nearestAsker.stop();
-    m_nearestAsker.ask({{table().table, table().where(), request}}, [this](const Answers& answers) {
-        if (answers.error.empty() && session().table() != nullptr && session().table()->id == table().id) {
-            session().pick(answers.each[0].as<Nearest>()->row);
-        }
-    });
+    m_nearestAsker.ask({{.table = table().table, .where = table().where(), .request = request, .isUnderHand = true}},
+                       [this](const Answers& answers) {
+                           if (answers.error.empty() && session().table() != nullptr &&
+                               session().table()->id == table().id) {
+                               session().pick(answers.each[0].as<Nearest>()->row);
+                           }
+                       });
 }
 
 Command DensityView::withColourLimits(std::optional<Interval> limits) const {

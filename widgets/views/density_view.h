@@ -34,6 +34,8 @@ private:
         /// Pictures with the same one differ only in where they look and in their selections.
         Digest subject;
         bool isCount;
+        bool isExact;
+        int minimumCount;
         std::vector<Sheet> sheets;
     };
 

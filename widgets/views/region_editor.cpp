@@ -171,7 +171,9 @@ Drag RegionEditor::reshape(const Grip& grip, QPointF pixel) {
 Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
     const Point from = m_view.projection().pointAt(pixel);
     m_vertices = {from};
-    const auto move = [this, from, tool = m_view.session().tool()](QPointF toPixel) {
+    Session& session = m_view.session();
+    const auto select = session.selector(combineFor(modifiers, session.combine()), "Select");
+    const auto move = [this, &session, select, from, tool = session.tool()](QPointF toPixel) {
         const Expression x = m_view.settings().x.coordinate();
         const Expression y = m_view.settings().y.coordinate();
         const Point to = m_view.projection().pointAt(toPixel);
@@ -187,8 +189,15 @@ Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
             m_vertices.push_back(to);
             setDraft(Region::polygon(x, y, m_vertices));
         }
+        if (const std::optional<Selection> drawn = draftedSelection()) {
+            session.attempt([&] { session.document().preview(select(*drawn)); });
+        }
     };
-    return {move, [this, modifiers] { applyDraft(modifiers); }, [this] { dropDraft(); }};
+    const auto cancel = [this, &session] {
+        dropDraft();
+        session.document().dropPreview();
+    };
+    return {move, [this, select] { applyDraft(select); }, cancel};
 }
 
 bool RegionEditor::takesClicks() const {
@@ -220,7 +229,7 @@ void RegionEditor::removeVertex() {
 
 void RegionEditor::closePolygon() {
     m_draft = Region::polygon(m_draft->x(), m_draft->y(), m_vertices);
-    applyDraft(m_polygonModifiers);
+    applyDraft(m_view.session().selector(combineFor(m_polygonModifiers, m_view.session().combine()), "Select"));
 }
 
 void RegionEditor::setDraft(std::optional<Region> draft) {
@@ -235,13 +244,16 @@ void RegionEditor::dropDraft() {
     }
 }
 
-void RegionEditor::applyDraft(Qt::KeyboardModifiers modifiers) {
-    const std::optional<Region> draft = m_draft;
+std::optional<Selection> RegionEditor::draftedSelection() const {
+    return m_draft && m_draft->outline().size() >= 3 ? std::optional(m_view.selectionOf(tidied(*m_draft)))
+                                                     : std::nullopt;
+}
+
+void RegionEditor::applyDraft(const std::function<Command(const Selection&)>& select) {
+    const std::optional<Selection> drawn = draftedSelection();
     dropDraft();
-    if (draft && draft->outline().size() >= 3) {
-        Session& session = m_view.session();
-        session.run(
-            session.select(m_view.selectionOf(tidied(*draft)), combineFor(modifiers, session.combine()), "Select"));
+    if (drawn) {
+        m_view.session().run(select(*drawn));
     }
 }
 
@@ -251,7 +263,7 @@ void RegionEditor::paint(QPainter& painter, bool withHandles) const {
     for (const Outline& outline : outlines()) {
         const QColor colour(outline.owner.colour);
         paintOutline(painter, pixelsOf(outline.region), mixed(colour, inks.text, 0.25), inks);
-        if (withHandles && current != nullptr && current->name == outline.owner.name) {
+        if (withHandles && !m_draft && current != nullptr && current->name == outline.owner.name) {
             painter.setPen(QPen(inks.paper, 1));
             painter.setBrush(mixed(colour, inks.text, 0.5));
             for (const QPointF handle : handlesOf(outline.region)) {

@@ -48,7 +48,9 @@ private:
     Drag draw(QPointF pixel, Qt::KeyboardModifiers modifiers);
     Region tidied(const Region& region) const;
     void setDraft(std::optional<Region> draft);
-    void applyDraft(Qt::KeyboardModifiers modifiers);
+    /// Nothing until the draft has an inside.
+    std::optional<Selection> draftedSelection() const;
+    void applyDraft(const std::function<Command(const Selection&)>& select);
 
     View& m_view;
     /// The region that is being drawn, and the vertices so far if it is a lasso or a polygon.

@@ -57,7 +57,8 @@ void View::followSession() {
     }
     const TableState& table = *m_session.workspace().findTable(settings->table);
     const auto pickedRow = m_session.table() == &table ? m_session.pickedRow() : std::nullopt;
-    if (*settings == m_settings && table == m_table && pickedRow == m_pickedRow) {
+    const bool wasProvisional = std::exchange(m_isProvisional, m_session.document().isProvisional());
+    if (*settings == m_settings && table == m_table && pickedRow == m_pickedRow && wasProvisional == m_isProvisional) {
         m_canvas->redrawAbove();
         return;
     }
@@ -210,7 +211,9 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
     }
     for (Query& query : queries) {
         query.wantsEstimates = true;
+        query.isUnderHand = m_session.view() != nullptr && m_session.view()->id == m_settings.id;
     }
+    m_watches.renew(queries, m_factsKey);
     const auto pass = [this, receive = std::move(receive)](const Answers& answers) {
         if (!answers.error.empty()) {
             fail(answers.error);
@@ -218,7 +221,7 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
         }
         using enum ViewStatus::State;
         m_status.state = !answers.isExact ? Estimate : answers.isSuperseded ? Outdated : Exact;
-        m_status.progress = answers.progress;
+        m_status.share = answers.share;
         m_status.seconds = answers.seconds;
         receive(answers);
         refresh();
@@ -368,6 +371,7 @@ void View::hideEvent(QHideEvent* /*event*/) {
     for (Asker* asker : {&m_factsAsker, &m_gridAsker, &m_notPositiveAsker, &m_pickedAsker, &m_fitAsker}) {
         asker->stop();
     }
+    m_watches.renew({}, {});
 }
 
 void View::changeEvent(QEvent* event) {

@@ -5,6 +5,7 @@
 #include "widgets/views/annotations.h"
 #include "widgets/views/axis_facts.h"
 #include "widgets/views/drag.h"
+#include "widgets/views/watches.h"
 
 namespace milliard {
 
@@ -110,6 +111,7 @@ private:
     ViewSettings m_settings;
     TableState m_table;
     std::optional<std::int64_t> m_pickedRow;
+    bool m_isProvisional = false;
 
     std::vector<AxisFacts> m_facts;
     /// Of the queries that m_facts answers.
@@ -127,6 +129,7 @@ private:
     PlotCanvas* m_canvas;
     std::unique_ptr<RegionEditor> m_regionEditor;
 
+    Watches m_watches;
     Asker m_factsAsker{m_session, "Sampling"};
     Asker m_gridAsker{m_session, "Binning"};
     Asker m_notPositiveAsker{m_session, "Counting"};

@@ -12,7 +12,8 @@ struct ViewStatus {
     enum class State : std::uint8_t { Waiting, Estimate, Exact, Outdated, Failed };
 
     State state = State::Waiting;
-    double progress = 0;
+    /// Of the table, that an estimate stands on.
+    double share = 0;
     double seconds = 0;
     QString error;
 

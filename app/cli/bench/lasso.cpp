@@ -66,6 +66,7 @@ void run(Context& context, const BenchLassoOptions& options) {
         for (const StandInView& view : std::span(views).first(viewCount)) {
             queries.push_back(view.query(selection));
         }
+        queries[std::min<std::size_t>(1, viewCount)].isUnderHand = true;
         for (Query& query : queries) {
             query.isProvisional = until == Until::Estimate;
             query.watching = {};

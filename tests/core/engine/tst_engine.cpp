@@ -51,10 +51,10 @@ public:
 /// Two such columns, x and y.
 struct WatchedTable {
     explicit WatchedTable(std::int64_t rows) {
-static int made = 0;
-table->info.rows = rows;
-table->fingerprint = Digest().with(++made);
-}
+        static int made = 0;
+        table->info.rows = rows;
+        table->fingerprint = Digest().with(++made);
+    }
 
     std::shared_ptr<WatchedColumn> x = std::make_shared<WatchedColumn>();
     std::shared_ptr<WatchedColumn> y = std::make_shared<WatchedColumn>();
@@ -263,6 +263,20 @@ private Q_SLOTS:
         QueriedTable table(WatchedTable(10).table, {});
         const Asked background(table.engine(), {LocalEngine::adopt(huge.table, "huge"), {}, summarise("x")});
         QCOMPARE(table.ask<Summary>(summarise("x")).rows, 10);
+    }
+
+    void theViewUnderTheHandGoesFirst() {
+        const WatchedTable rows(1000);
+        QueriedTable table(rows.table);
+        std::optional<Roadblock> roadblock(std::in_place, table.engine());
+        Asked other(table.engine(), table.query(summarise("y")));
+        Query query = table.query(summarise("x"));
+        query.isUnderHand = true;
+        std::atomic<std::int64_t> othersRowsBefore = -1;
+        table.engine().ask(query, {}, [&](const Answer&) { othersRowsBefore = rows.y->rowsRead.load(); });
+        roadblock.reset();
+        QCOMPARE(other.last().as<Summary>()->rows, 1000);
+        QCOMPARE(othersRowsBefore.load(), 0);
     }
 
     void nothingIsShownFromAFileThatChanged() {

@@ -56,6 +56,36 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { secondRow({.rows = std::int64_t{1} << 62, .stride = 8}); }), "is truncated");
     }
 
+    void picksEqualTheRowsThatTheyName() {
+        const Folder folder;
+        const std::vector<std::int16_t> pairs{1, 2, 3, 4, 5, 6, 7, 8};
+        const auto table =
+            TableBuilder()
+                .add<double>("real", {0.5, NAN, 2, 3})
+                .add<int>("masked", {1, 2, 3, 4}, {0, 0, 0, 1})
+                .add<std::string_view>("text", {"a", "bb", "", "dddd"}, {0, 0, 1, 0})
+                .add({"flag", DataType::Bool}, {DataType::Bool, 4, "\1\0\0\1"})
+                .add({.name = "pair", .type = DataType::Int16, .shape = {2}}, Chunk::of(std::span(pairs)))
+                .build();
+        folder.write("t.hdf5", table);
+        folder.write("t.fits", table);
+        constexpr std::array<std::uint32_t, 3> picks{2, 0, 1};
+        for (const auto& stored : {table, folder.open("t.hdf5"), folder.open("t.fits")}) {
+            for (const ColumnPtr& column : stored->columns) {
+                ChunkBuffer wholeBuffer;
+                ChunkBuffer pickedBuffer;
+                const Chunk whole = column->read({0, 4}, wholeBuffer);
+                const Chunk picked = column->read({1, picks.size(), picks.data()}, pickedBuffer);
+                const std::size_t width = whole.size / 4;
+                QCOMPARE(picked.size, picks.size() * width);
+                for (std::size_t index = 0; index < picked.size; ++index) {
+                    QVERIFY(valueAt(picked, index) ==
+                            valueAt(whole, (1 + picks.at(index / width)) * width + index % width));
+                }
+            }
+        }
+    }
+
     void noticesAFileThatIsOverwritten() {
         const Folder folder;
         folder.put("bytes", "old");
