@@ -27,7 +27,8 @@ bool AtomicFile::isAbandoned(const std::filesystem::path& path) {
     if (descriptor < 0) {
         return false;
     }
-    const bool isFree = ::flock(descriptor, LOCK_SH | LOCK_NB) == 0;
+    // An empty one may be so new that it has not been locked yet.
+    const bool isFree = ::lseek(descriptor, 0, SEEK_END) > 0 && ::flock(descriptor, LOCK_SH | LOCK_NB) == 0;
     ::close(descriptor);
     return isFree;
 }

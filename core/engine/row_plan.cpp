@@ -36,7 +36,7 @@ RowPlan::RowPlan(Workshop& shop, std::shared_ptr<const Table> table, const std::
 }
 
 bool RowPlan::isShort() const {
-    return m_expectedRows <= m_table->info.rows / m_shop.tuning.gatherOneIn;
+    return m_expectedRows < m_table->info.rows / m_shop.tuning.gatherOneIn;
 }
 
 void RowPlan::considerBlocks(const Expression& wanted) {

@@ -165,7 +165,7 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         driver.drag({at(10, 10), at(90, 10), at(90, 90)}, {}, Qt::LeftButton, [&] {
             QTRY_COMPARE(linked.status().state, ViewStatus::State::Estimate);
             QCOMPARE_LT(std::abs(selected() - 6400), 1500);
-            QVERIFY(driver.named<QTreeWidget>("Selections").topLevelItem(0)->text(1).startsWith("≈"));
+            QTRY_VERIFY(driver.named<QTreeWidget>("Selections").topLevelItem(0)->text(1).startsWith("≈"));
         });
         QCOMPARE(linked.status().state, ViewStatus::State::Exact);
         QCOMPARE(selected(), std::ssize(selectedIds(driver, "id")));
