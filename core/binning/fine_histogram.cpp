@@ -108,14 +108,17 @@ std::optional<Grid> FineHistogram::summedInto(const Bins& bars) const {
     return grid;
 }
 
-std::optional<Grid> FineHistogram::sidesOf(double edge) const {
-    const std::int64_t bin = binAt(bins.axes[0], edge);
-    const bool isBeyond = bin < 0 || edge > edgeOf(bins.axes[0], binCount(bins.axes[0]));
-    if (isBeyond ? bins.outside > 0 : edgeOf(bins.axes[0], bin) != edge) {
-        return std::nullopt;
+std::optional<Grid> FineHistogram::sidesOf(double edge, const Sides& known) const {
+    double moved = 0;
+    for (const auto& [place, sign] : {std::pair(edge, 1), std::pair(known.edge, -1)}) {
+        const std::int64_t bin = binAt(bins.axes[0], place);
+        const bool isBeyond = bin < 0 || place > edgeOf(bins.axes[0], binCount(bins.axes[0]));
+        if (isBeyond ? bins.outside > 0 : edgeOf(bins.axes[0], bin) != place) {
+            return std::nullopt;
+        }
+        moved += sign * sumOf(bins.layers.back(), 0, bin);
     }
-    Grid grid = sides;
-    const double moved = sumOf(bins.layers.back(), 0, bin);
+    Grid grid = known.grid;
     grid.layers[0].values[0] -= moved;
     grid.layers[0].values[1] += moved;
     return grid;

@@ -12,14 +12,18 @@ struct FineHistogram {
     /// The grid of whether x lies before `edge`, which gives a cumulative histogram its start.
     static Axis sidesAxis(const Expression& x, double edge);
 
-    /// Nothing unless the bars' edges, or that one edge, are among these bins'.
+    /// An answer for a sidesAxis().
+    struct Sides {
+        double edge;
+        Grid grid;
+    };
+
+    /// Nothing unless the bars' edges, or both parting edges, are among these bins'.
     std::optional<Grid> summedInto(const Bins& bars) const;
-    std::optional<Grid> sidesOf(double edge) const;
+    std::optional<Grid> sidesOf(double edge, const Sides& known) const;
 
     /// Its first layer counts rows, and its last is what the bars show.
     Grid bins;
-    /// Of sidesAxis() at the first edge, with one layer.
-    Grid sides;
 };
 
 } // namespace milliard

@@ -42,15 +42,26 @@ std::optional<Grid> FineHistograms::answer(const Query& query) const {
     }
     const Axis& axis = request.axes[0];
     const std::optional<double> edge = partingEdge(axis);
-    if (const auto shelf =
-            m_shop.cache.find<const Shelf>(shelfKey(query, edge ? axis.expression.arguments()[0] : axis.expression))) {
-        for (const std::shared_ptr<const FineHistogram>& fine : *shelf) {
-            if (std::optional<Grid> grid = edge ? fine->sidesOf(*edge) : fine->summedInto(axis.bins)) {
-                return grid;
-            }
+    const Digest key = shelfKey(query, edge ? axis.expression.arguments()[0] : axis.expression);
+    const auto shelf = m_shop.cache.find<const Shelf>(key);
+    const auto known = m_shop.cache.find<const FineHistogram::Sides>(key.with("sides"));
+    if (!shelf || (edge && !known)) {
+        return std::nullopt;
+    }
+    for (const std::shared_ptr<const FineHistogram>& fine : *shelf) {
+        if (std::optional<Grid> grid = edge ? fine->sidesOf(*edge, *known) : fine->summedInto(axis.bins)) {
+            return grid;
         }
     }
     return std::nullopt;
+}
+
+void FineHistograms::learnFrom(const Query& query, const Grid& exact) {
+    const auto& request = std::get<GridRequest>(query.request);
+    if (const std::optional<double> edge = isHistogram(request) ? partingEdge(request.axes[0]) : std::nullopt) {
+        m_shop.cache.insert(shelfKey(query, request.axes[0].expression.arguments()[0]).with("sides"),
+                            std::make_shared<FineHistogram::Sides>(FineHistogram::Sides{*edge, exact}), 512);
+    }
 }
 
 void FineHistograms::prepareFor(const std::shared_ptr<const Table>& table, const Query& query) {
@@ -72,19 +83,14 @@ void FineHistograms::prepareFor(const std::shared_ptr<const Table>& table, const
 }
 
 Reducer FineHistograms::filler(const TableInfo& table, const GridRequest& bars, const Bins& bins, const Digest& key) {
-    const Expression& x = bars.axes[0].expression;
-    GridRequest request{{{x, bins}}};
+    GridRequest request{{{bars.axes[0].expression, bins}}};
     if (!bars.statistics[0].isPlainCount()) {
         request.statistics.push_back(bars.statistics[0]);
     }
-    const std::size_t workers = m_shop.executor.workers();
-    const Reducer counts = Reducer::of(request, table, workers);
-    const Reducer sides =
-        Reducer::of(GridRequest{{FineHistogram::sidesAxis(x, edgeOf(bins, 0))}, bars.statistics}, table, workers);
+    const Reducer counts = Reducer::of(request, table, m_shop.executor.workers());
     const auto shelve = [=, this](double /*scale*/) {
         constexpr std::size_t mostKept = 4;
-        Shelf shelf{std::make_shared<FineHistogram>(
-            FineHistogram{std::get<Grid>(counts.result(1)), std::get<Grid>(sides.result(1))})};
+        Shelf shelf{std::make_shared<FineHistogram>(FineHistogram{std::get<Grid>(counts.result(1))})};
         if (const auto earlier = m_shop.cache.find<const Shelf>(key)) {
             std::copy_n(earlier->begin(), std::min(earlier->size(), mostKept - 1), std::back_inserter(shelf));
         }
@@ -95,11 +101,7 @@ Reducer FineHistograms::filler(const TableInfo& table, const GridRequest& bars, 
         m_shop.cache.insert(key, std::make_shared<Shelf>(std::move(shelf)), bytes);
         return Result();
     };
-    return {[counts, sides](Frame& frame, std::size_t worker) {
-                counts.add(frame, worker);
-                sides.add(frame, worker);
-            },
-            shelve};
+    return {counts.add, shelve};
 }
 
 } // namespace milliard

@@ -14,8 +14,9 @@ class FineHistograms {
 public:
     explicit FineHistograms(Workshop& shop) : m_shop(shop) {}
 
-    /// Both take any query for a grid.
+    /// These take any query for a grid.
     std::optional<Grid> answer(const Query& query) const;
+    void learnFrom(const Query& query, const Grid& exact);
     void prepareFor(const std::shared_ptr<const Table>& table, const Query& query);
 
 private:

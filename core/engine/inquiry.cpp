@@ -207,9 +207,7 @@ Result Inquiry::completed(Result part, bool isExact) {
         return part;
     }
     const Totals totals = m_totals.value_or(Totals::of(*counts));
-    if (isExact) {
-        m_shop.cache.insert(totalsKey(), std::make_shared<Totals>(totals), 256);
-    }
+
     if (m_tiles && isExact) {
         m_tiles->takeFromScan(*counts);
     }
@@ -217,6 +215,10 @@ Result Inquiry::completed(Result part, bool isExact) {
         *counts = m_tiles->compose(isExact ? nullptr : counts);
     }
     totals.accountIn(*counts);
+    if (isExact) {
+        m_shop.cache.insert(totalsKey(), std::make_shared<Totals>(totals), 256);
+        m_shop.fineHistograms.learnFrom(m_query, *counts);
+    }
     return part;
 }
 

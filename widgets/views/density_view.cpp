@@ -85,10 +85,9 @@ void DensityView::receive(const Answers& answers, const std::vector<Layer>& laye
     const Grid& base = *answers.each[0].as<Grid>();
     const bool isSameSubject = m_picture && m_picture->subject == subject && m_plane == plane();
     // A deep zoom has few of the sample's rows, and the last picture, enlarged, tells more than they would.
-    constexpr double fewestWorthShowing = 20'000;
-    if (isSameSubject && !answers.each[0].isFinal() &&
-        static_cast<double>(base.inside) * answers.each[0].share < fewestWorthShowing &&
-        covers(m_backdrop->sheets[0].map.cells()->extent, viewport) && m_backdrop->isExact) {
+    const double share = answers.each[0].share;
+    const bool isPoor = share < 0.05 && static_cast<double>(base.inside) * share < 20'000;
+    if (isPoor && isSameSubject && m_backdrop->isExact && covers(m_backdrop->sheets[0].map.cells()->extent, viewport)) {
         account(base, DensityMap::rowsIn(base, viewport));
         return;
     }
@@ -110,11 +109,10 @@ void DensityView::receive(const Answers& answers, const std::vector<Layer>& laye
         const std::int64_t rows = DensityMap::rowsIn(*grid, viewport);
         const bool isFew = rows <= mostMarkers;
         if (index == 0 && picture.isCount && !isFew) {
-            levels =
-                earlier != nullptr && !earlier->spots
-                    ? earlier->map.levels()
-                    : DensityMap::levelsForSparseness(base, answers.each[0].share,
-                                                      LatticeBins::mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
+            levels = earlier != nullptr && !earlier->spots
+                         ? earlier->map.levels()
+                         : DensityMap::levelsForSparseness(
+                               base, share, LatticeBins::mostCoarsening - (devicePixelRatioF() > 1 ? 0 : 1));
         }
         const bool isUnchanged = earlier != nullptr && earlier->selection == layers[index].name &&
                                  earlier->map.levels() == (isFew ? 0 : levels);
