@@ -116,7 +116,7 @@ void MainWindow::addWindowActions() {
     addSide(Qt::RightDockWidgetArea, "panel-right", "R&ight Panels", "F10");
 
     m_actions.add({"window.preferences", "&Preferences…", {}, "Ctrl+,", [this] {
-                       (new PreferencesDialog(m_session, m_preferences, this))->open();
+                       (new PreferencesDialog(m_session.engine(), m_preferences, m_cacheTasks, this))->open();
                    }});
 
     const auto addTheme = [this](Theme theme, const QString& name, const QString& text) {

@@ -40,6 +40,7 @@ private:
     Preferences& m_preferences;
     ActionRegistry m_actions;
     FileActions m_files;
+    Tasks m_cacheTasks{m_session};
     ViewArea* m_views;
     QStackedWidget* m_pages = new QStackedWidget;
     std::vector<QDockWidget*> m_panels;

@@ -108,17 +108,30 @@ std::optional<Grid> FineHistogram::summedInto(const Bins& bars) const {
     return grid;
 }
 
-std::optional<Grid> FineHistogram::sidesOf(double edge, const Sides& known) const {
-    double moved = 0;
-    for (const auto& [place, sign] : {std::pair(edge, 1), std::pair(known.edge, -1)}) {
-        const std::int64_t bin = binAt(bins.axes[0], place);
-        const bool isBeyond = bin < 0 || place > edgeOf(bins.axes[0], binCount(bins.axes[0]));
-        if (isBeyond ? bins.outside > 0 : edgeOf(bins.axes[0], bin) != place) {
-            return std::nullopt;
-        }
-        moved += sign * sumOf(bins.layers.back(), 0, bin);
+std::optional<Grid> FineHistogram::sidesOf(double edge, const Sides* known) const {
+    const Bins& fine = bins.axes[0];
+    const auto binFrom = [&](double place) -> std::optional<std::int64_t> {
+        const std::int64_t bin = binAt(fine, place);
+        const bool isBeyond = bin < 0 || place > edgeOf(fine, binCount(fine));
+        return (isBeyond ? bins.outside == 0 : edgeOf(fine, bin) == place) ? std::optional(bin) : std::nullopt;
+    };
+    const GridLayer& shown = bins.layers.back();
+    const std::optional<std::int64_t> bin = binFrom(edge);
+    if (bin && bins.outside == 0) {
+        return Grid{{IntegerBins{0, 1, 2}},
+                    {{{sumOf(shown, *bin, binCount(fine)), sumOf(shown, 0, *bin)}}},
+                    bins.inside,
+                    0,
+                    bins.null};
     }
-    Grid grid = known.grid;
+    // A difference of sums is exact only for plain counts.
+    const std::optional<std::int64_t> knownBin =
+        known != nullptr && bins.layers.size() == 1 ? binFrom(known->edge) : std::nullopt;
+    if (!bin || !knownBin) {
+        return std::nullopt;
+    }
+    const double moved = sumOf(shown, 0, *bin) - sumOf(shown, 0, *knownBin);
+    Grid grid = known->grid;
     grid.layers[0].values[0] -= moved;
     grid.layers[0].values[1] += moved;
     return grid;

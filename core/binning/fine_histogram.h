@@ -20,7 +20,8 @@ struct FineHistogram {
 
     /// Nothing unless the bars' edges, or both parting edges, are among these bins'.
     std::optional<Grid> summedInto(const Bins& bars) const;
-    std::optional<Grid> sidesOf(double edge, const Sides& known) const;
+    /// `known` may be null; it is needed only if rows lie beyond these bins.
+    std::optional<Grid> sidesOf(double edge, const Sides* known) const;
 
     /// Its first layer counts rows, and its last is what the bars show.
     Grid bins;

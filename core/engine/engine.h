@@ -24,7 +24,7 @@ public:
 
     /// The work that an engine does unasked, so that later queries are quick.
     struct Indexing {
-        /// The axes of the plane that is being indexed; empty while none is.
+        /// What is being indexed, such as a plane's axes; empty while nothing is.
         std::string subject;
         double progress = 0;
         /// Nothing is under way or waiting.
@@ -55,8 +55,11 @@ public:
     virtual void ask(Query query, std::stop_token stop, Handler handler) = 0;
 
     virtual Indexing indexing() const = 0;
-    /// The planes that were waiting are left to scans, until the budget is set or the caches are dropped.
-    virtual void stopIndexing() = 0;
+    /// A view's next query takes the work up again, unless it is stopped for good: then the planes that were waiting
+    /// are
+    /// left to scans until the budget is set or the caches are dropped.
+    enum class Stop : bool { ForNow, ForGood };
+    virtual void stopIndexing(Stop how) = 0;
     /// For all that it keeps, and for building indexes.
     virtual void setMemoryBudget(std::size_t bytes) = 0;
     /// Lets go of all that can be computed again.

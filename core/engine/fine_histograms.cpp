@@ -45,11 +45,11 @@ std::optional<Grid> FineHistograms::answer(const Query& query) const {
     const Digest key = shelfKey(query, edge ? axis.expression.arguments()[0] : axis.expression);
     const auto shelf = m_shop.cache.find<const Shelf>(key);
     const auto known = m_shop.cache.find<const FineHistogram::Sides>(key.with("sides"));
-    if (!shelf || (edge && !known)) {
+    if (!shelf) {
         return std::nullopt;
     }
     for (const std::shared_ptr<const FineHistogram>& fine : *shelf) {
-        if (std::optional<Grid> grid = edge ? fine->sidesOf(*edge, *known) : fine->summedInto(axis.bins)) {
+        if (std::optional<Grid> grid = edge ? fine->sidesOf(*edge, known.get()) : fine->summedInto(axis.bins)) {
             return grid;
         }
     }
@@ -77,7 +77,7 @@ void FineHistograms::prepareFor(const std::shared_ptr<const Table>& table, const
         m_shop.scheduler.post(Lane::Background, reply, [=, this] {
             const RowFilter filter = RowPlan(m_shop, table, query.where).filter(Progress(query.watching));
             m_shop.scheduler.scan({table, filter, filler(table->info, std::get<GridRequest>(query.request), *bins, key),
-                                   reply, Lane::Background, true});
+                                   RowPlan::reweighing(m_shop, *table, filter, reply), Lane::Background, true});
         });
     }
 }

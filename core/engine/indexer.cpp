@@ -33,7 +33,7 @@ Indexer::Indexer(const Tuning& tuning, std::size_t workers)
       m_thread([this](const std::stop_token& closing) { work(closing); }) {}
 
 Indexer::~Indexer() {
-    stop();
+    stop(Engine::Stop::ForNow);
 }
 
 Indexer::IndexPtr Indexer::find(const Plane& plane, const std::stop_token& watcher) {
@@ -113,24 +113,28 @@ void Indexer::wish(Wish wish, const std::stop_token& watcher) {
     m_arrival.notify_one();
 }
 
-void Indexer::stop() {
+void Indexer::stop(Engine::Stop how) {
     const std::lock_guard lock(m_mutex);
     for (Wish& wish : m_wishes) {
-        m_refused.insert(wish.plane.key);
+        if (how == Engine::Stop::ForGood) {
+            m_refused.insert(wish.plane.key);
+        }
         wish.watchers = {};
     }
     m_interruption.request_stop();
 }
 
 void Indexer::setScratchBudget(std::size_t bytes) {
+    const std::vector<IndexPtr> before = all();
     const std::lock_guard lock(m_mutex);
+    m_held.remove_if([](const Held& held) { return !hasEntry(indexEntryName(held.index->key())); });
     m_scratchBytes = bytes;
     m_refused.clear();
     m_state.problem.clear();
 }
 
 void Indexer::dropAll() {
-    stop();
+    stop(Engine::Stop::ForNow);
     std::list<Held> dropped;
     const std::lock_guard lock(m_mutex);
     dropped.swap(m_held);

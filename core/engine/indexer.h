@@ -52,9 +52,8 @@ public:
     void discard(const Digest& key);
 
     void wish(Wish wish, const std::stop_token& watcher);
-    /// Gives up on all wishes so far, for good.
-    void stop();
-    /// Gives the planes that were refused another chance.
+    void stop(Engine::Stop how);
+    /// Also gives the planes that were refused another chance, and lets go of indexes that were evicted.
     void setScratchBudget(std::size_t bytes);
     void dropAll();
 

@@ -98,6 +98,9 @@ bool Inquiry::answerFromSums() {
         m_plane && m_shop.isLarge(*m_table) ? m_shop.indexer.find(*m_plane, m_query.watching) : nullptr;
     if (index) {
         m_totals = index->totals();
+    } else if (m_plane && m_query.where && m_shop.isLarge(*m_table)) {
+        // The whole table's index still finds the rows in view, once it has been fetched from the disk.
+        m_shop.indexer.find(Plane(m_table, grid()->axes[0], grid()->axes[1], {}), m_query.watching);
     }
     Answer answer{.way = Answer::Way::Summed};
     std::optional<Grid> sums = m_shop.fineHistograms.answer(m_query);
@@ -163,10 +166,7 @@ void Inquiry::scan() {
                                  : RowFilter{m_query.where ? compileCondition(*m_query.where, m_table->info) : nullptr};
     const Lane lane = m_plan && m_plan->isShort() ? Lane::ShortPass : m_query.isUnderHand ? Lane::HandPass : Lane::Pass;
     Reducer reducer = Reducer::of(remainder(), m_table->info, m_shop.executor.workers());
-    reducer.result = [self = shared_from_this(), filter, partOf = std::move(reducer.result)](double scale) {
-        if (scale == 1) {
-            RowPlan::reweigh(self->m_shop, *self->m_table, filter);
-        }
+    reducer.result = [self = shared_from_this(), partOf = std::move(reducer.result)](double scale) {
         return self->completed(partOf(scale), scale == 1);
     };
     if (m_query.wantsEstimates && m_estimatesFrom == HUGE_VAL) {
@@ -175,7 +175,8 @@ void Inquiry::scan() {
     if (m_plan && grid() != nullptr) {
         prepare(lane == Lane::ShortPass ? Lane::Background : lane);
     }
-    m_shop.scheduler.scan({m_table, filter, std::move(reducer), m_reply, lane, false, m_estimatesFrom});
+    m_shop.scheduler.scan({m_table, filter, std::move(reducer), RowPlan::reweighing(m_shop, *m_table, filter, m_reply),
+                           lane, false, m_estimatesFrom});
 }
 
 Request Inquiry::remainder() const {
@@ -252,19 +253,27 @@ void Inquiry::prepare(Lane lane) {
 
     // Most selections are soon redrawn, so one gets an index only when the view moves on it and it is slow to gather.
     const bool isWorthIndexing =
-        !m_query.where || (m_tiles && !m_tiles->isWhole() && m_totals && m_totals->rows >= m_shop.tuning.largeRows / 8);
+        !m_query.where || (m_plan && m_totals && m_totals->rows >= m_shop.tuning.largeRows / 8);
     if (m_plane && isWorthIndexing && !m_shop.indexer.find(*m_plane, m_query.watching)) {
-        m_shop.surveys.whenDone(m_plane->key, [self = shared_from_this()] { self->wishForIndex(); });
+        m_shop.surveys.whenDone(m_plane->key, [self = shared_from_this()](bool wasAnyOrphaned) {
+            if (!self->wishForIndex() && wasAnyOrphaned && !self->m_query.watching.stop_requested()) {
+                self->prepare(Lane::Background);
+            }
+        });
     }
 }
 
-void Inquiry::wishForIndex() const {
+bool Inquiry::wishForIndex() const {
     const Query axesAlone{m_query.table, m_query.where, GridRequest{grid()->axes}};
-    if (std::shared_ptr<const Table> sample = m_shop.surveys.sampleOf(*m_table, axesAlone.columns())) {
-        m_shop.indexer.wish({*m_plane, std::move(sample), RowPlan::knownMembers(m_shop, *m_table, m_plane->condition),
-                             m_query.isUnderHand},
-                            m_query.watching);
+    const std::shared_ptr<const Table> sample = m_shop.surveys.sampleOf(*m_table, axesAlone.columns());
+    if (sample) {
+        // Members that are not all known would grow in the indexer's hands, where the cache cannot weigh them.
+        const std::shared_ptr<RowSet> members = RowPlan::knownMembers(m_shop, *m_table, m_plane->condition);
+        m_shop.indexer.wish(
+            {*m_plane, sample, members && members->isComplete() ? members : nullptr, m_query.isUnderHand},
+            m_query.watching);
     }
+    return sample != nullptr;
 }
 
 } // namespace milliard

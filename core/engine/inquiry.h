@@ -44,7 +44,8 @@ private:
     std::vector<StepPtr> coordinates() const;
 
     void prepare(Lane lane);
-    void wishForIndex() const;
+    /// False if the sample that an index is shaped by is missing.
+    bool wishForIndex() const;
 
     Workshop& m_shop;
     std::shared_ptr<const Table> m_table;

@@ -139,11 +139,16 @@ Engine::Indexing LocalEngine::indexing() const {
     const bool isSchedulerIdle = m_shop->scheduler.isIdle();
     Indexing state = m_shop->indexer.state();
     state.isIdle &= isSchedulerIdle;
+    if (const std::optional<double> progress = m_shop->scheduler.choreProgress(); progress && state.subject.empty()) {
+        state.subject = "columns";
+        state.progress = *progress;
+    }
     return state;
 }
 
-void LocalEngine::stopIndexing() {
-    m_shop->indexer.stop();
+void LocalEngine::stopIndexing(Stop how) {
+    m_shop->scheduler.cancelChores();
+    m_shop->indexer.stop(how);
 }
 
 void LocalEngine::setMemoryBudget(std::size_t bytes) {

@@ -23,7 +23,7 @@ public:
     void ask(Query query, std::stop_token stop, Handler handler) override;
 
     Indexing indexing() const override;
-    void stopIndexing() override;
+    void stopIndexing(Stop how) override;
     void setMemoryBudget(std::size_t bytes) final;
     void dropCaches() override;
 

@@ -85,7 +85,7 @@ RowFilter RowPlan::filter(const Progress& progress) const {
     filter.members = knownMembers(m_shop, *m_table, filter.condition);
     if (filter.condition && !filter.members) {
         filter.members = std::make_shared<RowSet>(rows, m_shop.tuning.shape);
-        // Until reweigh(), at the most that it can come to.
+        // Until the scan ends, at the most that it can come to.
         m_shop.cache.insert(membersKey(*m_table, *filter.condition), filter.members,
                             filter.members->bytes() + (m_search ? 4 * m_expectedRows : rows / 8));
     }
@@ -103,10 +103,16 @@ std::shared_ptr<RowSet> RowPlan::knownMembers(Workshop& shop, const Table& table
     return condition ? shop.cache.find<RowSet>(membersKey(table, *condition)) : nullptr;
 }
 
-void RowPlan::reweigh(Workshop& shop, const Table& table, const RowFilter& filter) {
-    if (filter.members) {
-        shop.cache.insert(membersKey(table, *filter.condition), filter.members, filter.members->bytes());
+Reply RowPlan::reweighing(Workshop& shop, const Table& table, const RowFilter& filter, const Reply& reply) {
+    if (!filter.members) {
+        return reply;
     }
+    return reply.amended([&cache = shop.cache, key = membersKey(table, *filter.condition),
+                          members = filter.members](const Answer& answer) {
+        if (answer.isFinal()) {
+            cache.insert(key, members, members->bytes());
+        }
+    });
 }
 
 } // namespace milliard

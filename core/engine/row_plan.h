@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/reply.h"
 #include "core/index/row_search.h"
 #include "core/select/row_filter.h"
 
@@ -23,8 +24,8 @@ public:
 
     /// The rows of a condition as far as they are known, or null.
     static std::shared_ptr<RowSet> knownMembers(Workshop& shop, const Table& table, const StepPtr& condition);
-    /// Tells the cache what a filter's members have come to weigh.
-    static void reweigh(Workshop& shop, const Table& table, const RowFilter& filter);
+    /// A reply that also tells the cache, however the scan ends, what the filter's members have come to weigh.
+    static Reply reweighing(Workshop& shop, const Table& table, const RowFilter& filter, const Reply& reply);
 
 private:
     void considerBlocks(const Expression& wanted);

@@ -38,6 +38,17 @@ void Scheduler::scan(ScanJob job) {
     announce();
 }
 
+void Scheduler::cancelChores() {
+    const std::lock_guard lock(m_mutex);
+    m_dropsChores = true;
+    announce();
+}
+
+std::optional<double> Scheduler::choreProgress() const {
+    const std::lock_guard lock(m_mutex);
+    return m_choreProgress;
+}
+
 bool Scheduler::isIdle() const {
     const std::lock_guard lock(m_mutex);
     return m_isResting && std::ranges::all_of(m_tasks, [](const TaskThread& task) { return task.hasEnded.load(); });
@@ -104,12 +115,16 @@ void Scheduler::drive(const std::stop_token& stop) {
     std::list<SharedPass> passes;
     while (!stop.stop_requested()) {
         admitArrivals(passes);
-        passes.remove_if([](SharedPass& pass) {
-            pass.dropCancelled();
+        passes.remove_if([dropsChores = m_dropsChores.exchange(false)](SharedPass& pass) {
+            pass.dropCancelled(dropsChores);
             return pass.isIdle();
         });
         const auto pass = std::ranges::min_element(passes, {}, &SharedPass::urgency);
         const bool hasPass = pass != passes.end();
+        {
+            const std::lock_guard lock(m_mutex);
+            m_choreProgress = hasPass ? pass->choreProgress() : std::nullopt;
+        }
         if (const std::optional<Errand> errand =
                 takeErrand(hasPass ? std::optional(pass->urgency()) : std::nullopt, stop)) {
             try {

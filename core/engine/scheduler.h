@@ -29,6 +29,10 @@ public:
     void scan(ScanJob job);
     void run(Task task, Reply reply);
 
+    void cancelChores();
+    /// Of the chore that is running, once it has gone on for a while.
+    std::optional<double> choreProgress() const;
+
     /// Nothing is running or waiting.
     bool isIdle() const;
 
@@ -57,6 +61,8 @@ private:
     std::condition_variable_any m_news;
     std::atomic<bool> m_hasNews = false;
     bool m_isResting = true;
+    std::atomic<bool> m_dropsChores = false;
+    std::optional<double> m_choreProgress;
     std::list<Errand> m_errands;
     std::vector<ScanJob> m_arrived;
     std::list<TaskThread> m_tasks;

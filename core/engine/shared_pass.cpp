@@ -11,13 +11,14 @@ using Clock = std::chrono::steady_clock;
 constexpr Clock::duration sliceLength = 10ms;
 constexpr Clock::duration firstEstimateAfter = 60ms;
 constexpr Clock::duration estimateInterval = 200ms;
+constexpr Clock::duration longChore = 2s;
 /// Estimates of a large grid come less often, so that they take only this small a part of the time.
 constexpr int workPerEstimate = 20;
 
 } // namespace
 
 struct SharedPass::Rider {
-    explicit Rider(ScanJob admitted) : job(std::move(admitted)) {}
+    explicit Rider(ScanJob given) : job(std::move(given)) {}
 
     /// Does nothing once the rider has failed or was cancelled.
     template <class Work>
@@ -37,7 +38,8 @@ struct SharedPass::Rider {
     ScanJob job;
     ScanDriver::Stretch seen;
     std::atomic<std::int64_t> rowsRead = 0;
-    Clock::time_point nextEstimate = Clock::now() + firstEstimateAfter;
+    Clock::time_point admitted = Clock::now();
+    Clock::time_point nextEstimate = admitted + firstEstimateAfter;
     std::atomic<bool> hasFailed = false;
     /// Written by the worker that set hasFailed.
     std::exception_ptr failure;
@@ -62,8 +64,22 @@ Lane SharedPass::urgency() const {
                                                                                                : m_lane;
 }
 
-void SharedPass::dropCancelled() {
-    m_riders.remove_if([this](Rider& rider) { return rider.job.reply.stopToken().stop_requested() && settle(rider); });
+std::optional<double> SharedPass::choreProgress() const {
+    const Rider& oldest = m_riders.front();
+    if (urgency() != Lane::Background || Clock::now() < oldest.admitted + longChore) {
+        return std::nullopt;
+    }
+    return static_cast<double>(oldest.seen.blocks) / static_cast<double>(m_driver.blockCount());
+}
+
+void SharedPass::dropCancelled(bool andChores) {
+    m_riders.remove_if([andChores](const Rider& rider) {
+        const bool isCancelled = rider.job.reply.stopToken().stop_requested() || (andChores && rider.job.isChore);
+        if (isCancelled) {
+            rider.job.reply.send({Answer::Status::Cancelled});
+        }
+        return isCancelled;
+    });
 }
 
 void SharedPass::runSlice(const std::atomic<bool>& isInterrupted) {

@@ -19,9 +19,11 @@ public:
     bool isIdle() const { return m_riders.empty(); }
     /// Its lane, unless only chores are left.
     Lane urgency() const;
+    /// If only chores are left, and the oldest has been running for long.
+    std::optional<double> choreProgress() const;
 
     void admit(ScanJob job);
-    void dropCancelled();
+    void dropCancelled(bool andChores);
     /// Ends early once `isInterrupted` is set.
     void runSlice(const std::atomic<bool>& isInterrupted);
 

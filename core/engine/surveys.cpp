@@ -135,12 +135,13 @@ void Surveys::start(const std::shared_ptr<const Table>& table, std::span<const s
                     std::span<const StepPtr> numbers, Lane lane, const std::stop_token& stop) {
     const auto launch = [&](const Digest& key, Reducer reducer) {
         m_running.insert(key);
-        m_shop.scheduler.scan({table,
-                               {},
-                               std::move(reducer),
-                               Reply::ofChore(stop, [this, key](Answer::Status) { end(key); }),
-                               lane,
-                               true});
+        m_shop.scheduler.scan(
+            {table,
+             {},
+             std::move(reducer),
+             Reply::ofChore(stop, [this, key, stop](Answer::Status) { end(key, stop.stop_requested()); }),
+             lane,
+             true});
     };
     for (const std::size_t column : columns) {
         const ColumnInfo& info = table->info.columns[column];
@@ -157,20 +158,23 @@ void Surveys::start(const std::shared_ptr<const Table>& table, std::span<const s
     }
 }
 
-void Surveys::whenDone(const Digest& key, std::function<void()> listener) {
+void Surveys::whenDone(const Digest& key, Listener listener) {
     if (m_running.empty()) {
-        listener();
+        listener(false);
     } else {
         m_listeners[key] = std::move(listener);
     }
 }
 
-void Surveys::end(const Digest& key) {
+void Surveys::end(const Digest& key, bool isOrphaned) {
+    m_wasAnyOrphaned |= isOrphaned;
     m_running.erase(key);
     if (m_running.empty()) {
         for (auto& [name, listener] : std::exchange(m_listeners, {})) {
-            m_shop.scheduler.post(Lane::Search, Reply::ofChore({}), std::move(listener));
+            m_shop.scheduler.post(Lane::Search, Reply::ofChore({}),
+                                  std::bind_front(std::move(listener), m_wasAnyOrphaned));
         }
+        m_wasAnyOrphaned = false;
     }
 }
 

@@ -32,8 +32,10 @@ public:
     void start(const std::shared_ptr<const Table>& table, std::span<const std::size_t> columns,
                std::span<const StepPtr> numbers, Lane lane, const std::stop_token& stop);
 
+    /// A survey is orphaned when the view that started it goes, though another may need it.
+    using Listener = std::function<void(bool wasAnyOrphaned)>;
     /// Calls `listener` once no survey is running. It replaces any earlier one with the same key.
-    void whenDone(const Digest& key, std::function<void()> listener);
+    void whenDone(const Digest& key, Listener listener);
 
 private:
     std::shared_ptr<const Column> sampleOf(const Table& table, std::size_t column);
@@ -42,14 +44,15 @@ private:
 
     Reducer sampler(const Table& table, std::size_t column);
     Reducer measurer(const Table& table, const StepPtr& number);
-    void end(const Digest& key);
+    void end(const Digest& key, bool isOrphaned);
 
     std::optional<std::string> load(const Table& table, const Digest& key) const;
     void store(const Digest& key, std::string bytes);
 
     Workshop& m_shop;
     std::set<Digest> m_running;
-    std::map<Digest, std::function<void()>> m_listeners;
+    bool m_wasAnyOrphaned = false;
+    std::map<Digest, Listener> m_listeners;
 };
 
 } // namespace milliard

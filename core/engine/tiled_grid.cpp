@@ -119,23 +119,31 @@ void TiledGrid::takeFromIndex(const PlaneIndex& index, const Plane& plane, const
     const std::vector<std::size_t> places = missing();
     std::vector<std::optional<PackedTile>> counted(places.size());
     std::vector<TileSum> sums(executor.workers());
-    std::atomic<std::int64_t> rowsRead = 0;
-    executor.forEach(places.size(), [&](std::size_t place, std::size_t worker) {
-        progress.throwIfCancelled();
-        TileCounter counter(index, plane);
-        sums[worker].start(m_tiles[places[place]].patch);
-        if (counter.addTo(sums[worker])) {
-            counted[place] = sums[worker].packed();
-        }
-        rowsRead += counter.rowsRead();
-    });
+    // Beyond so many rows, gathering them in the table's order is better.
+    const std::int64_t mostRows = std::max<std::int64_t>(1 << 16, plane.table->info.rows / 256);
+    std::atomic<std::int64_t> allowance = mostRows;
+    bool wasCancelled = false;
+    try {
+        executor.forEach(places.size(), [&](std::size_t place, std::size_t worker) {
+            sums[worker].start(m_tiles[places[place]].patch);
+            if (TileCounter(index, plane, allowance, progress).addTo(sums[worker])) {
+                counted[place] = sums[worker].packed();
+            }
+        });
+    } catch (const Cancelled&) {
+        // The tiles that are done are kept first, or a steady pan over a slow disk would never get anywhere.
+        wasCancelled = true;
+    }
     index.checkIntact();
     plane.table->checkIntact();
-    m_rowsRead += rowsRead;
+    m_rowsRead += mostRows - allowance;
     for (std::size_t place = 0; place < places.size(); ++place) {
         if (counted[place]) {
             keep(m_tiles[places[place]], std::move(*counted[place]));
         }
+    }
+    if (wasCancelled) {
+        throw Cancelled();
     }
 }
 

@@ -5,17 +5,19 @@
 
 namespace milliard {
 
-TileCounter::TileCounter(const PlaneIndex& index, const Plane& plane)
+TileCounter::TileCounter(const PlaneIndex& index, const Plane& plane, std::atomic<std::int64_t>& allowance,
+                         const Progress& progress)
     : m_index(index), m_directory(index.directory()), m_plane(plane),
-      m_values{toFloat64(plane.coordinates[0]), toFloat64(plane.coordinates[1])}, m_frame(*plane.table) {}
+      m_values{toFloat64(plane.coordinates[0]), toFloat64(plane.coordinates[1])}, m_frame(*plane.table),
+      m_allowance(allowance), m_progress(progress) {}
 
 bool TileCounter::addTo(TileSum& sum) {
-    m_allowance = std::max<std::int64_t>(1 << 16, m_plane.table->info.rows / 256);
+    m_isSpoilt = false;
     addNode(0, sum);
     for (std::size_t bucket = 0; bucket < m_directory.loose.size(); ++bucket) {
         addLoose(bucket, sum);
     }
-    return m_allowance >= 0;
+    return !m_isSpoilt;
 }
 
 void TileCounter::addNode(std::size_t index, TileSum& sum) {
@@ -35,9 +37,10 @@ void TileCounter::addNode(std::size_t index, TileSum& sum) {
 }
 
 void TileCounter::addLeaf(const PlaneTree::Node& leaf, TileSum& sum) {
+    m_progress.throwIfCancelled();
     const Patch patch = m_directory.tree.patchOf(leaf, positionBits);
     const PositionWindow window(patch, sum.patch());
-    for (std::size_t segment = 0; segment < m_directory.segments.size() && m_allowance >= 0; ++segment) {
+    for (std::size_t segment = 0; segment < m_directory.segments.size() && !m_isSpoilt; ++segment) {
         const std::span<const std::uint32_t> positions = m_index.positions(segment, leaf.bucket);
         if (patch.isAsFineAs(sum.patch())) {
             sum.addPositions(patch, positions);
@@ -70,7 +73,7 @@ void TileCounter::addLoose(std::size_t bucket, TileSum& sum) {
         return;
     }
     if (m_directory.buckets[bucket].rows > m_allowance) {
-        m_allowance = -1;
+        m_isSpoilt = true;
         return;
     }
     for (std::size_t segment = 0; segment < m_directory.segments.size(); ++segment) {
@@ -82,8 +85,8 @@ void TileCounter::addLoose(std::size_t bucket, TileSum& sum) {
 }
 
 void TileCounter::addRows(std::size_t segment, TileSum& sum) {
-    m_allowance -= std::ssize(m_picks);
-    if (m_picks.empty() || m_allowance < 0) {
+    m_isSpoilt |= !m_picks.empty() && (m_allowance -= std::ssize(m_picks)) < 0;
+    if (m_picks.empty() || m_isSpoilt) {
         return;
     }
     const std::int64_t first = static_cast<std::int64_t>(segment) * m_directory.segmentRows;
@@ -91,8 +94,9 @@ void TileCounter::addRows(std::size_t segment, TileSum& sum) {
     if (first + std::ranges::max(m_picks) >= m_plane.table->info.rows) {
         m_index.failAsDamaged();
     }
-    m_rowsRead += std::ssize(m_picks);
-    ScanShape().forEachChunk({first, m_picks.size(), m_picks.data()}, [&](RowRange rows) {
+    // In short runs, since each row of a cold file waits for the disk.
+    ScanShape{256}.forEachChunk({first, m_picks.size(), m_picks.data()}, [&](RowRange rows) {
+        m_progress.throwIfCancelled();
         m_frame.moveTo(rows);
         const std::span<const double> x = m_frame.evaluate(*m_values[0]).values<double>();
         const std::span<const double> y = m_frame.evaluate(*m_values[1]).values<double>();

@@ -2,6 +2,7 @@
 
 #include "core/expr/frame.h"
 #include "core/index/plane_index.h"
+#include "core/scan/progress.h"
 
 namespace milliard {
 
@@ -9,13 +10,12 @@ namespace milliard {
 /// else a leaf's positions, else the few rows themselves.
 class TileCounter {
 public:
-    TileCounter(const PlaneIndex& index, const Plane& plane);
+    /// `allowance` is how many more rows may be read from the table, by this and by the others that count for one view.
+    TileCounter(const PlaneIndex& index, const Plane& plane, std::atomic<std::int64_t>& allowance,
+                const Progress& progress);
 
-    /// False, with `sum` spoilt, if it would have to read so many rows that a scan is better.
+    /// False, with `sum` spoilt, if the allowance is too small. Throws DamagedIndex and Cancelled.
     bool addTo(TileSum& sum);
-
-    /// From the table, so far.
-    std::int64_t rowsRead() const { return m_rowsRead; }
 
 private:
     void addNode(std::size_t index, TileSum& sum);
@@ -30,9 +30,9 @@ private:
     std::array<StepPtr, 2> m_values;
     Frame m_frame;
     std::vector<std::uint32_t> m_picks;
-    /// How many more rows this tile may read.
-    std::int64_t m_allowance = 0;
-    std::int64_t m_rowsRead = 0;
+    std::atomic<std::int64_t>& m_allowance;
+    const Progress& m_progress;
+    bool m_isSpoilt = false;
 };
 
 } // namespace milliard

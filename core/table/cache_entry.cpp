@@ -17,7 +17,11 @@ const auto seal = std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std
 
 bool hasEntry(const std::string& name) {
     std::error_code missing;
-    return fs::last_write_time(cacheEntryFolder() / name, missing) == seal;
+    try {
+        return fs::last_write_time(cacheEntryFolder() / name, missing) == seal;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 MappedFilePtr findEntry(const std::string& name) {

@@ -90,7 +90,6 @@ void setDiskBudget(std::uint64_t bytes) {
     AtomicFile pending(path);
     OutputFile(pending.temporaryPath(), path).append(fmt::format("{}\n", static_cast<double>(bytes) / 1e9));
     pending.commit(AtomicFile::Flush::Skip);
-    makeRoomInCache(0);
 }
 
 std::uint64_t cacheSize() {

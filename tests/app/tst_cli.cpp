@@ -119,6 +119,31 @@ print("agreed", end="")
         VERIFY_CONTAINS(runIn(folder, "bench scan d.h5 -x l -y b --json").output, R"({"rows":20000,"scan_ms":)");
     }
 
+    void theBenchesKeepTheirJson() {
+        const Folder folder;
+        QCOMPARE(runIn(folder, "demo d.h5 --rows 5e6 --float32 --columns l,b,g_mag").status, 0);
+        folder.put("flight.json", runIn(folder, "bench flight d.h5 -x l -y b --repeat 1 --json").output);
+        folder.put("lasso.json",
+                   runIn(folder, "bench lasso d.h5 -x l -y b --linked g_mag --linked min(l,b),g_mag --repeat 1 --json")
+                       .output);
+        COMPARE_TEXT(folder.python(R"(
+import json
+flight, lasso = json.load(open("flight.json")), json.load(open("lasso.json"))
+l, b = (h5py.File("d.h5")[f"table/columns/{name}/data"][:].astype(float) for name in "lb")
+def inside(step):
+    (left, right, _), (bottom, top, _) = step["axes"]
+    return ((l >= left) & (l < right) & (b >= bottom) & (b < top)).sum()
+print(all(step["inside"] == inside(step) for step in flight["flight"][::4]),
+      flight["steps"] >= 200 and 2 * flight["step_ms"]["mostly_uncached"] >= flight["steps"],
+      7 < flight["index_bytes"] / flight["rows"] < 9,
+      {"scan_ms", "read_ms", "first_picture_ms", "index_ms", "index_write_ms"} <= set(flight),
+      {"median", "p95", "max"} <= set(flight["step_ms"]),
+      np.allclose([case["fraction"] for case in lasso["cases"]], [0.005, 0.02, 0.2], rtol=0.1),
+      sorted(lasso["cases"][0]), end="")
+)"),
+                     "True True True True True True ['exact_ms', 'fraction', 'preview_ms']");
+    }
+
     void faultsNameTheirCause_data() {
         QTest::addColumn<int>("status");
         QTest::addColumn<QString>("cause");

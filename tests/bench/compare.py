@@ -89,7 +89,7 @@ class Peer:
         with h5py.File(file) as opened:
             data = {column: opened[f"table/columns/{column}/data"] for column in COLUMNS}
             offsets = {column: each.id.get_offset() for column, each in data.items()}
-            layout = {"rows": len(data["l"]), "offsets": offsets}
+            layout = {"rows": len(data["l"]), "type": data["l"].dtype.str, "offsets": offsets}
         self.child = subprocess.Popen([python, Path(__file__).with_name("peer.py"), name, file, json.dumps(layout)],
                                       stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                                       env=dict(os.environ, VAEX_NUM_THREADS=str(THREADS)))

@@ -1,6 +1,7 @@
-"""Times one peer for compare.py: it reads a case from each line of its input and answers with a line of JSON.
+"""Times one peer for compare.py and flight.py: it reads a case from each line of its input and answers with a line of JSON.
 
-usage: peer.py vaex|datashader FILE LAYOUT      LAYOUT is JSON: {"rows": N, "offsets": {COLUMN: BYTE}}
+usage: peer.py vaex|datashader FILE LAYOUT
+LAYOUT is JSON: {"rows": N, "type": "<f8", "offsets": {COLUMN: BYTE}}
 """
 
 import json
@@ -49,7 +50,7 @@ def datashader_runner(columns):
 
 def main():
     name, file, layout = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
-    columns = {column: numpy.asarray(numpy.memmap(file, "<f8", "r", offset, layout["rows"]))
+    columns = {column: numpy.asarray(numpy.memmap(file, layout["type"], "r", offset, layout["rows"]))
                for column, offset in layout["offsets"].items()}
     run = {"vaex": vaex_runner, "datashader": datashader_runner}[name](columns)
     for line in sys.stdin:

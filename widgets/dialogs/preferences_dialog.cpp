@@ -7,6 +7,7 @@
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
+#include <QPointer>
 #include <QPushButton>
 
 namespace milliard {
@@ -29,11 +30,10 @@ QDoubleSpinBox* gigabyteBox(const QString& name, std::uint64_t bytes, double lea
 
 } // namespace
 
-PreferencesDialog::PreferencesDialog(Session& session, Preferences& preferences, QWidget* parent)
-    : QDialog(parent), m_size(plainLabel()), m_clear(new QPushButton("C&lear")), m_tasks(session) {
+PreferencesDialog::PreferencesDialog(Engine& engine, Preferences& preferences, Tasks& tasks, QWidget* parent)
+    : QDialog(parent), m_size(plainLabel()), m_clear(new QPushButton("C&lear")), m_tasks(tasks) {
     setWindowTitle("Preferences");
     setAttribute(Qt::WA_DeleteOnClose);
-    Engine& engine = session.engine();
     QDoubleSpinBox* memory = gigabyteBox("Memory budget", preferences.memoryBudget(), Preferences::leastMemoryGigabytes,
                                          0.25, [&engine, &preferences](std::uint64_t bytes) {
                                              preferences.setMemoryBudget(bytes);
@@ -41,8 +41,15 @@ PreferencesDialog::PreferencesDialog(Session& session, Preferences& preferences,
                                          });
     QDoubleSpinBox* disk =
         gigabyteBox("Disk budget", diskBudget(), 0, 5, [this, &engine, &preferences](std::uint64_t bytes) {
-            changeCache("Fitting the cache", [&engine, bytes, memoryBytes = preferences.memoryBudget()] {
+            // Stored at once, so that the last of several quick steps is the one that holds.
+            try {
                 setDiskBudget(bytes);
+            } catch (const Error& error) {
+                m_size->setText(sentence(error.what()));
+                return;
+            }
+            changeCache("Fitting the cache", [&engine, memoryBytes = preferences.memoryBudget()] {
+                makeRoomInCache(0);
                 // So that planes which did not fit get another try.
                 engine.setMemoryBudget(memoryBytes);
             });
@@ -78,11 +85,13 @@ PreferencesDialog::PreferencesDialog(Session& session, Preferences& preferences,
 }
 
 void PreferencesDialog::changeCache(const QString& label, std::function<void()> work) {
-    m_tasks.start(label, [this, work = std::move(work)](const Progress&) {
+    m_tasks.start(label, [size = QPointer(m_size), work = std::move(work)](const Progress&) {
         work();
-        return [this, bytes = cacheSize(), folder = cacheDirectory()] {
-            m_size->setText(bytes == 0 ? "empty" : bytesText(bytes));
-            m_size->setToolTip(plainToolTip(qt(folder.string())));
+        return [size, bytes = cacheSize(), folder = cacheDirectory()] {
+            if (size) {
+                size->setText(bytes == 0 ? "empty" : bytesText(bytes));
+                size->setToolTip(plainToolTip(qt(folder.string())));
+            }
         };
     });
 }

@@ -13,7 +13,8 @@ namespace milliard {
 /// The budgets for memory and disk, and what the cache holds. Changes take effect at once.
 class PreferencesDialog : public QDialog {
 public:
-    PreferencesDialog(Session& session, Preferences& preferences, QWidget* parent);
+    /// `tasks` outlives it, so that it can close while files are being deleted.
+    PreferencesDialog(Engine& engine, Preferences& preferences, Tasks& tasks, QWidget* parent);
 
 private:
     /// Deleting large files takes a while, so this does `work` away from the GUI thread, and then shows the size.
@@ -21,7 +22,7 @@ private:
 
     QLabel* m_size;
     QPushButton* m_clear;
-    Tasks m_tasks;
+    Tasks& m_tasks;
 };
 
 } // namespace milliard

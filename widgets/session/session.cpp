@@ -62,9 +62,7 @@ void Session::navigate(ViewId view, const std::function<void(Navigation&)>& move
 }
 
 void Session::cancelActivities() {
-    if (m_activities.empty()) {
-        m_engine.stopIndexing();
-    }
+    m_engine.stopIndexing(m_activities.empty() ? Engine::Stop::ForGood : Engine::Stop::ForNow);
     // Cancelling one may end it, or others.
     for (Activity* activity : std::vector(m_activities)) {
         if (std::ranges::count(m_activities, activity) > 0) {

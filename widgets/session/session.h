@@ -56,7 +56,7 @@ public:
     /// All work that is under way, oldest first.
     const std::vector<Activity*>& activities() const { return m_activities; }
     bool isSettled() const { return m_activities.empty(); }
-    /// If there are none, it stops the indexing.
+    /// It stops the indexing too: for good, if that is all that there is to stop.
     void cancelActivities();
 
 signals:

@@ -367,11 +367,14 @@ void View::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
 
-void View::hideEvent(QHideEvent* /*event*/) {
+void View::hideEvent(QHideEvent* event) {
     for (Asker* asker : {&m_factsAsker, &m_gridAsker, &m_notPositiveAsker, &m_pickedAsker, &m_fitAsker}) {
         asker->stop();
     }
-    m_watches.renew({}, {});
+    // People minimise the window to wait for an index.
+    if (!event->spontaneous()) {
+        m_watches.renew({}, {});
+    }
 }
 
 void View::changeEvent(QEvent* event) {

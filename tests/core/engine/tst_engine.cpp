@@ -1,6 +1,7 @@
 #include "core/engine/queried_rows.h"
 #include "core/engine/result_cache.h"
 #include "tests/support/check.h"
+#include "tests/support/files.h"
 #include "tests/support/properties.h"
 #include "tests/support/queries.h"
 #include "tests/support/tables.h"
@@ -277,6 +278,45 @@ private Q_SLOTS:
         roadblock.reset();
         QCOMPARE(other.last().as<Summary>()->rows, 1000);
         QCOMPARE(othersRowsBefore.load(), 0);
+    }
+
+    void aSurveyOutlivesTheViewThatStartedIt() {
+        const Folder folder;
+        const WatchedTable rows(1000);
+        QueriedTable table(asIfLarge, rows.table);
+        std::stop_source closing;
+        std::stop_source staying;
+        Query bars = table.query(histogram(1000, 2));
+        bars.watching = closing.get_token();
+        Query map = table.query(GridRequest{
+            {{Expression::named("x"), LatticeBins{2, 0, 250}}, {Expression::named("y"), LatticeBins{2, 0, 250}}}});
+        map.watching = staying.get_token();
+        std::optional<Roadblock> roadblock(std::in_place, table.engine());
+        const Asked first(table.engine(), bars);
+        const Asked second(table.engine(), map);
+        rows.x->isHeld = true;
+        roadblock.reset();
+        rows.x->rowsRead.wait(0);
+        closing.request_stop();
+        rows.x->release();
+        table.waitUntilIdle();
+        QVERIFY(table.engine().indexing().latest);
+    }
+
+    void stoppingEndsWhatWasBegunUnasked() {
+        const Folder folder;
+        const WatchedTable rows(endless / 16);
+        QueriedTable table(rows.table, {});
+        std::stop_source watch;
+        Query query = table.query(histogram(1000, 2));
+        query.watching = watch.get_token();
+        {
+            const Asked asked(table.engine(), query);
+            rows.x->rowsRead.wait(0);
+        }
+        QVERIFY(!table.engine().indexing().isIdle);
+        table.engine().stopIndexing(Engine::Stop::ForNow);
+        QTRY_VERIFY(table.engine().indexing().isIdle);
     }
 
     void nothingIsShownFromAFileThatChanged() {

@@ -166,6 +166,22 @@ private Q_SLOTS:
         }
     }
 
+    void aHugeWeightDoesNotSwallowTheRowsBeforeIt() {
+        const NoIndexes folder;
+        for (const double last : {9.0, 1e6}) {
+            const std::vector<double> values{1, 2, 3, 4, 5, 6, 7, last};
+            QueriedTable table(asIfLarge,
+                               TableBuilder().add("x", values).add<double>("w", {1, 1, 1e30, 1, 1, 1, 1, 1}).build());
+            const Expression x = Expression::named("x");
+            const Statistic weighted{.weight = Expression::named("w")};
+            table.watch(GridRequest{{{x, RoundBins{1, 0, 0, 10}}}, {weighted}});
+            table.watch(GridRequest{{FineHistogram::sidesAxis(x, 5)}, {weighted}});
+            QCOMPARE(
+                table.watch(GridRequest{{FineHistogram::sidesAxis(x, 3)}, {weighted}}).as<Grid>()->layers[0].values[1],
+                2.0);
+        }
+    }
+
     void histogramsZoomAndPanWithoutAScan() {
         const NoIndexes folder;
         int summed = 0;

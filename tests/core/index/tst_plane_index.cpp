@@ -144,6 +144,19 @@ private Q_SLOTS:
         QVERIFY(plane.matchesScan(answer, third, where));
     }
 
+    void aFilteredStatisticGetsOneToo() {
+        const Folder folder;
+        const DrawnPlane plane = DrawnPlane::even(5000);
+        QueriedTable table(asIfLarge, plane.table);
+        Answer answer;
+        for (const double side : {100, 50, 10}) {
+            GridRequest mean = plane.gridOf({{0, side}, {0, side}});
+            mean.statistics.push_back(Statistic::parse("mean(g)"));
+            answer = table.watch(mean, "g > 2");
+        }
+        QCOMPARE_LT(answer.rowsRead, 75);
+    }
+
     void aSpikeCostsNoRowsAtAnyZoom() {
         const Folder folder;
         QueriedTable table(asIfLarge, DrawnPlane::even(5000).table);
