@@ -306,8 +306,20 @@ void View::hover(std::optional<QPointF> pixel) {
 PlotCanvas::AxisLook View::axisLook(Direction direction, Interval range) const {
     const bool isAcross = direction == Direction::X;
     const QRect area = m_canvas->plotArea();
-    return facts(direction).look(m_settings.axis(direction), range, isAcross ? area.width() : area.height(),
-                                 fontMetrics().height() * (isAcross ? 3.2 : 2.0));
+    const auto lookWith = [&](double pixelsPerTick) {
+        return facts(direction).look(m_settings.axis(direction), range, isAcross ? area.width() : area.height(),
+                                     pixelsPerTick);
+    };
+    const double line = fontMetrics().height();
+    const double usual = line * (isAcross ? 3.2 : 2.0);
+    PlotCanvas::AxisLook look = lookWith(usual);
+    // The long labels of a deep zoom would run into each other.
+    double needed = 0;
+    for (const QString& label : std::as_const(look.ticks.labels)) {
+        needed = std::max(needed, fontMetrics().horizontalAdvance(label) + line);
+    }
+    const bool isPlain = !facts(direction).isText() && facts(direction).column.type != DataType::Time;
+    return isAcross && isPlain && needed > usual ? lookWith(needed) : look;
 }
 
 void View::setScene(std::vector<DensityLayer> layers, std::vector<LegendEntry> legend) {

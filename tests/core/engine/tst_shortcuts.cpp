@@ -1,5 +1,6 @@
 #include "core/binning/fine_histogram.h"
 #include "core/binning/histogram_bins.h"
+#include "core/expr/step.h"
 #include "core/index/sample.h"
 #include "core/table/cache_folder.h"
 #include "tests/support/check.h"
@@ -41,6 +42,24 @@ Answer firstAnswer(QueriedTable& table, Query query) {
 /// A cache that has no room for indexes, so that they cannot do the others' work.
 struct NoIndexes : Folder {
     NoIndexes() { setDiskBudget(0); }
+};
+
+/// Zero, except that the rows just before and after row 2^32 count from 1 to 400,000.
+class LateColumn : public Column {
+public:
+    static constexpr std::int64_t start = (std::int64_t{1} << 32) - 200'000;
+
+    Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
+        static constexpr std::array<float, maxChunkRows> zeros{};
+        if (rows.picks == nullptr && rows.rowAt(rows.count) < start) {
+            return Chunk::of(std::span(zeros).first(rows.count));
+        }
+        const std::span<float> values = buffer.values<float>(rows.count);
+        for (std::size_t index = 0; index < rows.count; ++index) {
+            values[index] = static_cast<float>(std::max<std::int64_t>(rows.rowAt(index) - start + 1, 0));
+        }
+        return Chunk::of(values);
+    }
 };
 
 } // namespace
@@ -164,6 +183,32 @@ private Q_SLOTS:
             table.scan(SummaryRequest(), "x > 0");
             QCOMPARE(last.get_future().get().status, Answer::Status::Cancelled);
         }
+    }
+
+    void rowsBeyondThirtyTwoBitsAreFound() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+        QSKIP("a sanitizer would take minutes over so many rows");
+#endif
+        const Folder folder;
+        const TableInfo info{.rows = LateColumn::start + 400'000, .columns = {{"x", DataType::Float32}}};
+        QueriedTable table(Tuning{.largeRows = 1'000'000},
+                           std::make_shared<Table>(Table{info, {std::make_shared<LateColumn>()}}));
+        const Expression x = Expression::named("x");
+        const auto look = [&](int level, std::int64_t first) {
+            const LatticeBins bins{level, first, 200};
+            return table.watch(GridRequest{{{x, bins}, {x, bins}}}, "x > 0");
+        };
+        QCOMPARE(look(11, 0).as<Grid>()->inside, 400'000);
+        QCOMPARE(look(3, 30'000).as<Grid>()->inside, 1600);
+        const Answer deep = look(-4, 16 * 300'000);
+        QCOMPARE(deep.way, Way::Index);
+        QCOMPARE(deep.as<Grid>()->inside, 13);
+        QCOMPARE_GT(deep.rowsRead, 0);
+
+        const Answer picked =
+            table.engine().await(table.query(NearestRequest{x, x, {300'000.2, 300'000.2}, {5, 5}}, "x > 0"));
+        QCOMPARE_LT(picked.rowsRead, 100'000);
+        QCOMPARE(*picked.as<Nearest>()->row, LateColumn::start + 299'999);
     }
 
     void aHugeWeightDoesNotSwallowTheRowsBeforeIt() {
