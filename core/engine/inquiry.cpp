@@ -7,7 +7,7 @@ namespace milliard {
 namespace {
 
 /// Small runs all over the table: a first picture of a cold file, in a time that does not depend on its size.
-constexpr ScanShape glimpseRun{256, 1};
+constexpr ScanShape glimpseRun{256, 1, 1};
 constexpr std::int64_t glimpseRuns = 1024;
 
 /// Returns how many rows it has seen.

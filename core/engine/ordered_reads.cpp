@@ -93,7 +93,7 @@ Profile sampleProfile(const ProfileRequest& request, const ReadContext& context)
         }
     };
 
-    ScanDriver driver(context.table.info.rows, {256, 1}, context.executor);
+    ScanDriver driver(context.table.info.rows, {256, 1, 1}, context.executor);
     ScanDriver::Stretch seen;
     std::vector<double> sample;
     while (seen.blocks < driver.blockCount() && sample.size() < enoughValues) {

@@ -119,8 +119,8 @@ void TiledGrid::takeFromIndex(const PlaneIndex& index, const Plane& plane, const
     const std::vector<std::size_t> places = missing();
     std::vector<std::optional<PackedTile>> counted(places.size());
     std::vector<TileSum> sums(executor.workers());
-    // Beyond so many rows, gathering them in the table's order is better.
-    const std::int64_t mostRows = std::max<std::int64_t>(1 << 16, plane.table->info.rows / 256);
+    // More are better gathered in the table's order, which at worst reads it from the disk once.
+    constexpr std::int64_t mostRows = 1 << 15;
     std::atomic<std::int64_t> allowance = mostRows;
     bool wasCancelled = false;
     try {

@@ -52,6 +52,11 @@ void PlaneIndex::verify(std::atomic<bool>& isVerified, std::uint64_t checksum, s
         return;
     }
     for (std::size_t piece = 0; piece < pieces; ++piece) {
+        if (!pieceOf(piece).empty()) {
+            m_file->expect(pieceOf(piece));
+        }
+    }
+    for (std::size_t piece = 0; piece < pieces; ++piece) {
         checksum -= checksumOf(pieceOf(piece));
     }
     if (checksum != 0) {

@@ -12,6 +12,9 @@ struct ScanShape {
     std::size_t chunkRows = 8192;
     /// A block is a run of chunks that one worker reads from end to end.
     std::size_t chunksPerBlock = 16;
+    /// The system reads far around each page that is missing, which is wasted if the table does not fit in memory
+    /// and the walk has jumped away. So in a large table it stays for up to this many blocks.
+    std::int64_t longestRun = 256;
 
     std::int64_t blockRows() const { return static_cast<std::int64_t>(chunkRows * chunksPerBlock); }
     /// An empty table has one empty block.
@@ -56,6 +59,8 @@ private:
     std::int64_t m_rows;
     std::int64_t m_blockRows;
     std::int64_t m_blockCount;
+    /// Blocks are walked in runs of so many, and the runs are scattered.
+    std::int64_t m_runBlocks;
     std::int64_t m_stride;
     std::int64_t m_step = 0;
 };

@@ -95,9 +95,17 @@ void MappedFile::checkIntact() const {
     }
 }
 
-void MappedFile::release(std::string_view part) const {
+void MappedFile::advise(std::string_view part, int advice) const {
     const std::size_t intoPage = static_cast<std::size_t>(part.data() - m_bytes.data()) % ::sysconf(_SC_PAGESIZE);
-    ::madvise(const_cast<char*>(part.data() - intoPage), part.size() + intoPage, MADV_DONTNEED);
+    ::madvise(const_cast<char*>(part.data() - intoPage), part.size() + intoPage, advice);
+}
+
+void MappedFile::expect(std::string_view part) const {
+    advise(part, MADV_WILLNEED);
+}
+
+void MappedFile::release(std::string_view part) const {
+    advise(part, MADV_DONTNEED);
 }
 
 } // namespace milliard

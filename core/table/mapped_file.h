@@ -30,10 +30,14 @@ public:
     /// Throws Error if the file was cut or overwritten since it was mapped. Deleting or replacing it does no harm.
     void checkIntact() const;
 
+    /// Starts reading just `part` from the disk, where a touch would read far around it.
+    void expect(std::string_view part) const;
     /// Stops counting `part` as this process's memory. It can still be read.
     void release(std::string_view part) const;
 
 private:
+    void advise(std::string_view part, int advice) const;
+
     std::string m_name;
     std::filesystem::path m_absolutePath;
     std::uint64_t m_device = 0;

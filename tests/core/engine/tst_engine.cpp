@@ -148,7 +148,7 @@ private Q_SLOTS:
     void anyRoundOfTheWalkCoversEachRowOnce() {
         const Executor executor(3);
         checkProperty([&] {
-            std::vector<int> visits(drawInteger(0, 300));
+            std::vector<int> visits(drawInteger(0, 700));
             const ScanShape shape{drawOneOf<std::size_t>({1, 2, 7}), drawOneOf<std::size_t>({1, 3})};
             ScanDriver driver(std::ssize(visits), shape, executor);
             driver.advance(drawInteger(1, driver.blockCount()), [](RowRange, std::size_t) {});
@@ -211,10 +211,10 @@ private Q_SLOTS:
     void anyStretchOfASortedTableIsAFairSample() {
         const Executor executor(1);
         std::vector<int> tenths(10);
-        ScanDriver(endless, {2048, 1}, executor).advance(100, [&](RowRange rows, std::size_t) {
+        ScanDriver(endless, {2048, 1, 4}, executor).advance(400, [&](RowRange rows, std::size_t) {
             ++tenths.at(rows.first * 10 / endless);
         });
-        QVERIFY(std::ranges::min(tenths) >= 8 && std::ranges::max(tenths) <= 12);
+        QVERIFY(std::ranges::min(tenths) >= 32 && std::ranges::max(tenths) <= 48);
     }
 
     void everyKindOfWorkCanBeCancelled() {
