@@ -34,7 +34,7 @@ public:
 
         struct Cost {
             double seconds = 0;
-            /// The part of them that was spent waiting for the disk.
+            /// The part of them that was spent writing.
             double secondsWriting = 0;
             std::uint64_t bytes = 0;
         };

@@ -4,7 +4,7 @@
 #include "core/index/segment_sorter.h"
 #include "core/table/cache_entry.h"
 
-#include <future>
+#include <chrono>
 
 namespace milliard {
 namespace {
@@ -57,7 +57,7 @@ std::uint64_t IndexBuilder::expectedBytes() const {
 std::shared_ptr<const PlaneIndex> IndexBuilder::build(const Executor& executor, const Progress& progress) {
     constexpr double sortingShare = 0.92;
     const std::string name = indexEntryName(m_plane.key);
-    removeEntry(name);
+    timeWriting([&] { removeEntry(name); });
     PendingEntry entry(name, expectedBytes());
     writeSegments(entry.file(), executor, progress.part(0, sortingShare));
     m_plane.table->checkIntact();
@@ -79,20 +79,12 @@ void IndexBuilder::timeWriting(const std::function<void()>& write) {
 void IndexBuilder::writeSegments(OutputFile& file, const Executor& executor, const Progress& progress) {
     const std::int64_t rows = m_plane.table->info.rows;
     SegmentSorter sorter(m_plane, m_filter, m_directory, m_shape, executor);
-    // One segment is written while the next is read.
-    std::future<std::uint64_t> written;
-    const auto finishWriting = [&] {
-        if (written.valid()) {
-            timeWriting([&] { m_directory.segments.push_back(written.get()); });
-        }
-    };
     for (std::int64_t first = 0; first < rows; first += m_directory.segmentRows) {
         progress.report(static_cast<double>(first) / static_cast<double>(rows));
         sorter.place({first, static_cast<std::size_t>(std::min(m_directory.segmentRows, rows - first))}, progress);
-        finishWriting();
-        written = std::async(std::launch::async, appendAligned, std::ref(file), sorter.sort());
+        const std::string_view sorted = sorter.sort();
+        timeWriting([&] { m_directory.segments.push_back(appendAligned(file, sorted)); });
     }
-    finishWriting();
 }
 
 void IndexBuilder::writeTiles(const MappedFile& segments, OutputFile& file, const Executor& executor,

@@ -27,7 +27,7 @@ public:
     /// Once. Throws Error and Cancelled, and then leaves nothing behind.
     std::shared_ptr<const PlaneIndex> build(const Executor& executor, const Progress& progress);
 
-    /// Of build(), the time that it stood waiting for the disk.
+    /// Of build(), the time that it spent on the file.
     double secondsWriting() const { return m_secondsWriting; }
 
 private:

@@ -1,5 +1,7 @@
 #include "core/index/placer.h"
 
+#include <bit>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/index/placer.cpp"
 #include <hwy/foreach_target.h>
@@ -48,23 +50,42 @@ void toUnits(PlaneTree::Scale scale, std::int64_t corner, const Chunk& values, s
                                      : toUnitsFrom(scale, corner, values.values<double>(), units);
 }
 
-/// Lists the rows that may be loose, and returns their number. Plain code, but for each instruction set's shifts.
+/// Lists the rows that may be loose, and returns their number. It reads and writes whole vectors.
 std::size_t descend(Hop root, const Hop* tables, std::span<const std::int64_t> x, const std::int64_t* y,
-                    std::uint16_t* buckets, std::uint32_t* positions, std::uint16_t* doubtful) {
+                    Placement* placements, std::uint64_t* doubtful) {
+    const hn::RebindToSigned<decltype(words)> signedWords;
+    const auto all = [](std::uint64_t value) HWY_ATTR { return hn::Set(words, value); };
+    // A Hop's members, by their places in its eight bytes.
+    const auto tableOf = [&](Words hop) HWY_ATTR { return hn::And(hop, all(UINT32_MAX)); };
+    const auto bucketOf = [&](Words hop) HWY_ATTR { return hn::And(hop, all(std::uint64_t{UINT16_MAX} << 32)); };
+    const auto bitsOf = [&](Words hop) HWY_ATTR { return hn::And(hn::ShiftRight<48>(hop), all(UINT8_MAX)); };
+    const auto shiftOf = [](Words hop) HWY_ATTR { return hn::ShiftRight<56>(hop); };
+
     std::size_t found = 0;
-    for (std::size_t row = 0; row < x.size(); ++row) {
-        const std::int64_t across = x[row];
-        const std::int64_t upwards = y[row];
+    for (std::size_t row = 0; row < x.size(); row += lanes) {
+        const Words across = hn::BitCast(words, hn::LoadU(signedWords, &x[row]));
+        const Words upwards = hn::BitCast(words, hn::LoadU(signedWords, y + row));
+        const auto digits = [&](Words shift, Words bits) HWY_ATTR {
+            const Words mask = hn::Sub(hn::Shl(all(1), bits), all(1));
+            return hn::Or(hn::Shl(hn::And(hn::Shr(across, shift), mask), bits), hn::And(hn::Shr(upwards, shift), mask));
+        };
+        const auto next = [&](Words hop) HWY_ATTR {
+            return hn::GatherIndex(words, reinterpret_cast<const std::uint64_t*>(tables),
+                                   hn::BitCast(signedWords, hn::Add(tableOf(hop), digits(shiftOf(hop), bitsOf(hop)))));
+        };
         // Two hops reach most leaves, and are cheaper than a branch that is guessed wrong.
-        Hop hop = root.next(tables, across, upwards).next(tables, across, upwards);
-        while (hop.bits != 0) {
-            hop = hop.next(tables, across, upwards);
+        Words hop = next(next(all(std::bit_cast<std::uint64_t>(root))));
+        while (!hn::AllTrue(words, hn::Eq(bitsOf(hop), all(0)))) {
+            hop = next(hop);
         }
-        buckets[row] = hop.bucket;
-        positions[row] =
-            static_cast<std::uint32_t>((across >> hop.shift << positionBits) | (upwards >> hop.shift & 0xffff));
-        if ((across | upwards) < 0 || hop.hasSpike != 0) [[unlikely]] {
-            doubtful[found++] = static_cast<std::uint16_t>(row);
+        hn::StoreU(hn::Or(bucketOf(hop), digits(shiftOf(hop), all(positionBits))), words,
+                   reinterpret_cast<std::uint64_t*>(placements + row));
+        const auto isDoubtful = hn::Or(hn::TestBit(hn::Or(across, upwards), all(1ULL << 63)),
+                                       hn::TestBit(hop, all(std::uint64_t{Hop::hasSpike} << 32)));
+        if (HWY_UNLIKELY(!hn::AllFalse(words, isDoubtful))) {
+            found += storeWhere(
+                hn::RebindMask(doubles, hn::And(isDoubtful, hn::FirstN(words, std::min(lanes, x.size() - row)))),
+                hn::Iota(words, row), doubtful + found);
         }
     }
     return found;
@@ -104,11 +125,10 @@ bool Placer::holdsSpike(const PlaneTree::Node& leaf) const {
 Hop Placer::hopOf(std::size_t node) {
     const PlaneTree::Node& place = m_tree.nodes[node];
     const int bits = heightOf(node, node == 0 ? 8 : 5);
-    Hop hop{.bucket = place.bucket,
-            .bits = static_cast<std::uint8_t>(bits),
-            .shift = static_cast<std::uint8_t>(place.bits() - (place.isLeaf() ? positionBits : bits))};
-    hop.table = m_tables.size();
-    hop.hasSpike = place.isLeaf() && holdsSpike(place) ? 1 : 0;
+    const Hop hop{static_cast<std::uint32_t>(m_tables.size()),
+                  static_cast<std::uint16_t>(place.bucket | (place.isLeaf() && holdsSpike(place) ? Hop::hasSpike : 0)),
+                  static_cast<std::uint8_t>(bits),
+                  static_cast<std::uint8_t>(place.bits() - (place.isLeaf() ? positionBits : bits))};
     m_tables.resize(m_tables.size() + (std::size_t{1} << (2 * bits)), hop);
     if (!place.isLeaf()) {
         fillTable(hop, node, bits, 0, 0);
@@ -151,15 +171,15 @@ std::size_t Placer::zoneOf(std::size_t axis, double value, std::int64_t units) c
                                                         : Above);
 }
 
-void Placer::place(const Chunk& x, const Chunk& y, std::uint16_t* buckets, std::uint32_t* positions,
+void Placer::place(const Chunk& x, const Chunk& y, std::span<Placement, maxChunkRows> placements,
                    std::span<LooseExtents> loose) const {
     std::array<std::int64_t, maxChunkRows> across;
     std::array<std::int64_t, maxChunkRows> upwards;
-    std::array<std::uint16_t, maxChunkRows> doubtful;
+    std::array<std::uint64_t, maxChunkRows> doubtful;
     HWY_DYNAMIC_DISPATCH(toUnits)(m_tree.scales[0], corner(0), x, across.data());
     HWY_DYNAMIC_DISPATCH(toUnits)(m_tree.scales[1], corner(1), y, upwards.data());
     const std::size_t count = HWY_DYNAMIC_DISPATCH(descend)(m_root, m_tables.data(), {across.data(), x.size},
-                                                            upwards.data(), buckets, positions, doubtful.data());
+                                                            upwards.data(), placements.data(), doubtful.data());
 
     const auto valueAt = [](const Chunk& values, std::size_t row) {
         return values.type == DataType::Float32 ? values.values<float>()[row] : values.values<double>()[row];
@@ -170,8 +190,8 @@ void Placer::place(const Chunk& x, const Chunk& y, std::uint16_t* buckets, std::
         if (!bucket && (across[row] | upwards[row]) < 0) {
             bucket = zoneOf(0, values.x, across[row]) * PlaneTree::zonesPerAxis + zoneOf(1, values.y, upwards[row]);
         }
+        placements[row].bucket = static_cast<std::uint32_t>(bucket.value_or(placements[row].bucket % Hop::hasSpike));
         if (bucket) {
-            buckets[row] = static_cast<std::uint16_t>(*bucket);
             loose[*bucket][0].add(values.x);
             loose[*bucket][1].add(values.y);
         }

@@ -8,18 +8,20 @@ namespace milliard {
 using LooseExtents = std::array<Extent, 2>;
 
 /// A node of the tree, with a table that leads several levels down at once. A leaf's table leads to the leaf itself.
-struct Hop {
-    std::uint32_t table : 31 = 0;
-    std::uint32_t hasSpike : 1 = 0;
+struct alignas(8) Hop {
+    static constexpr std::uint16_t hasSpike = 1 << 15;
+
+    std::uint32_t table = 0;
+    /// Of a leaf, perhaps with hasSpike.
     std::uint16_t bucket = 0;
     /// The table takes this many bits of each coordinate, from `shift` up. In a leaf, that is where positions start.
     std::uint8_t bits = 0;
     std::uint8_t shift = 0;
+};
 
-    Hop next(const Hop* tables, std::int64_t x, std::int64_t y) const {
-        const std::int64_t mask = (1 << bits) - 1;
-        return tables[table + ((x >> shift & mask) << bits) + (y >> shift & mask)];
-    }
+struct alignas(8) Placement {
+    std::uint32_t position;
+    std::uint32_t bucket;
 };
 
 /// Finds the bucket of each row, and its position within a leaf. For any number of threads.
@@ -29,7 +31,7 @@ public:
 
     /// At most maxChunkRows, of float32 or float64. `loose` has a place for each loose bucket, and grows to hold the
     /// rows that go there.
-    void place(const Chunk& x, const Chunk& y, std::uint16_t* buckets, std::uint32_t* positions,
+    void place(const Chunk& x, const Chunk& y, std::span<Placement, maxChunkRows> placements,
                std::span<LooseExtents> loose) const;
 
 private:

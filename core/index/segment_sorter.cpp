@@ -59,17 +59,16 @@ void SegmentSorter::place(RowRange segment, const Progress& progress) {
 }
 
 void SegmentSorter::take(Frame& chosen, std::int64_t segmentStart, Worker& worker) {
-    std::array<std::uint16_t, maxChunkRows> buckets;
-    std::array<std::uint32_t, maxChunkRows> positions;
-    m_placer.place(chosen.evaluate(*m_values[0]), chosen.evaluate(*m_values[1]), buckets.data(), positions.data(),
-                   worker.loose);
+    std::array<Placement, maxChunkRows> placements;
+    m_placer.place(chosen.evaluate(*m_values[0]), chosen.evaluate(*m_values[1]), placements, worker.loose);
 
     const std::size_t count = chosen.size();
     const std::int64_t first = chosen.rowAt(0);
     const bool areConsecutive = chosen.rowAt(count - 1) - first == static_cast<std::int64_t>(count) - 1;
     Pile* piles = worker.piles.data();
     for (std::size_t row = 0; row < count; ++row) {
-        Pile& pile = piles[buckets[row] / groupBuckets];
+        const auto [position, bucket] = placements[row];
+        Pile& pile = piles[bucket / groupBuckets];
         if (pile.next == pile.pageEnd) [[unlikely]] {
             pile.next = pile.pages.emplace_back(m_pages.get() + m_pagesUsed++ * pageRecords);
             pile.pageEnd = pile.next + pageRecords;
@@ -77,8 +76,7 @@ void SegmentSorter::take(Frame& chosen, std::int64_t segmentStart, Worker& worke
         const std::int64_t offset =
             (areConsecutive ? first + static_cast<std::int64_t>(row) : chosen.rowAt(row)) - segmentStart;
         __builtin_prefetch(pile.next + 16, 1);
-        *pile.next++ = {positions[row],
-                        static_cast<std::uint32_t>(buckets[row] % groupBuckets * RowOffset::limit + offset)};
+        *pile.next++ = {position, static_cast<std::uint32_t>(bucket % groupBuckets * RowOffset::limit + offset)};
     }
 }
 

@@ -17,7 +17,7 @@ public:
     SegmentSorter(const Plane& plane, RowFilter filter, Directory& directory, ScanShape shape,
                   const Executor& executor);
 
-    /// Reads the table. The bytes of the segment before are still there meanwhile.
+    /// Reads the table.
     void place(RowRange segment, const Progress& progress);
     /// The segment as it goes into the file.
     std::string_view sort();

@@ -126,7 +126,7 @@ void printReport(const Context& context, const Yardstick& yardstick, const Json&
     yardstick.printHeading(context);
     printTable({yardstick.line("first picture", report["first_picture_ms"]),
                 yardstick.line("building the index", report["index_ms"].get<double>() - writing),
-                yardstick.line("waiting for the disk to take it", writing)},
+                yardstick.line("writing it to disk", writing)},
                "<>>");
     fmt::print("The index takes {:.2f} bytes a row.\n\n",
                report["index_bytes"].get<double>() / static_cast<double>(yardstick.rows));
