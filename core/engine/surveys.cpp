@@ -50,10 +50,10 @@ std::optional<std::string> Surveys::load(const Table& table, const Digest& key) 
     return mayExist ? loadNote(key.hex() + ".survey") : std::nullopt;
 }
 
-void Surveys::store(const Digest& key, std::string bytes) {
+void Surveys::store(const Digest& key, std::string_view bytes) {
     // A failure costs only a survey at the next opening.
     m_shop.scheduler.run(
-        [key, bytes = std::move(bytes)](const Reply&, const Progress&) {
+        [key, bytes = std::string(bytes)](const Reply&, const Progress&) {
             storeNote(key.hex() + ".survey", bytes);
             return nullptr;
         },
@@ -126,7 +126,7 @@ Reducer Surveys::measurer(const Table& table, const StepPtr& number) {
             [this, extents, key = extentsKey(table, *number)](double /*scale*/) {
                 const std::string_view bytes = bytesOf(std::span(extents->blocks));
                 m_shop.cache.insert(key, extents, bytes.size());
-                store(key, std::string(bytes));
+                store(key, bytes);
                 return Result();
             }};
 }

@@ -47,7 +47,7 @@ private:
     void end(const Digest& key, bool isOrphaned);
 
     std::optional<std::string> load(const Table& table, const Digest& key) const;
-    void store(const Digest& key, std::string bytes);
+    void store(const Digest& key, std::string_view bytes);
 
     Workshop& m_shop;
     std::set<Digest> m_running;

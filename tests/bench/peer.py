@@ -1,4 +1,4 @@
-"""Times one peer for compare.py and flight.py: it reads a case from each line of its input and answers with a line of JSON.
+"""Times one peer for compare.py and flight.py: it answers each line of its input, a case, with a line of JSON.
 
 usage: peer.py vaex|datashader FILE LAYOUT
 LAYOUT is JSON: {"rows": N, "type": "<f8", "offsets": {COLUMN: BYTE}}
