@@ -59,6 +59,15 @@ void SharedPass::admit(ScanJob job) {
     m_riders.emplace_back(std::move(job));
 }
 
+bool SharedPass::suits(const ScanJob& job) const {
+    // The views that follow a lasso are as urgent as the one that it was drawn in, and are done sooner together.
+    const auto hasSameFilter = [&](const Rider& rider) {
+        return job.filter.members && rider.job.filter.members == job.filter.members;
+    };
+    return job.table == m_table && (job.lane == m_lane || (job.lane == Lane::Pass && m_lane == Lane::HandPass &&
+                                                           std::ranges::any_of(m_riders, hasSameFilter)));
+}
+
 Lane SharedPass::urgency() const {
     return std::ranges::all_of(m_riders, [](const Rider& rider) { return rider.job.isChore; }) ? Lane::Background
                                                                                                : m_lane;

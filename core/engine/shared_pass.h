@@ -15,7 +15,7 @@ public:
     /// Tells the jobs that are left that they were cancelled.
     ~SharedPass();
 
-    bool suits(const ScanJob& job) const { return job.table == m_table && job.lane == m_lane; }
+    bool suits(const ScanJob& job) const;
     bool isIdle() const { return m_riders.empty(); }
     /// Its lane, unless only chores are left.
     Lane urgency() const;
