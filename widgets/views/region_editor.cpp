@@ -29,12 +29,35 @@ Combine combineFor(Qt::KeyboardModifiers modifiers, Combine otherwise) {
     return adds && subtracts ? Combine::Intersect : adds ? Combine::Add : subtracts ? Combine::Subtract : otherwise;
 }
 
+/// The parts of the polygon's edges that lie in `area`.
+QList<QLineF> edgesWithin(const QPolygonF& polygon, const QRectF& area) {
+    QList<QLineF> edges;
+    for (qsizetype index = 0; index < polygon.size(); ++index) {
+        const QLineF edge(polygon[index], polygon[(index + 1) % polygon.size()]);
+        const auto sharesIn = [](Interval range, double start, double step) {
+            return step != 0               ? Interval::between((range.low - start) / step, (range.high - start) / step)
+                   : range.contains(start) ? Interval{0, 1}
+                                           : Interval{1, 0};
+        };
+        const Interval shares = sharesIn({area.left(), area.right()}, edge.x1(), edge.dx())
+                                    .clippedTo(sharesIn({area.top(), area.bottom()}, edge.y1(), edge.dy()))
+                                    .clippedTo({0, 1});
+        if (!shares.isEmpty()) {
+            edges << QLineF(edge.pointAt(shares.low), edge.pointAt(shares.high));
+        }
+    }
+    return edges;
+}
+
 void paintOutline(QPainter& painter, const QPolygonF& polygon, const QColor& colour, const Inks& inks) {
+    // At a deep zoom, Qt would take tenths of a second over the parts that are out of view.
+    const QRectF area = painter.clipBoundingRect().adjusted(-4, -4, 4, 4);
+    const bool isInView = area.contains(polygon.boundingRect());
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(translucent(inks.paper, 0.85), 3.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.drawPolygon(polygon);
-    painter.setPen(QPen(colour, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.drawPolygon(polygon);
+    for (const auto& [ink, width] : {std::pair(translucent(inks.paper, 0.85), 3.4), std::pair(colour, 1.4)}) {
+        painter.setPen(QPen(ink, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        isInView ? painter.drawPolygon(polygon) : painter.drawLines(edgesWithin(polygon, area));
+    }
 }
 
 } // namespace
@@ -173,7 +196,15 @@ Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
     m_vertices = {from};
     Session& session = m_view.session();
     const auto select = session.selector(combineFor(modifiers, session.combine()), "Select");
-    const auto move = [this, &session, select, from, tool = session.tool()](QPointF toPixel) {
+    // A lasso keeps every move of the hand, however long a frame takes, and the views follow only the last of them.
+    QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
+    m_previewSoon.setSingleShot(true);
+    m_previewSoon.callOnTimeout([this, &session, select] {
+        if (const std::optional<Selection> drawn = draftedSelection()) {
+            session.attempt([&] { session.document().preview(select(*drawn)); });
+        }
+    });
+    const auto move = [this, from, tool = session.tool()](QPointF toPixel) {
         const Expression x = m_view.settings().x.coordinate();
         const Expression y = m_view.settings().y.coordinate();
         const Point to = m_view.projection().pointAt(toPixel);
@@ -189,9 +220,7 @@ Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
             m_vertices.push_back(to);
             setDraft(Region::polygon(x, y, m_vertices));
         }
-        if (const std::optional<Selection> drawn = draftedSelection()) {
-            session.attempt([&] { session.document().preview(select(*drawn)); });
-        }
+        m_previewSoon.start(0);
     };
     const auto cancel = [this, &session] {
         dropDraft();
@@ -238,6 +267,9 @@ void RegionEditor::setDraft(std::optional<Region> draft) {
 }
 
 void RegionEditor::dropDraft() {
+    QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents);
+    m_previewSoon.stop();
+    m_previewSoon.disconnect();
     m_vertices.clear();
     if (m_draft) {
         setDraft(std::nullopt);

@@ -57,6 +57,7 @@ private:
     std::optional<Region> m_draft;
     std::vector<Point> m_vertices;
     Qt::KeyboardModifiers m_polygonModifiers;
+    QTimer m_previewSoon;
 };
 
 } // namespace milliard
