@@ -6,7 +6,7 @@
 
 namespace milliard {
 
-/// The order in which work is done. Scans share a pass only within a lane.
+/// The order in which work is done. Scans share a pass within a lane, or if they have one filter.
 enum class Lane : std::uint8_t {
     /// Estimates, and answers from tiles and indexes: for the view under the hand, and then for the others.
     HandReply,

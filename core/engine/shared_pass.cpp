@@ -64,13 +64,17 @@ bool SharedPass::suits(const ScanJob& job) const {
     const auto hasSameFilter = [&](const Rider& rider) {
         return job.filter.members && rider.job.filter.members == job.filter.members;
     };
-    return job.table == m_table && (job.lane == m_lane || (job.lane == Lane::Pass && m_lane == Lane::HandPass &&
-                                                           std::ranges::any_of(m_riders, hasSameFilter)));
+    const auto isFull = [](Lane lane) { return lane == Lane::HandPass || lane == Lane::Pass; };
+    return job.table == m_table &&
+           (job.lane == m_lane || (isFull(job.lane) && isFull(m_lane) && std::ranges::any_of(m_riders, hasSameFilter)));
 }
 
 Lane SharedPass::urgency() const {
-    return std::ranges::all_of(m_riders, [](const Rider& rider) { return rider.job.isChore; }) ? Lane::Background
-                                                                                               : m_lane;
+    Lane urgency = Lane::Background;
+    for (const Rider& rider : m_riders) {
+        urgency = rider.job.isChore ? urgency : std::min({urgency, m_lane, rider.job.lane});
+    }
+    return urgency;
 }
 
 std::optional<double> SharedPass::choreProgress() const {

@@ -17,7 +17,7 @@ public:
 
     bool suits(const ScanJob& job) const;
     bool isIdle() const { return m_riders.empty(); }
-    /// Its lane, unless only chores are left.
+    /// The most urgent lane of its own and its jobs', unless only chores are left.
     Lane urgency() const;
     /// If only chores are left, and the oldest has been running for long.
     std::optional<double> choreProgress() const;

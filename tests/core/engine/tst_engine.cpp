@@ -280,6 +280,19 @@ private Q_SLOTS:
         QCOMPARE(othersRowsBefore.load(), 0);
     }
 
+    void theViewsThatFollowASelectionShareTheHandsPass() {
+        const WatchedTable rows(1000);
+        QueriedTable table(rows.table);
+        std::optional<Roadblock> roadblock(std::in_place, table.engine());
+        Asked linked(table.engine(), table.query(summarise("x"), "y >= 0"));
+        Query query = table.query(histogram(1000, 2), "y >= 0");
+        query.isUnderHand = true;
+        Asked hand(table.engine(), query);
+        roadblock.reset();
+        QCOMPARE(linked.last().as<Summary>()->rows, hand.last().as<Grid>()->inside);
+        QCOMPARE(rows.x->rowsRead.load(), 1000);
+    }
+
     void aSurveyOutlivesTheViewThatStartedIt() {
         const Folder folder;
         const WatchedTable rows(1000);
