@@ -30,6 +30,10 @@ Answer QueriedTable::scan(Request request, std::string_view where) {
     return m_engine.await(plain);
 }
 
+bool QueriedTable::matchesScan(const Answer& answer, const GridRequest& request, std::string_view where) {
+    return areEqual(*answer.as<Grid>(), *scan(request, where).as<Grid>());
+}
+
 bool areEqual(const Grid& a, const Grid& b) {
     const auto areAlike = [](const GridLayer& left, const GridLayer& right) {
         return std::ranges::equal(left.values, right.values,

@@ -37,6 +37,7 @@ public:
     void waitUntilIdle() const;
     /// By a plain scan, the oracle for every other way.
     Answer scan(Request request, std::string_view where = "");
+    bool matchesScan(const Answer& answer, const GridRequest& request, std::string_view where = "");
 
     /// What the first expression gives, joined by blanks: "1 null 2.5".
     std::string valuesOf(const RowsRequest& request, std::string_view where = "");

@@ -22,10 +22,6 @@ using Order = DrawnPlane::Order;
 
 constexpr Box square{{0, 100}, {0, 100}};
 
-bool matchesScan(QueriedTable& table, const Answer& answer, const GridRequest& request, std::string_view where = "") {
-    return areEqual(*answer.as<Grid>(), *table.scan(request, where).as<Grid>());
-}
-
 /// Cancels the rest.
 Answer firstAnswer(QueriedTable& table, Query query) {
     const auto first = std::make_shared<std::promise<Answer>>();
@@ -77,7 +73,7 @@ private Q_SLOTS:
                                        {Expression::named("y"), LatticeBins{level, 0, count}}}};
             const Answer answer = table.engine().await(table.query(request));
             return fmt::format("{} of {} new, {} read, {}", answer.newTiles, answer.tiles, answer.rowsRead,
-                               matchesScan(table, answer, request));
+                               table.matchesScan(answer, request));
         };
         COMPARE_TEXT(look(-3, 0, 500), "4 of 4 new, 3000 read, true");
         COMPARE_TEXT(look(-3, 10, 500), "0 of 4 new, 0 read, true");
@@ -97,7 +93,7 @@ private Q_SLOTS:
                 for (int step = 0; step < 6; ++step) {
                     const GridRequest request = plane.gridOf(viewport, step == 0 ? 900 : 200);
                     const Answer answer = table.engine().await(table.query(request, where));
-                    RC_ASSERT(matchesScan(table, answer, request, where));
+                    RC_ASSERT(table.matchesScan(answer, request, where));
                     summed += answer.way == Way::Summed ? 1 : 0;
                     viewport = {viewport.x.shifted(viewport.x.size() * drawBetween(-0.3, 0.3)),
                                 viewport.y.scaled(drawOneOf({0.5, 1.0, 2.0}), viewport.y.centre())};
@@ -119,7 +115,7 @@ private Q_SLOTS:
                     GridRequest request = plane.gridOf(plane.drawViewport(), 20);
                     request.statistics.resize(drawInteger(1, 2), Statistic::parse("max(g)"));
                     const Answer answer = table.watch(request, where);
-                    RC_ASSERT(matchesScan(table, answer, request, where));
+                    RC_ASSERT(table.matchesScan(answer, request, where));
                     skipping += answer.way == Way::Gathered && answer.rowsRead < plane.table->info.rows / 2 ? 1 : 0;
                 }
             },
@@ -170,7 +166,7 @@ private Q_SLOTS:
             Query query = table.query(plane.gridOf(square), "x + y < 100");
             query.isProvisional = true;
             if (rests) {
-                QVERIFY(matchesScan(table, table.engine().await(query), plane.gridOf(square), "x + y < 100"));
+                QVERIFY(table.matchesScan(table.engine().await(query), plane.gridOf(square), "x + y < 100"));
                 continue;
             }
             std::promise<Answer> estimate;
@@ -246,7 +242,7 @@ private Q_SLOTS:
                     for (const Axis& axis : {Axis{x, bins}, FineHistogram::sidesAxis(x, edgeOf(bins, 0))}) {
                         const GridRequest request{{axis}, {count}};
                         const Answer answer = table.watch(request, where);
-                        RC_ASSERT(matchesScan(table, answer, request, where));
+                        RC_ASSERT(table.matchesScan(answer, request, where));
                         summed += step > 0 && answer.way != Way::Scan && answer.rowsRead == 0 ? 1 : 0;
                     }
                     range = range.scaled(drawBetween(0.2, 1.2), range.centre())

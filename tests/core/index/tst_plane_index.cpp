@@ -24,10 +24,6 @@ struct Indexed : DrawnPlane, QueriedTable {
         watch(gridOf({{start.x, start.x + spread.x}, {start.y, start.y + spread.y}}));
     }
 
-    bool matchesScan(const Answer& answer, const GridRequest& request, std::string_view where = "") {
-        return areEqual(*answer.as<Grid>(), *scan(request, where).as<Grid>());
-    }
-
     std::int64_t rows() const { return std::ssize(values[0]); }
 };
 
@@ -122,7 +118,7 @@ private Q_SLOTS:
         table.watch(gridOf(1));
         const Answer zoomed = table.watch(gridOf(5));
         QCOMPARE(zoomed.way, Way::Index);
-        QVERIFY(areEqual(*zoomed.as<Grid>(), *table.scan(gridOf(5)).as<Grid>()));
+        QVERIFY(table.matchesScan(zoomed, gridOf(5)));
 
         // A region on a log axis is drawn in the plain logarithm, which is null where the axis has minus infinity.
         for (const char* where : {"in_ellipse(log10(x - 30), y * g, 1.5, 200, 0.1, 50)", "log10(x - 30) is null"}) {

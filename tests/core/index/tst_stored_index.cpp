@@ -53,7 +53,7 @@ struct Saved {
     bool isAlwaysRight(QueriedTable& table) const {
         const std::string lasso = "in_ellipse(x, y, 40, 60, 25, 20)";
         const auto isRight = [&](const GridRequest& request, std::string_view where) {
-            return areEqual(*table.watch(request, where).as<Grid>(), *table.scan(request, where).as<Grid>());
+            return table.matchesScan(table.watch(request, where), request, where);
         };
         return isRight(plane.gridOf(square, 100), "") && isRight(plane.gridOf(square, 100), lasso) &&
                isRight(plane.gridOf(corner, 600), "");
