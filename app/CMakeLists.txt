@@ -9,3 +9,5 @@ add_executable(milliard main.cpp)
 target_link_libraries(milliard PRIVATE milliard_cli)
 set_target_properties(milliard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS milliard)
+
+add_subdirectory(parquet)

@@ -10,11 +10,12 @@ milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(formats PUBLIC milliard_scan PRIVATE Qt6::Core HDF5::HDF5 PkgConfig::CFITSIO FastFloat::fast_float)
+milliard_library(formats PUBLIC milliard_scan PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
+    FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
-milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_simd FastFloat::fast_float)
+milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_sky milliard_simd FastFloat::fast_float)
 # On x86, GCC interleaves independent chains of arithmetic only when asked to.
 set_source_files_properties(expr/vector_maths.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
@@ -29,7 +30,7 @@ milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard
 
 milliard_library(engine PUBLIC milliard_formats milliard_index PRIVATE nlohmann_json::nlohmann_json)
 
-milliard_library(document PUBLIC milliard_engine)
+milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

@@ -1,5 +1,6 @@
 #include "app/cli/context.h"
 
+#include "core/document/degree_columns.h"
 #include "core/expr/compile.h"
 #include "core/formats/formats.h"
 
@@ -26,16 +27,27 @@ Context::Context(CommonOptions options)
 
 std::vector<TableRef> Context::allTables() {
     std::vector<TableRef> tables;
-    std::ranges::transform(m_engine.open(m_options.source, progress("reading")), std::back_inserter(tables),
-                           withWarningsPrinted);
+    std::ranges::transform(m_engine.open(m_options.withReadOptions(m_options.source), progress("reading")),
+                           std::back_inserter(tables), withWarningsPrinted);
     return tables;
 }
 
 const TableRef& Context::table() {
     if (!m_table) {
-        m_table = withWarningsPrinted(m_engine.open(m_options.source, progress("reading")).front());
+        m_table =
+            withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(m_options.source), progress("reading")));
+        m_virtualColumns = virtualColumnsOf(m_table);
     }
     return m_table;
+}
+
+std::vector<Definition> Context::virtualColumnsOf(const TableRef& table) {
+    return degreeColumns(m_engine, table, progress("reading"));
+}
+
+Scope Context::scope() {
+    const TableInfo& info = table()->info();
+    return Scope(info, m_virtualColumns);
 }
 
 Expression Context::read(const std::string& text) {

@@ -20,7 +20,9 @@ public:
     /// These open the source at their first call, and print its warnings.
     std::vector<TableRef> allTables();
     const TableRef& table();
-    Scope scope() { return Scope(table()->info()); }
+    Scope scope();
+    /// Those that a table gets unasked.
+    std::vector<Definition> virtualColumnsOf(const TableRef& table);
 
     /// Checked and resolved.
     Expression read(const std::string& text);
@@ -39,6 +41,7 @@ private:
     Executor m_executor;
     LocalEngine m_engine;
     TableRef m_table;
+    std::vector<Definition> m_virtualColumns;
 };
 
 /// Runs `work`, and adds to any ExpressionError its place in `text`.

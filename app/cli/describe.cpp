@@ -10,7 +10,18 @@
 namespace milliard::cli {
 namespace {
 
-Json jsonOf(const TableInfo& table) {
+/// With its virtual columns after the stored ones.
+TableInfo describe(Context& context, const TableRef& table) {
+    TableInfo all = table->info();
+    const std::vector<Definition> virtualColumns = context.virtualColumnsOf(table);
+    const Scope scope(table->info(), virtualColumns);
+    for (const Definition& column : virtualColumns) {
+        all.columns.push_back(scope.describe(Expression::named(column.name)));
+    }
+    return all;
+}
+
+Json jsonOf(const TableInfo& table, std::size_t storedColumns) {
     Json columns = Json::array();
     for (const ColumnInfo& column : table.columns) {
         Json& entry = columns.emplace_back(Json{{"name", column.name},
@@ -21,18 +32,25 @@ Json jsonOf(const TableInfo& table) {
         if (!column.isReadable()) {
             entry["unreadable"] = column.unreadableBecause;
         }
+        if (columns.size() > storedColumns) {
+            entry["virtual"] = true;
+        }
+    }
+    Json header = Json::array();
+    for (const HeaderEntry& entry : table.header) {
+        header.push_back({{"key", entry.key}, {"value", entry.value}, {"comment", entry.comment}});
     }
     return {{"name", table.name},
             {"rows", table.rows},
             {"description", table.description},
-            {"columns", std::move(columns)}};
+            {"columns", std::move(columns)},
+            {"header", std::move(header)}};
 }
 
 void printColumns(const TableInfo& table) {
     std::vector<std::vector<std::string>> rows{{"", "column", "type", "unit", "description"}};
     for (const ColumnInfo& column : table.columns) {
-        const std::string shape = column.isArray() ? fmt::format("[{}]", fmt::join(column.shape, ", ")) : "";
-        rows.push_back({"", column.name, std::string(typeName(column.type)) + shape, column.unit,
+        rows.push_back({"", column.name, column.fullTypeName(), column.unit,
                         column.isReadable() ? column.description : "cannot be read: " + column.unreadableBecause});
     }
     printTable(rows, "<<<<<");
@@ -53,13 +71,13 @@ void run(Context& context, const InfoOptions& /*options*/) {
     if (context.options().json) {
         Json list = Json::array();
         for (const TableRef& table : tables) {
-            list.push_back(jsonOf(table->info()));
+            list.push_back(jsonOf(describe(context, table), table->info().columns.size()));
         }
         print({{"tables", std::move(list)}});
         return;
     }
     for (const TableRef& table : tables) {
-        const TableInfo& info = table->info();
+        const TableInfo info = describe(context, table);
         const std::string title =
             fmt::format("{}: {} rows, {} columns", info.name, withCommas(info.rows), info.columns.size());
         fmt::print("{}", table == tables.front() ? "" : "\n");
@@ -78,13 +96,21 @@ void run(Context& context, const StatsOptions& options) {
         request.expressions.push_back(context.read(text));
         within(text, [&] { return compileNumber(request.expressions.back(), context.table()->info()); });
     }
-    for (const ColumnInfo& column : context.table()->info().columns) {
+    const TableInfo all = describe(context, context.table());
+    const Scope scope = context.scope();
+    for (const ColumnInfo& column : all.columns) {
         if (options.expressions.empty() && column.isNumeric()) {
             names.push_back(column.name);
-            request.expressions.push_back(Expression::named(column.name));
+            request.expressions.push_back(scope.resolve(Expression::named(column.name)));
         }
     }
-    const auto summary = context.ask(request).as<Summary>();
+    Answer answer;
+    std::vector<double> seconds;
+    while (std::ssize(seconds) < options.repeat) {
+        answer = context.ask(request);
+        seconds.push_back(answer.seconds);
+    }
+    const auto summary = answer.as<Summary>();
 
     Json columns = Json::array();
     std::vector<std::vector<std::string>> rows{{"column", "count", "min", "max", "mean", "std"}};
@@ -100,7 +126,7 @@ void run(Context& context, const StatsOptions& options) {
                         rounded(column.mean), rounded(column.deviation)});
     }
     if (context.options().json) {
-        print({{"rows", summary->rows}, {"columns", std::move(columns)}});
+        print({{"rows", summary->rows}, {"columns", std::move(columns)}, {"seconds", seconds}});
     } else {
         fmt::print("{} rows\n", withCommas(summary->rows));
         printTable(rows, "<>>>>>");

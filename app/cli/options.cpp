@@ -2,25 +2,16 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/formats/source.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <charconv>
 #include <cmath>
 
 namespace milliard::cli {
 namespace {
-
-template <class Number>
-std::optional<Number> numberIn(std::string_view text) {
-    text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    Number number{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 /// People write counts as 1e9 too.
 std::optional<std::int64_t> countIn(std::string_view text) {
@@ -63,12 +54,13 @@ public:
     Parser() {
         m_app.set_version_flag("--version", "milliard " MILLIARD_VERSION);
         m_app.require_subcommand(0, 1);
-        m_app.add_option("SOURCE", m_window.sources, "Files to open in the window; FILE#2 or FILE#NAME picks a table");
+        m_app.add_option("SOURCE", m_window.sources, "Files, folders, globs or databases to open in the window");
         m_app.add_flag("--demo", m_window.opensDemo, "Open the synthetic Milky Way");
         m_app
             .add_option("--screenshot", m_window.screenshot, "Draw the window to a PNG file and quit; needs no display")
             ->type_name("OUT");
         m_app.add_flag("--force", m_result.common.force, "Replace the screenshot if it exists");
+        addReadOptions(m_app);
         addInfo();
         addStats();
         addBin();
@@ -105,7 +97,36 @@ private:
     }
 
     void addSource(CLI::App* command) {
-        command->add_option("SOURCE", m_result.common.source, "A file; FILE#2 or FILE#NAME picks a table")->required();
+        command
+            ->add_option("SOURCE", m_result.common.source,
+                         "A file, folder, quoted glob or database; #2 or #NAME picks a table")
+            ->required();
+        addReadOptions(*command);
+    }
+
+    void addReadOptions(CLI::App& command) {
+        const auto add = [&](const std::string& key, const std::string& values, const std::string& help) {
+            const auto note = [this, key](const std::vector<std::string>& texts) {
+                try {
+                    for (const std::string& text : texts) {
+                        ReadOptions().set(key, text);
+                        m_result.common.readOptions.emplace_back(key, text);
+                    }
+                } catch (const Error& error) {
+                    throw CLI::ValidationError("--" + key, error.what());
+                }
+            };
+            command.add_option_function<std::vector<std::string>>("--" + key, note, help)
+                ->type_name(values)
+                ->allow_extra_args(false)
+                ->group("Reading text");
+        };
+        add("separator", "CHAR|tab|space", "What lies between cells");
+        add("header-row", "LINE", "The line that holds the names; 0 for none");
+        add("encoding", "NAME", "Such as windows-1252; UTF-8 by default");
+        add("decimal", "point|comma", "The decimal mark");
+        add("date-order", "dmy|mdy", "How to read 01/02/2024");
+        add("type", "COLUMN=TYPE", "Such as id=string; repeat it for each column");
     }
 
     void addFilteredSource(CLI::App* command) {
@@ -134,6 +155,7 @@ private:
         CLI::App* command = addTask(m_app, "stats", "Count, extremes, mean and deviation", m_stats);
         addFilteredSource(command);
         command->add_option("EXPR", m_stats.expressions, "By default, every numeric and bool column");
+        command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
     }
 
     void addBin() {
@@ -171,7 +193,7 @@ private:
     }
 
     void addConvert() {
-        CLI::App* command = addTask(m_app, "convert", "Write a table as HDF5, FITS or CSV", m_convert);
+        CLI::App* command = addTask(m_app, "convert", "Write a table in another format", m_convert);
         addFilteredSource(command);
         addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
         command->add_option("--column", m_convert.columns, "A column to write; repeat it for each. By default, all")
@@ -240,6 +262,17 @@ private:
 };
 
 } // namespace
+
+std::string CommonOptions::withReadOptions(const std::string& text) const {
+    if (readOptions.empty()) {
+        return text;
+    }
+    Source parsed = Source::parse(text);
+    for (const auto& [key, value] : readOptions) {
+        parsed.options.set(key, value);
+    }
+    return parsed.text();
+}
 
 std::variant<Invocation, int> parseCommandLine(int argc, char** argv) {
     return Parser().parse(argc, argv);

@@ -23,6 +23,7 @@ struct InfoOptions {};
 
 struct StatsOptions {
     std::vector<std::string> expressions;
+    int repeat = 1;
 };
 
 struct BinOptions {
@@ -69,11 +70,16 @@ struct BenchLassoOptions : BenchOptions {
 /// What several subcommands take.
 struct CommonOptions {
     std::string source;
+    /// Keys and values for ReadOptions::set.
+    std::vector<std::pair<std::string, std::string>> readOptions;
     std::string output;
     std::string where;
     int threads = 0;
     bool json = false;
     bool force = false;
+
+    /// `text` with the options for reading.
+    std::string withReadOptions(const std::string& text) const;
 };
 
 struct Invocation {

@@ -68,13 +68,17 @@ void run(Context& context, const PlotOptions& options) {
 }
 
 void run(const CommonOptions& common, const WindowOptions& options) {
+    std::vector<std::string> sources = options.sources;
+    for (std::string& source : sources) {
+        source = common.withReadOptions(source);
+    }
     if (options.screenshot.empty()) {
-        runWindow(options.sources, options.opensDemo);
+        runWindow(sources, options.opensDemo);
         return;
     }
     checkPictureDestination(options.screenshot, common.force);
     const Application application(Application::Screen::None);
-    savePng(drawWindow(options.sources, options.opensDemo), options.screenshot);
+    savePng(drawWindow(sources, options.opensDemo), options.screenshot);
 }
 
 } // namespace milliard::cli

@@ -106,7 +106,8 @@ QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo) {
     assembly.window.resize(1600, 960);
     assembly.window.show();
     waitUntilSettled(assembly.session);
-    while (auto* chooser = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+    for (QDialog* chooser = nullptr;
+         failure.isEmpty() && (chooser = qobject_cast<QDialog*>(QApplication::activeModalWidget())) != nullptr;) {
         chooser->accept();
         waitUntilSettled(assembly.session);
     }

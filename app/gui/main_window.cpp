@@ -136,10 +136,10 @@ void MainWindow::buildMenus() {
         m_actions.fill(*menu, ids);
         return menu;
     };
-    QMenu* file = addMenu(menuBar(), "&File", {"file.open"});
+    QMenu* file = addMenu(menuBar(), "&File", {"file.open", "file.open-folder", "file.open-database", "file.import"});
     m_files.listRecentIn(*file->addMenu("Open &Recent"));
-    m_actions.fill(*file,
-                   {"file.demo", "-", "file.export-selection", "file.export-table", "-", "file.close", "file.quit"});
+    m_actions.fill(*file, {"file.demo", "-", "file.export-selection", "file.export-table", "-", "file.reopen",
+                           "file.close", "file.quit"});
     addMenu(menuBar(), "&Edit",
             {"edit.undo", "edit.redo", "-", "view.copy-image", "-", "edit.stop", "window.preferences"});
 

@@ -9,6 +9,12 @@ namespace milliard::limits {
 inline constexpr std::int64_t rows = std::int64_t{1} << 40;
 inline constexpr std::size_t columns = 20'000;
 inline constexpr std::size_t cellBytes = std::size_t{16} << 20;
+/// Of the cells of one variable-length column that are read at once, each padded to the longest.
+inline constexpr std::size_t paddedBytes = std::size_t{1} << 30;
+/// Of a row of text, and of the comments above it.
+inline constexpr std::size_t headerBytes = std::size_t{64} << 20;
+inline constexpr int xmlDepth = 200;
+inline constexpr std::size_t filesInTable = 50'000;
 
 inline constexpr std::size_t expressionBytes = std::size_t{16} << 20;
 inline constexpr int expressionDepth = 1'000;

@@ -29,6 +29,23 @@ std::string_view trimmed(std::string_view text) {
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string_view takeUntil(std::string_view& text, char separator) {
+    const std::string_view taken = text.substr(0, text.find(separator));
+    text.remove_prefix(std::min(taken.size() + 1, text.size()));
+    return taken;
+}
+
+std::string shortened(std::string_view text) {
+    std::size_t end = 60;
+    if (text.size() <= end) {
+        return std::string(text);
+    }
+    while (end > 0 && (text[end] & 0xC0) == 0x80) {
+        --end;
+    }
+    return std::string(text.substr(0, end)) + "…";
+}
+
 std::string withCommas(std::int64_t number) {
     const auto bits = static_cast<std::uint64_t>(number);
     return fmt::format("{}{}", number < 0 ? "-" : "", fmt::group_digits(number < 0 ? 0 - bits : bits));

@@ -21,10 +21,13 @@ Clues cluesFor(Role role) {
     case Role::GalacticLatitude:
         return {{"pos.galactic.lat", "pos_gal_lat"}, {"b", "glat", "gal_b", "bii"}};
     case Role::RightAscension:
-        return {{"pos.eq.ra", "pos_eq_ra"}, {"ra", "ra_icrs", "raj2000", "_raj2000", "radeg", "ra_deg", "alpha_j2000"}};
+        return {{"pos.eq.ra", "pos_eq_ra"},
+                {"ra", "ra_icrs", "raj2000", "_raj2000", "radeg", "ra_deg", "alpha_j2000", "ra_j2000", "ra2000", "r.a.",
+                 "right ascension"}};
     case Role::Declination:
         return {{"pos.eq.dec", "pos_eq_dec"},
-                {"dec", "de_icrs", "dej2000", "decj2000", "_dej2000", "dedeg", "dec_deg", "delta_j2000", "de"}};
+                {"dec", "de_icrs", "dej2000", "decj2000", "_dej2000", "dedeg", "dec_deg", "delta_j2000", "dec_j2000",
+                 "dec2000", "de2000", "decl", "dec.", "decl.", "declination", "de"}};
     case Role::MotionInRightAscension:
         return {{"pos.pm;pos.eq.ra"}, {"pmra", "pm_ra", "pm_ra_cosdec"}};
     case Role::MotionInDeclination:
@@ -51,7 +54,10 @@ bool isNamedLikeMagnitude(const std::string& name) {
 /// Zero for no fit. Any UCD outweighs any name, which then tells the likelier of two with that UCD.
 int fitness(const ColumnInfo& column, Role role, const Clues& clues) {
     const std::string ucd = lowered(column.ucd);
-    const std::string name = lowered(column.name);
+    std::string name = lowered(column.name);
+    if (name.ends_with("_deg") && std::ranges::count(clues.names, name) == 0) {
+        name.resize(name.rfind('_'));
+    }
     const bool fitsUcd =
         std::ranges::any_of(clues.ucds, [&](std::string_view start) { return ucd.starts_with(start); });
     if (!column.isNumeric() || (!fitsUcd && !ucd.empty())) {
@@ -74,6 +80,22 @@ const ColumnInfo* findColumn(const TableInfo& table, Role role) {
 
 bool playsRole(const ColumnInfo& column, Role role) {
     return fitness(column, role, cluesFor(role)) > 0;
+}
+
+std::optional<Role> coordinateRole(const ColumnInfo& column) {
+    // A name such as RA_hms, RAB1950 or "Dec (J2000)" says no more than how it is written.
+    std::string name = lowered(column.name);
+    for (const std::string_view tail : {"(", " [", "hms", "dms", "sex", "str", "j2000", "b1950", "1950", "1900"}) {
+        name = name.substr(0, name.find(tail));
+    }
+    name = name.substr(0, name.find_last_not_of(" _") + 1);
+    for (const Role role : {Role::RightAscension, Role::Declination, Role::GalacticLongitude, Role::GalacticLatitude}) {
+        if (playsRole({.name = column.name, .ucd = column.ucd}, role) ||
+            playsRole({.name = name, .ucd = column.ucd}, role)) {
+            return role;
+        }
+    }
+    return std::nullopt;
 }
 
 bool isIdentifier(const ColumnInfo& column) {

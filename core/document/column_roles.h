@@ -23,6 +23,8 @@ enum class Role : std::uint8_t {
 const ColumnInfo* findColumn(const TableInfo& table, Role role);
 
 bool playsRole(const ColumnInfo& column, Role role);
+/// Which of the four sky coordinates a column of any type is, going by its UCD or its name.
+std::optional<Role> coordinateRole(const ColumnInfo& column);
 bool isIdentifier(const ColumnInfo& column);
 
 } // namespace milliard

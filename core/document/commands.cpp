@@ -92,11 +92,12 @@ void insertView(Workspace& workspace, ViewSettings view) {
 
 } // namespace
 
-Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views) {
+Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views,
+                  const std::vector<Definition>& virtualColumns) {
     return {"Open " + title, "open " + scriptWord(opened.table->source()),
-            [opened, title, views](Workspace& workspace) {
+            [opened, title, views, virtualColumns](Workspace& workspace) {
                 const TableId id{++workspace.lastId};
-                workspace.tables.push_back({id, opened.table, title, opened.warnings});
+                workspace.tables.push_back({id, opened.table, title, opened.warnings, virtualColumns});
                 for (ViewSettings view : views) {
                     view.table = id;
                     insertView(workspace, std::move(view));

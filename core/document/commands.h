@@ -16,7 +16,8 @@ struct Command {
 
 namespace commands {
 
-Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views);
+Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views,
+                  const std::vector<Definition>& virtualColumns = {});
 Command closeTable(TableId table);
 
 /// `replaced` names the virtual column that this one takes the place of, if any. Its users follow a new name.

@@ -9,8 +9,14 @@ namespace {
 
 class Planner {
 public:
-    Planner(Engine& engine, const TableRef& table, const Progress& progress)
-        : m_engine(engine), m_table(table), m_scope(table->info()), m_progress(progress) {}
+    Planner(Engine& engine, const TableRef& table, const std::vector<Definition>& virtualColumns,
+            const Progress& progress)
+        : m_engine(engine), m_table(table), m_scope(table->info(), virtualColumns), m_all(table->info()),
+          m_progress(progress) {
+        for (const Definition& column : virtualColumns) {
+            m_all.columns.push_back(m_scope.describe(Expression::named(column.name)));
+        }
+    }
 
     std::vector<ViewSettings> plan() {
         addSky();
@@ -19,7 +25,7 @@ public:
         if (m_views.empty()) {
             addPair(Role::PositionX, Role::PositionY);
         }
-        const ColumnInfo* parallax = findColumn(m_table->info(), Role::Parallax);
+        const ColumnInfo* parallax = findColumn(m_all, Role::Parallax);
         const bool hasParallax = hasValues(parallax);
         if (hasParallax) {
             m_used.insert(parallax);
@@ -39,14 +45,14 @@ private:
     static Expression nameOf(const ColumnInfo* column) { return Expression::named(column->name); }
 
     Profile profileOf(const Expression& expression) const {
-        return *m_engine.await({m_table, {}, ProfileRequest{expression}}, m_progress).as<Profile>();
+        return *m_engine.await({m_table, {}, ProfileRequest{m_scope.resolve(expression)}}, m_progress).as<Profile>();
     }
 
     bool hasValues(const ColumnInfo* column) const { return column != nullptr && profileOf(nameOf(column)).values > 0; }
 
     bool addPair(Role xRole, Role yRole) {
-        const ColumnInfo* x = findColumn(m_table->info(), xRole);
-        const ColumnInfo* y = findColumn(m_table->info(), yRole);
+        const ColumnInfo* x = findColumn(m_all, xRole);
+        const ColumnInfo* y = findColumn(m_all, yRole);
         if (y == nullptr || !hasValues(x) || !hasValues(y)) {
             return false;
         }
@@ -76,7 +82,7 @@ private:
         constexpr std::size_t mostConstants = 20;
         std::vector<const ColumnInfo*> varying;
         std::vector<const ColumnInfo*> constant;
-        for (const ColumnInfo& column : m_table->info().columns) {
+        for (const ColumnInfo& column : m_all.columns) {
             if (varying.size() < wanted && constant.size() < mostConstants && column.isNumeric() &&
                 !isIdentifier(column) && !m_used.contains(&column)) {
                 (profileOf(nameOf(&column)).varies() ? varying : constant).push_back(&column);
@@ -89,6 +95,8 @@ private:
     Engine& m_engine;
     const TableRef& m_table;
     Scope m_scope;
+    /// With the virtual columns too.
+    TableInfo m_all;
     const Progress& m_progress;
     std::vector<ViewSettings> m_views;
     std::set<const ColumnInfo*> m_used;
@@ -96,8 +104,9 @@ private:
 
 } // namespace
 
-std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress) {
-    return Planner(engine, table, progress).plan();
+std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress,
+                                     const std::vector<Definition>& virtualColumns) {
+    return Planner(engine, table, virtualColumns, progress).plan();
 }
 
 AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind) {

@@ -7,7 +7,8 @@
 namespace milliard {
 
 /// Up to four views that are worth seeing unasked. Blocks while it samples columns; throws Error and Cancelled.
-std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress);
+std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress,
+                                     const std::vector<Definition>& virtualColumns = {});
 
 /// An axis the way round that astronomers draw it: on a map, magnitudes and longitudes run backwards.
 AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind);

@@ -50,6 +50,8 @@ public:
 
     /// The table that `source` picks, or else all that it holds. Blocks; throws Error and Cancelled.
     virtual std::vector<Opened> open(std::string_view source, const Progress& progress) = 0;
+    /// The same, but only the first where none is picked.
+    virtual Opened openFirst(std::string_view source, const Progress& progress) = 0;
 
     /// Returns at once. The handler always gets a final answer, also after a stop.
     virtual void ask(Query query, std::stop_token stop, Handler handler) = 0;

@@ -70,10 +70,15 @@ TableRef LocalEngine::adopt(std::shared_ptr<const Table> table, std::string sour
 
 std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Progress& progress) {
     std::vector<Opened> opened;
-    for (OpenedTable& table : openTables(Source::parse(source), m_shop->executor, progress)) {
+    for (OpenedTable& table : openTables(Source::parse(source), Tables::All, m_shop->executor, progress)) {
         opened.push_back({adopt(table.table, table.source.text()), std::move(table.warnings)});
     }
     return opened;
+}
+
+Engine::Opened LocalEngine::openFirst(std::string_view source, const Progress& progress) {
+    OpenedTable table = openTables(Source::parse(source), Tables::First, m_shop->executor, progress).front();
+    return {adopt(table.table, table.source.text()), std::move(table.warnings)};
 }
 
 void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {

@@ -20,6 +20,7 @@ public:
 
     Capabilities capabilities() const override { return {.hasRowNumbers = true}; }
     std::vector<Opened> open(std::string_view source, const Progress& progress) override;
+    Opened openFirst(std::string_view source, const Progress& progress) override;
     void ask(Query query, std::stop_token stop, Handler handler) override;
 
     Indexing indexing() const override;

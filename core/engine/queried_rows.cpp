@@ -1,5 +1,7 @@
 #include "core/engine/queried_rows.h"
 
+#include "core/formats/source.h"
+
 #include <set>
 
 namespace milliard {
@@ -19,6 +21,7 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     if (choice.where) {
         m_where = scope.resolve(*choice.where);
     }
+    m_info.origin = {Source::parse(m_table->source()).absolute().text(), m_where ? m_where->text() : ""};
     m_info.rows = std::min(std::max<std::int64_t>(choice.limit, 0),
                            engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
 }

@@ -40,5 +40,6 @@ std::vector<Function> logicFunctions();
 std::vector<Function> mathsFunctions();
 std::vector<Function> regionFunctions();
 std::vector<Function> sequenceFunctions();
+std::vector<Function> skyFunctions();
 
 } // namespace milliard

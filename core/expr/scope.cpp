@@ -121,6 +121,9 @@ ColumnInfo Scope::describe(const Expression& expression) const {
         info = m_table->columns[*step->column];
     } else if (resolved.isCallOf("[]", 2)) {
         info.unit = describe(resolved.arguments()[0]).unit;
+    } else if (resolved.isCallOf("hms", 1) || resolved.isCallOf("dms", 1)) {
+        info.unit = "deg";
+        info.ucd = describe(resolved.arguments()[0]).ucd;
     }
     info.name = expression.kind() == Expression::Kind::Name ? expression.name() : expression.text();
     return info;

@@ -1,23 +1,11 @@
 #pragma once
 
 #include "core/formats/row_source.h"
+#include "core/formats/source.h"
 #include "core/scan/executor.h"
 #include "core/table/table.h"
 
-#include <filesystem>
-#include <optional>
-
 namespace milliard {
-
-/// A file and perhaps one of its tables, as in `FILE`, `FILE#2` or `FILE#NAME`.
-struct Source {
-    std::filesystem::path file;
-    std::optional<std::string> table;
-
-    /// A file whose own name holds a `#` is still found.
-    static Source parse(std::string_view text);
-    std::string text() const;
-};
 
 struct OpenedTable {
     /// Names this table and no other of its file.
@@ -26,9 +14,13 @@ struct OpenedTable {
     std::vector<std::string> warnings;
 };
 
-/// The table that `source` picks, or else all the file's tables, of which there is at least one. Mapped formats read
-/// only their metadata; text goes through the column cache. Throws Error and Cancelled.
-std::vector<OpenedTable> openTables(const Source& source, const Executor& executor, const Progress& progress = {});
+/// Which tables to open where a source picks none.
+enum class Tables : bool { All, First };
+
+/// At least one. Mapped formats read only their metadata; others go through the column cache. Throws Error and
+/// Cancelled.
+std::vector<OpenedTable> openTables(const Source& source, Tables which, const Executor& executor,
+                                    const Progress& progress = {});
 
 struct FormatInfo {
     std::string name;
@@ -38,6 +30,7 @@ struct FormatInfo {
 
 /// For file dialogs. Reading goes by content, and writing by suffix.
 std::vector<FormatInfo> readableFormats();
+/// Those that work on this system.
 std::vector<FormatInfo> writableFormats();
 
 enum class IfExists : std::uint8_t { Refuse, Replace };
@@ -48,5 +41,9 @@ void checkDestination(const std::filesystem::path& file, IfExists ifExists);
 /// Writes in the format that the suffix names; "-" is CSV on standard output. The file appears whole or not at all.
 void writeTable(const RowSource& rows, const std::filesystem::path& file, IfExists ifExists, const Executor& executor,
                 const Progress& progress = {});
+
+/// About how many bytes `rows` rows like those of `sample` take in the format that `suffix` names.
+std::uint64_t estimateSize(const RowSource& sample, const RowSource& noRows, std::int64_t rows,
+                           const std::string& suffix, const Executor& executor, const Progress& progress);
 
 } // namespace milliard

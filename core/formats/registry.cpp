@@ -4,6 +4,9 @@
 #include "core/formats/csv/csv.h"
 #include "core/formats/fits/fits.h"
 #include "core/formats/hdf5/hdf5_format.h"
+#include "core/formats/parquet/parquet.h"
+#include "core/formats/sql/database.h"
+#include "core/formats/votable/votable.h"
 
 #include <fmt/format.h>
 
@@ -19,19 +22,11 @@ struct ForeignKind {
 };
 
 constexpr ForeignKind foreignKinds[] = {
-    {"\x1f\x8b", "compressed with gzip"},
+    {"\x1f\x8b", "compressed with gzip twice"},
     {"BZh9", "compressed with bzip2"},
     {"\xfd\x37zXZ", "compressed with xz"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd"},
     {"PK\x03\x04", "a ZIP archive or a spreadsheet"},
-    {"PAR1\x15", "a Parquet file"},
-    {"SQLite format 3", "an SQLite database"},
-    {"# %ECSV", "an ECSV file"},
-    {"#\n#   VizieR", "a VizieR text table"},
-    {"<?xml", "a VOTable or other XML"},
-    {"<VOTABLE", "a VOTable"},
-    {"<!DOCTYPE", "an HTML or XML document"},
-    {"<html", "an HTML document"},
     {"{\"", "JSON"},
     {"{\n", "JSON"},
     {"[{", "JSON"},
@@ -39,57 +34,104 @@ constexpr ForeignKind foreignKinds[] = {
     {"\x89PNG", "a PNG image"},
     {"\xff\xd8\xff", "a JPEG image"},
     {"%PDF", "a PDF document"},
-    {"\xff\xfe", "UTF-16 text, not UTF-8"},
-    {"\xfe\xff", "UTF-16 text, not UTF-8"},
 };
 
-[[noreturn]] void refuse(const MappedFile& file, std::string_view kind) {
+[[noreturn]] void refuse(const Input& input, std::string_view kind) {
     std::vector<std::string> names;
-    for (const Format& format : allFormats()) {
-        names.push_back(format.reader->info().name);
-    }
-    fail("cannot open {}: it is {}; the formats that can be read are {}", file.name(), kind, fmt::join(names, ", "));
+    std::ranges::transform(readableFormats(), std::back_inserter(names), &FormatInfo::name);
+    fail("cannot open {}: it is {}; the formats that can be read are {}", input.name(), kind, fmt::join(names, ", "));
 }
 
 } // namespace
 
 const std::vector<Format>& allFormats() {
-    // CSV is last because it takes any text.
+    // Text is last because it takes nearly anything.
     static const std::vector<Format> formats{
-        {hdf5::makeReader(), hdf5::makeWriter()},
-        {fits::makeReader(), fits::makeWriter()},
-        {csv::makeReader(), csv::makeWriter()},
+        {hdf5::makeReader(), {hdf5::makeWriter()}},
+        {fits::makeReader(), {fits::makeWriter(), fits::makeColfitsWriter()}},
+        {votable::makeReader(), {votable::makeWriter()}},
+        {parquet::makeReader(), {parquet::makeWriter()}},
+        {sql::makeSqliteReader()},
+        {csv::makeReader(), csv::makeWriters()},
     };
     return formats;
 }
 
-const Reader& readerFor(const MappedFile& file) {
-    if (file.bytes().empty()) {
-        fail("cannot open {}: the file is empty", file.name());
+std::vector<FormatInfo> readableFormats() {
+    std::vector<FormatInfo> infos;
+    for (const Format& format : allFormats()) {
+        infos.push_back(format.reader->info());
+    }
+    return infos;
+}
+
+std::vector<FormatInfo> writableFormats() {
+    std::vector<FormatInfo> infos;
+    for (const Format& format : allFormats()) {
+        for (const auto& writer : format.writers) {
+            if (writer->obstacle().empty()) {
+                infos.push_back(writer->info());
+            }
+        }
+    }
+    return infos;
+}
+
+const Reader& readerFor(const Input& input) {
+    if (input.start().empty()) {
+        fail("cannot open {}: the file is empty", input.name());
     }
     for (const ForeignKind& kind : foreignKinds) {
-        if (file.bytes().starts_with(kind.start)) {
-            refuse(file, kind.name);
+        if (input.start().starts_with(kind.start)) {
+            refuse(input, kind.name);
         }
     }
     for (const Format& format : allFormats()) {
-        if (format.reader->recognises(file.bytes())) {
+        if (format.reader->recognises(input.start())) {
             return *format.reader;
         }
     }
-    refuse(file, "binary data of an unknown kind");
+    refuse(input, "binary data of an unknown kind");
+}
+
+std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context) {
+    const Input input(file);
+    // Text in UTF-16 without a byte-order mark looks like binary data.
+    const Reader& reader =
+        lowered(context.options.encoding).starts_with("utf-16") ? *allFormats().back().reader : readerFor(input);
+    if (!reader.takesOptions() && !context.options.text().empty()) {
+        fail("cannot open {} with {}: it is {}, and only text takes options", input.name(), context.options.text(),
+             reader.info().name);
+    }
+    std::vector<TableEntry> entries = reader.tables(input, context);
+    for (std::size_t place = 0; place < entries.size(); ++place) {
+        entries[place].open = [open = std::move(entries[place].open), whose = input.file()->fingerprint().with(place)](
+                                  const Executor& executor, const Progress& progress) {
+            LoadedTable loaded = open(executor, progress);
+            loaded.table.fingerprint = loaded.table.fingerprint.with(whose);
+            return loaded;
+        };
+    }
+    return entries;
+}
+
+bool isTableName(std::string_view name, std::string_view wanted) {
+    return equalIgnoringCase(name, wanted) || (name.starts_with('/') && equalIgnoringCase(name.substr(1), wanted));
 }
 
 const Writer& writerFor(const std::filesystem::path& file) {
     const std::string suffix = lowered(file.extension().native());
     std::vector<std::string> known;
     for (const Format& format : allFormats()) {
-        if (format.writer) {
-            const std::vector<std::string> suffixes = format.writer->info().suffixes;
-            if (std::ranges::count(suffixes, suffix) > 0) {
-                return *format.writer;
+        for (const auto& writer : format.writers) {
+            const std::vector<std::string> suffixes = writer->info().suffixes;
+            if (std::ranges::count(suffixes, suffix) == 0) {
+                known.insert(known.end(), suffixes.begin(), suffixes.end());
+            } else if (const std::string obstacle = writer->obstacle(); !obstacle.empty()) {
+                fail("cannot write {}: {}", file.string(), obstacle);
+            } else {
+                return *writer;
             }
-            known.insert(known.end(), suffixes.begin(), suffixes.end());
         }
     }
     fail("cannot write {}: its suffix must be one of {}", file.string(), fmt::join(known, ", "));

@@ -6,14 +6,19 @@ namespace milliard {
 
 struct Format {
     std::shared_ptr<const Reader> reader;
-    /// Empty if the format is only read.
-    std::shared_ptr<const Writer> writer;
+    std::vector<std::shared_ptr<const Writer>> writers;
 };
 
 const std::vector<Format>& allFormats();
 
 /// Goes by content. Throws an Error that says what the file is instead.
-const Reader& readerFor(const MappedFile& file);
+const Reader& readerFor(const Input& input);
+
+/// What the file's reader finds, each with a fingerprint that stands for the file too.
+std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context);
+
+/// Whether `wanted`, which follows a `#`, names that table more or less.
+bool isTableName(std::string_view name, std::string_view wanted);
 
 /// Goes by suffix. Throws an Error that lists the known ones.
 const Writer& writerFor(const std::filesystem::path& file);

@@ -54,7 +54,10 @@ private:
         if constexpr (std::is_same_v<T, std::string_view>) {
             m_result.textBytes += value.size();
             m_result.longestText = std::max(m_result.longestText, value.size());
+            m_result.isAscii = m_result.isAscii &&
+                               unionOfBytes(reinterpret_cast<const std::uint8_t*>(value.data()), value.size()) < 0x80;
         } else if constexpr (std::is_integral_v<T>) {
+            m_result.fitsInt64 = m_result.fitsInt64 && std::in_range<std::int64_t>(value);
             if (const std::size_t place = fromFarEnd<T>(static_cast<BitsOf<T>>(value)); place < m_used.size()) {
                 m_used[place] = true;
             }
@@ -68,13 +71,13 @@ private:
 
 } // namespace
 
-Survey surveyColumns(const RowSource& rows, const Progress& progress) {
+Survey surveyColumns(const RowSource& rows, const Progress& progress, DataType also) {
     const std::vector<ColumnInfo>& columns = rows.info().columns;
     std::vector<std::size_t> wanted;
     std::vector<Surveyor> surveyors;
     for (std::size_t index = 0; index < columns.size(); ++index) {
         const ColumnInfo& column = columns[index];
-        if (column.type == DataType::String || (column.mayHoldNulls && !isFloat(column.type))) {
+        if (column.type == DataType::String || column.type == also || (column.mayHoldNulls && !isFloat(column.type))) {
             wanted.push_back(index);
             surveyors.emplace_back(column.type);
         }

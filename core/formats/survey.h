@@ -12,6 +12,8 @@ struct ColumnSurvey {
     bool hasNulls = false;
     std::uint64_t textBytes = 0;
     std::size_t longestText = 0;
+    bool isAscii = true;
+    bool fitsInt64 = true;
     /// Of integers and times with nulls: the bits of a value that no row has, if one was found. The search covers the
     /// 65,536 lowest values of a signed type, or the highest of an unsigned one.
     std::optional<std::uint64_t> unusedValue;
@@ -23,8 +25,9 @@ struct Survey {
     Progress remaining;
 };
 
-/// Reads only strings and the columns that may need a null marker; with none of those, it reads nothing.
-Survey surveyColumns(const RowSource& rows, const Progress& progress);
+/// Reads only strings, the columns that may need a null marker, and those of the type `also`; with none of those, it
+/// reads nothing.
+Survey surveyColumns(const RowSource& rows, const Progress& progress, DataType also = DataType::String);
 
 /// Reads every column, and throws Error unless exactly the promised number of rows comes.
 void readAllColumns(const RowSource& rows, const RowSource::Consumer& consume, const Progress& progress);

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 #include <type_traits>
 
 namespace milliard {
@@ -34,6 +35,22 @@ T loadUnaligned(const void* from) {
     T value;
     std::memcpy(&value, from, sizeof value);
     return value;
+}
+
+template <class T>
+T loadBigEndian(const void* from) {
+    return std::bit_cast<T>(byteSwapped(loadUnaligned<BitsOf<T>>(from)));
+}
+
+template <class T>
+void storeBigEndian(void* to, T value) {
+    const BitsOf<T> bits = byteSwapped(std::bit_cast<BitsOf<T>>(value));
+    std::memcpy(to, &bits, sizeof bits);
+}
+
+/// Counting from the highest bit of the first byte.
+inline bool bitAt(std::string_view bytes, std::uint64_t index) {
+    return (bytes[index / 8] >> (7 - index % 8) & 1) != 0;
 }
 
 /// The bitwise or of `count` bytes, taken eight at a time.

@@ -24,7 +24,7 @@ bool hasEntry(const std::string& name) {
     }
 }
 
-MappedFilePtr findEntry(const std::string& name) {
+std::shared_ptr<MappedFile> findEntry(const std::string& name) {
     try {
         if (!hasEntry(name)) {
             return nullptr;
@@ -50,17 +50,18 @@ PendingEntry::PendingEntry(const std::string& name, std::uint64_t bytes)
     makeRoomInCache(bytes);
 }
 
-MappedFilePtr PendingEntry::mapSoFar() const {
+std::shared_ptr<MappedFile> PendingEntry::mapSoFar() const {
     return std::make_shared<MappedFile>(m_file.lastingPath(), m_path);
 }
 
-MappedFilePtr PendingEntry::commit(AtomicFile::Flush flush) {
+std::shared_ptr<MappedFile> PendingEntry::commit(AtomicFile::Flush flush) {
     std::error_code ignored; // An entry without its seal serves this once, and is then rebuilt.
     fs::last_write_time(m_pending.temporaryPath(), seal, ignored);
     // Mapped before it gets its name, from when on another running copy may evict it.
-    MappedFilePtr file = mapSoFar();
+    std::shared_ptr<MappedFile> file = mapSoFar();
     // The user may have deleted the cache meanwhile.
     if (fs::exists(m_pending.temporaryPath(), ignored)) {
+        makeRoomFor(m_pending.temporaryPath());
         m_pending.commit(flush);
         markAsUsed(m_path);
     }

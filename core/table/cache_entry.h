@@ -8,7 +8,7 @@
 namespace milliard {
 
 /// Null if the entry is missing, or was written to after it was finished.
-MappedFilePtr findEntry(const std::string& name);
+std::shared_ptr<MappedFile> findEntry(const std::string& name);
 bool hasEntry(const std::string& name);
 void removeEntry(const std::string& name);
 
@@ -21,8 +21,8 @@ public:
     OutputFile& file() { return m_file; }
     const OutputFile& file() const { return m_file; }
 
-    MappedFilePtr mapSoFar() const;
-    MappedFilePtr commit(AtomicFile::Flush flush);
+    std::shared_ptr<MappedFile> mapSoFar() const;
+    std::shared_ptr<MappedFile> commit(AtomicFile::Flush flush);
 
 private:
     std::filesystem::path m_path;

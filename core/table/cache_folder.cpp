@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <fstream>
 #include <vector>
 
@@ -46,6 +47,11 @@ fs::path created(const fs::path& folder) {
     return folder;
 }
 
+/// Without the holes.
+std::uint64_t bytesOnDisk(const struct stat& status) {
+    return static_cast<std::uint64_t>(std::min<std::int64_t>(status.st_size, status.st_blocks * 512));
+}
+
 /// Also deletes what a killed program left half written. Another copy may be deleting too, so nothing here fails.
 std::vector<Entry> finishedEntries() {
     std::vector<Entry> entries;
@@ -58,9 +64,7 @@ std::vector<Entry> finishedEntries() {
         if (AtomicFile::isAbandoned(file.path())) {
             fs::remove(file.path(), ignored);
         } else if (file.path().extension() != ".part") {
-            entries.push_back({file.path(),
-                               static_cast<std::uint64_t>(status.st_size),
-                               {status.st_atim.tv_sec, status.st_atim.tv_nsec}});
+            entries.push_back({file.path(), bytesOnDisk(status), {status.st_atim.tv_sec, status.st_atim.tv_nsec}});
         }
     }
     return entries;
@@ -101,15 +105,28 @@ std::uint64_t cacheSize() {
 }
 
 void makeRoomInCache(std::uint64_t bytes) {
-    std::vector<Entry> entries = finishedEntries();
-    std::ranges::sort(entries, std::greater<>(), &Entry::lastUse);
+    // A folder of thousands of files would otherwise take a time that grows with the square of their number.
+    static std::atomic<std::int64_t> callsToSkip = 0;
+    constexpr std::int64_t entriesPerCall = 200;
     const std::uint64_t budget = diskBudget();
+    if (bytes < budget / 1000 && --callsToSkip >= 0) {
+        return;
+    }
+    std::vector<Entry> entries = finishedEntries();
+    callsToSkip = std::ssize(entries) / entriesPerCall;
+    std::ranges::sort(entries, std::greater<>(), &Entry::lastUse);
     for (const Entry& entry : entries) {
         bytes += entry.bytes;
         if (bytes > budget) {
             std::error_code ignored;
             fs::remove(entry.path, ignored);
         }
+    }
+}
+
+void makeRoomFor(const fs::path& file) {
+    if (struct stat status{}; ::stat(file.c_str(), &status) == 0) {
+        makeRoomInCache(bytesOnDisk(status));
     }
 }
 

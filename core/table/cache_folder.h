@@ -20,6 +20,8 @@ std::uint64_t cacheSize();
 /// Deletes the least recently used entries until `bytes` more stay within the budget.
 /// Whoever has mapped a deleted entry can go on reading it.
 void makeRoomInCache(std::uint64_t bytes);
+/// For an entry that has been written, but has not got its name yet.
+void makeRoomFor(const std::filesystem::path& file);
 void clearCache();
 
 void markAsUsed(const std::filesystem::path& entry);

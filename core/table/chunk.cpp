@@ -31,6 +31,14 @@ bool Chunk::isNull(std::size_t index) const {
     return nulls != nullptr && nulls[index] != 0;
 }
 
+std::size_t Chunk::sizeWithoutPadding() const {
+    std::size_t end = size;
+    while (end > 0 && isNull(end - 1)) {
+        --end;
+    }
+    return end;
+}
+
 void* ChunkBuffer::Block::reserve(std::size_t bytes) {
     if (bytes > m_bytes || !m_lines) {
         const std::size_t lines = bytes / sizeof(Line) + 1;

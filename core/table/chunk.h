@@ -11,6 +11,16 @@ namespace milliard {
 
 inline constexpr double nullNumber = std::numeric_limits<double>::quiet_NaN();
 
+/// What to store where a value is null.
+template <class T>
+constexpr T nullValue() {
+    if constexpr (std::is_floating_point_v<T>) {
+        return std::numeric_limits<T>::quiet_NaN();
+    } else {
+        return T{};
+    }
+}
+
 /// `count` rows: consecutive ones from `first` on, or else those that lie `picks[i]` after it.
 struct RowRange {
     std::int64_t first = 0;
@@ -43,6 +53,14 @@ struct Chunk {
     }
 
     bool isNull(std::size_t index) const;
+
+    /// Up to the last value that is not null.
+    std::size_t sizeWithoutPadding() const;
+
+    Chunk part(std::size_t first, std::size_t count) const {
+        return {type, count, static_cast<const std::byte*>(data) + first * byteSize(type),
+                nulls != nullptr ? nulls + first : nullptr};
+    }
 };
 
 /// Room for one Chunk that cannot point into a mapping. It is reused, so each call ends the life of what the same

@@ -2,20 +2,24 @@
 
 #include "core/base/error.h"
 #include "core/table/byte_order.h"
-#include "core/table/decoded_columns.h"
 
 #include <QDataStream>
 #include <QIODevice>
 
-// An entry is a Preamble, the serialised CacheContents, and then the columns, whose places follow from the contents.
+#include <algorithm>
+
+// An entry is a Preamble, the pieces of its columns, and a directory of the tables.
 namespace milliard {
 namespace {
 
-constexpr int layoutVersion = 1;
-constexpr std::uint64_t alignment = 64;
+constexpr int layoutVersion = 2;
+constexpr std::size_t allBufferBytes = std::size_t{32} << 20;
+
+using StoredTable = CacheWriter::StoredTable;
 
 struct Preamble {
-    std::uint64_t contentsBytes;
+    std::uint64_t directoryOffset;
+    std::uint64_t directoryBytes;
     Digest checksum;
 };
 
@@ -49,94 +53,52 @@ struct Loader {
 
 /// The one list of what is stored, for a Saver and a Loader alike.
 template <class Field>
-void transfer(Field field, CacheContents& contents) {
+void transfer(Field field, std::vector<StoredTable>& tables) {
+    const auto fields = [&](auto&... values) { (field(values), ...); };
     const auto list = [&](auto& items, auto transferItem) {
         std::size_t count = items.size();
         field(count);
         items.resize(count);
-        for (auto& item : items) {
-            transferItem(item);
-        }
+        std::ranges::for_each(items, transferItem);
     };
-    field(contents.rows);
-    list(contents.columns, [&](ColumnInfo& column) {
-        field(column.name);
-        field(column.type);
-        field(column.unit);
-        field(column.ucd);
-        field(column.description);
-        list(column.shape, field);
-        field(column.timeUnit);
-        field(column.mayHoldNulls);
+    const auto transferPiece = [&](Piece& piece) {
+        std::uint64_t mask = piece.extents.mask.value_or(0);
+        fields(piece.rows, piece.textBytes, piece.extents.values, piece.extents.bounds, mask);
+        piece.extents.mask = mask != 0 ? std::optional(mask) : std::nullopt;
+    };
+    list(tables, [&](StoredTable& table) {
+        fields(table.info.name, table.info.rows, table.info.description);
+        list(table.info.header, [&](HeaderEntry& entry) { fields(entry.key, entry.value, entry.comment); });
+        list(table.info.columns, [&](ColumnInfo& column) {
+            fields(column.name, column.type, column.unit, column.ucd, column.description, column.timeUnit,
+                   column.mayHoldNulls, column.isRagged, column.isBlank, column.unreadableBecause);
+            list(column.shape, field);
+        });
+        list(table.pieces, [&](std::vector<Piece>& pieces) { list(pieces, transferPiece); });
+        list(table.warnings, field);
     });
-    list(contents.textBytes, field);
-    list(contents.warnings, field);
 }
 
-struct Layout {
-    std::vector<ColumnExtents> columns;
-    std::uint64_t fileBytes = 0;
-};
-
-Layout layOut(const CacheContents& contents, std::uint64_t contentsBytes) {
-    Layout layout{.fileBytes = sizeof(Preamble) + contentsBytes};
-    const auto allocate = [&](std::uint64_t bytes) {
-        const std::uint64_t offset = (layout.fileBytes + alignment - 1) / alignment * alignment;
-        layout.fileBytes = offset + bytes;
-        return offset;
-    };
-    for (std::size_t index = 0; index < contents.columns.size(); ++index) {
-        const ColumnInfo& column = contents.columns[index];
-        const std::uint64_t values = static_cast<std::uint64_t>(contents.rows) * column.valuesPerRow();
-        ColumnExtents& extents = layout.columns.emplace_back();
-        if (column.type == DataType::String) {
-            extents.values = allocate(contents.textBytes[index]);
-            extents.bounds = allocate((values + 1) * sizeof(std::int64_t));
-        } else {
-            extents.values = allocate(values * byteSize(column.type));
-        }
-        if (column.mayHoldNulls && !isFloat(column.type)) {
-            extents.mask = allocate(values);
-        }
-    }
-    return layout;
-}
-
-ColumnPtr mapColumn(const MappedFilePtr& file, const CacheContents& contents, std::size_t index,
-                    const ColumnExtents& extents) {
-    const ColumnInfo& column = contents.columns[index];
-    const std::size_t valuesPerRow = column.valuesPerRow();
-    ColumnPtr values;
-    if (column.type == DataType::String) {
-        const CellLayout bounds{extents.bounds, contents.rows * static_cast<std::int64_t>(valuesPerRow) + 1};
-        values = mappedJoinedText(file, extents.values, contents.textBytes[index],
-                                  mappedNumbers(file, bounds, DataType::Int64), valuesPerRow);
-    } else {
-        values = mappedNumbers(file, {extents.values, contents.rows, valuesPerRow}, column.type);
-    }
-    if (!extents.mask) {
-        return values;
-    }
-    return masked(values, mappedNumbers(file, {*extents.mask, contents.rows, valuesPerRow}, DataType::Bool));
-}
-
-LoadedTable load(const MappedFilePtr& file) {
+std::vector<LoadedTable> load(const MappedFilePtr& file, const Digest& key) {
     const auto preamble = loadUnaligned<Preamble>(file->slice(0, sizeof(Preamble)).data());
-    const std::string_view serialised = file->slice(sizeof(Preamble), preamble.contentsBytes);
-    if (Digest().with(serialised) != preamble.checksum) {
+    const std::string_view directory = file->slice(preamble.directoryOffset, preamble.directoryBytes);
+    if (Digest().with(directory) != preamble.checksum) {
         fail("{} is damaged", file->name());
     }
-    CacheContents contents;
-    QDataStream stream(QByteArray(serialised.data(), static_cast<qsizetype>(serialised.size())));
-    transfer(Loader{stream}, contents);
+    std::vector<StoredTable> stored;
+    QDataStream stream(QByteArray(directory.data(), static_cast<qsizetype>(directory.size())));
+    transfer(Loader{stream}, stored);
 
-    LoadedTable loaded{{.info = {.rows = contents.rows, .columns = contents.columns}}, contents.warnings};
-    const Layout layout = layOut(contents, preamble.contentsBytes);
-    for (std::size_t index = 0; index < contents.columns.size(); ++index) {
-        loaded.table.columns.push_back(mapColumn(file, contents, index, layout.columns[index]));
+    std::vector<LoadedTable> tables;
+    for (auto& [info, pieces, warnings] : stored) {
+        Table table{.info = std::move(info), .checkIntact = [file] { file->checkIntact(); }, .fingerprint = key};
+        for (std::size_t index = 0; index < pieces.size(); ++index) {
+            const ColumnInfo& column = table.info.columns[index];
+            table.columns.push_back(column.isReadable() ? mappedPieces(file, column, pieces[index]) : nullptr);
+        }
+        tables.push_back({std::move(table), std::move(warnings)});
     }
-    loaded.table.checkIntact = [file] { file->checkIntact(); };
-    return loaded;
+    return tables;
 }
 
 std::string entryName(const Digest& key) {
@@ -145,36 +107,64 @@ std::string entryName(const Digest& key) {
 
 } // namespace
 
-std::optional<LoadedTable> findInCache(const Digest& key) {
+std::optional<std::vector<LoadedTable>> findInCache(const Digest& key) {
     try {
         const MappedFilePtr file = findEntry(entryName(key));
-        return file ? std::optional(load(file)) : std::nullopt;
+        return file ? std::optional(load(file, key)) : std::nullopt;
     } catch (const Error&) {
         return std::nullopt;
     }
 }
 
-CacheWriter::CacheWriter(const Digest& key, CacheContents contents) : m_contents(std::move(contents)) {
+CacheWriter::CacheWriter(const Digest& key, std::uint64_t leastBytes)
+    : m_key(key), m_entry(entryName(key), leastBytes) {
+    m_space.allocate(sizeof(Preamble));
+}
+
+ColumnAppender CacheWriter::appender(const ColumnInfo& column, std::int64_t expectedRows, std::size_t columns) {
+    return {m_entry.file(), m_space, column, expectedRows, std::min(allBufferBytes / columns, std::size_t{256} << 10)};
+}
+
+std::vector<ColumnAppender> CacheWriter::appenders(const std::vector<ColumnInfo>& columns, std::int64_t expectedRows) {
+    std::vector<ColumnAppender> all;
+    all.reserve(columns.size());
+    for (const ColumnInfo& column : columns) {
+        all.push_back(appender(column, expectedRows, columns.size()));
+    }
+    return all;
+}
+
+void CacheWriter::addTable(TableInfo table, std::span<ColumnAppender> appenders, std::vector<std::string> warnings) {
+    StoredTable& stored = m_tables.emplace_back(StoredTable{std::move(table), {}, std::move(warnings)});
+    for (std::size_t index = 0; index < appenders.size(); ++index) {
+        stored.pieces.push_back(appenders[index].finish(stored.info.columns[index]));
+    }
+}
+
+void CacheWriter::addWarning(const std::string& warning) {
+    for (StoredTable& table : m_tables) {
+        table.warnings.push_back(warning);
+    }
+}
+
+void CacheWriter::writeDirectory() {
     QByteArray bytes;
     QDataStream stream(&bytes, QIODevice::WriteOnly);
-    transfer(Saver{stream}, m_contents);
-    const std::string serialised = bytes.toStdString();
-    const Preamble preamble{serialised.size(), Digest().with(serialised)};
-    const Layout layout = layOut(m_contents, preamble.contentsBytes);
-    m_extents = layout.columns;
-
-    OutputFile& file = m_entry.emplace(entryName(key), layout.fileBytes).file();
-    file.reserve(layout.fileBytes);
-    file.append({reinterpret_cast<const char*>(&preamble), sizeof preamble});
-    file.append(serialised);
+    transfer(Saver{stream}, m_tables);
+    const std::string directory = bytes.toStdString();
+    const Preamble preamble{m_space.allocate(directory.size()), directory.size(), Digest().with(directory)};
+    m_entry.file().writeAt(preamble.directoryOffset, directory);
+    m_entry.file().writeAt(0, {reinterpret_cast<const char*>(&preamble), sizeof preamble});
 }
 
-ColumnWriter CacheWriter::column(std::size_t index, ColumnPosition start) const {
-    return {m_entry->file(), m_extents[index], m_contents.columns[index].type, start};
+std::vector<LoadedTable> CacheWriter::commit() {
+    writeDirectory();
+    return load(m_entry.commit(AtomicFile::Flush::ToDisk), m_key);
 }
 
-LoadedTable CacheWriter::commit() {
-    return load(m_entry->commit(AtomicFile::Flush::ToDisk));
+std::vector<LoadedTable> CacheWriter::useOnce() {
+    writeDirectory();
+    return load(m_entry.mapSoFar(), m_key);
 }
 
 } // namespace milliard

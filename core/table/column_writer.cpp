@@ -5,14 +5,11 @@
 
 namespace milliard {
 
-ColumnWriter::ColumnWriter(const OutputFile& file, const ColumnExtents& extents, DataType type, ColumnPosition start,
-                           std::size_t bufferBytes)
-    : m_values(file, extents.values + (type == DataType::String ? start.textBytes : start.values * byteSize(type)),
-               bufferBytes),
-      m_ends(file, extents.bounds + (start.values + 1) * sizeof(std::int64_t), bufferBytes),
-      m_textBytes(start.textBytes) {
+ColumnWriter::ColumnWriter(const OutputFile& file, const ColumnExtents& extents, std::size_t bufferBytes)
+    : m_file(file), m_bufferBytes(bufferBytes), m_values(file, extents.values, bufferBytes),
+      m_ends(file, extents.bounds + sizeof(std::int64_t), bufferBytes) {
     if (extents.mask) {
-        m_mask.emplace(file, *extents.mask + start.values, bufferBytes);
+        beginMask(*extents.mask);
     }
 }
 
@@ -53,8 +50,9 @@ void ColumnWriter::flush() {
 
 std::uint64_t textBytesOf(const Chunk& chunk) {
     std::uint64_t bytes = 0;
-    for (std::size_t index = 0; index < chunk.size; ++index) {
-        bytes += chunk.isNull(index) ? 0 : chunk.values<std::string_view>()[index].size();
+    const std::span<const std::string_view> texts = chunk.values<std::string_view>();
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+        bytes += chunk.nulls != nullptr && chunk.nulls[index] != 0 ? 0 : texts[index].size();
     }
     return bytes;
 }

@@ -17,17 +17,13 @@ struct ColumnExtents {
     std::optional<std::uint64_t> mask;
 };
 
-/// How much of a column lies before some row.
-struct ColumnPosition {
-    std::uint64_t values = 0;
-    std::uint64_t textBytes = 0;
-};
-
-/// Writes consecutive chunks of one column. Several writers may fill different rows of it at once.
+/// Writes consecutive chunks of one column.
 class ColumnWriter {
 public:
-    ColumnWriter(const OutputFile& file, const ColumnExtents& extents, DataType type, ColumnPosition start = {},
-                 std::size_t bufferBytes = std::size_t{1} << 20);
+    ColumnWriter(const OutputFile& file, const ColumnExtents& extents, std::size_t bufferBytes);
+
+    /// For a column that had no mask so far. `offset` is where the next value's byte goes.
+    void beginMask(std::uint64_t offset) { m_mask.emplace(m_file, offset, m_bufferBytes); }
 
     void append(const Chunk& chunk);
     /// Must follow the last append().
@@ -38,10 +34,12 @@ public:
 private:
     void appendText(const Chunk& chunk);
 
+    const OutputFile& m_file;
+    std::size_t m_bufferBytes;
     FileCursor m_values;
     FileCursor m_ends;
     std::optional<FileCursor> m_mask;
-    std::uint64_t m_textBytes;
+    std::uint64_t m_textBytes = 0;
 };
 
 /// What the strings of `chunk` add to a column's text; nulls add nothing.

@@ -10,4 +10,13 @@ std::string_view typeName(DataType type) {
     return names.at(static_cast<std::size_t>(type));
 }
 
+std::optional<DataType> typeNamed(std::string_view name) {
+    for (int number = 0; number <= static_cast<int>(DataType::Time); ++number) {
+        if (typeName(static_cast<DataType>(number)) == name) {
+            return static_cast<DataType>(number);
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace milliard

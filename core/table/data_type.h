@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 
@@ -83,5 +84,19 @@ constexpr DataType dataTypeOf() {
 
 /// As the command line spells it: "bool", "int8", "float64", "string", "time".
 std::string_view typeName(DataType type);
+std::optional<DataType> typeNamed(std::string_view name);
+
+/// Of any unit but Day.
+constexpr std::int64_t ticksPerSecond(TimeUnit unit) {
+    std::int64_t ticks = 1;
+    for (int step = static_cast<int>(TimeUnit::Second); step < static_cast<int>(unit); ++step) {
+        ticks *= 1000;
+    }
+    return ticks;
+}
+
+constexpr std::int64_t ticksPerDay(TimeUnit unit) {
+    return unit == TimeUnit::Day ? 1 : 86'400 * ticksPerSecond(unit);
+}
 
 } // namespace milliard

@@ -9,20 +9,6 @@
 namespace milliard {
 namespace {
 
-/// A column that is one function of the rows asked for.
-template <class Read>
-ColumnPtr columnOf(Read read) {
-    class FunctionColumn : public Column {
-    public:
-        explicit FunctionColumn(Read read) : m_read(std::move(read)) {}
-        Chunk read(RowRange rows, ChunkBuffer& buffer) const override { return m_read(rows, buffer); }
-
-    private:
-        Read m_read;
-    };
-    return std::make_shared<FunctionColumn>(std::move(read));
-}
-
 /// Calls `function(values)` with the chunk's span, if it holds integers.
 template <class Function>
 void visitIntegers(const Chunk& chunk, Function function) {
@@ -148,6 +134,23 @@ ColumnPtr scaled(ColumnPtr values, double scale, double zero) {
             }
         });
         return withNulls(Chunk::of(result), stored.nulls, buffer);
+    });
+}
+
+ColumnPtr scaledExactly(ColumnPtr values, std::int64_t scale, std::int64_t zero) {
+    return columnOf([values = std::move(values), scale, zero](RowRange rows, ChunkBuffer& buffer) {
+        ChunkBuffer scratch;
+        const Chunk stored = values->read(rows, scratch);
+        const std::span<std::int64_t> result = buffer.values<std::int64_t>(stored.size);
+        const std::span<std::uint8_t> nulls = buffer.nulls(stored.size);
+        visitIntegers(stored, [&](auto integers) {
+            for (std::size_t index = 0; index < integers.size(); ++index) {
+                nulls[index] = __builtin_mul_overflow(integers[index], scale, &result[index]) ||
+                               __builtin_add_overflow(result[index], zero, &result[index]) || stored.isNull(index);
+            }
+        });
+        return Chunk{stored.type == DataType::Time ? stored.type : DataType::Int64, stored.size, result.data(),
+                     nulls.data()};
     });
 }
 

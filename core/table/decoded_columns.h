@@ -14,6 +14,9 @@ ColumnPtr withNullMarker(ColumnPtr values, std::int64_t marker);
 /// `zero + scale * value` as float64.
 ColumnPtr scaled(ColumnPtr values, double scale, double zero);
 
+/// `zero + scale * value` for integers and times, in 64 bits; null where that overflows.
+ColumnPtr scaledExactly(ColumnPtr values, std::int64_t scale, std::int64_t zero);
+
 /// Integers shifted by half their range into `type`, which has their width and the other signedness.
 ColumnPtr withSignBitFlipped(ColumnPtr values, DataType type);
 

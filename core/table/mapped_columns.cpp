@@ -79,9 +79,7 @@ public:
         }
         T* values = buffer.values<T>(count).data();
         if (m_swapped) {
-            m_cells.decodeInto(values, rows, [](const char* from) {
-                return std::bit_cast<T>(byteSwapped(loadUnaligned<BitsOf<T>>(from)));
-            });
+            m_cells.decodeInto(values, rows, [](const char* from) { return loadBigEndian<T>(from); });
         } else if (m_cells.arePacked(rows)) {
             std::copy_n(m_cells.row(rows.first), count * sizeof(T), reinterpret_cast<char*>(values));
         } else {

@@ -6,8 +6,6 @@
 // Columns that read straight from a mapping. Each function throws Error if the file is too short for its column.
 namespace milliard {
 
-using ColumnPtr = std::shared_ptr<const Column>;
-
 /// Where a column's cells lie in a file. Nothing needs to be aligned.
 struct CellLayout {
     std::uint64_t offset = 0;

@@ -18,6 +18,8 @@ public:
 
     /// As it was given, for messages.
     const std::string& name() const { return m_name; }
+    /// For a stand-in, such as the inflated copy of the file that the user knows.
+    void setName(std::string name) { m_name = std::move(name); }
     const std::filesystem::path& absolutePath() const { return m_absolutePath; }
     std::string_view bytes() const { return m_bytes; }
 

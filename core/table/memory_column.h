@@ -12,9 +12,7 @@ public:
 
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
         const std::size_t first = static_cast<std::size_t>(rows.first) * m_valuesPerRow;
-        const Chunk run{m_values.type, rows.count * m_valuesPerRow,
-                        static_cast<const std::byte*>(m_values.data) + first * byteSize(m_values.type),
-                        m_values.nulls != nullptr ? m_values.nulls + first : nullptr};
+        const Chunk run = m_values.part(first, rows.count * m_valuesPerRow);
         return rows.picks != nullptr ? buffer.gather(run, {rows.picks, rows.count}, m_valuesPerRow) : run;
     }
 

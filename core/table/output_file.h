@@ -25,6 +25,9 @@ public:
     /// Leads to the file for as long as this object lives, even after it was deleted.
     std::filesystem::path lastingPath() const;
 
+    /// What is soon to be deleted need not be hurried to the disk.
+    void setLasting(bool isLasting) { m_isLasting = isLasting; }
+
     void append(std::string_view bytes);
     std::uint64_t appendedBytes() const { return m_appended; }
 
@@ -44,6 +47,7 @@ private:
     std::filesystem::path m_destination;
     int m_descriptor;
     std::uint64_t m_appended = 0;
+    bool m_isLasting = true;
 };
 
 /// Fills one region of a file from front to back, gathering small pieces into large writes.

@@ -60,13 +60,8 @@ std::string timeText(std::int64_t ticks, TimeUnit unit) {
     if (unit == TimeUnit::Day) {
         return dateText(ticks);
     }
-    int decimals = 0;
-    std::int64_t ticksPerSecond = 1;
-    for (int step = static_cast<int>(TimeUnit::Second); step < static_cast<int>(unit); ++step) {
-        decimals += 3;
-        ticksPerSecond *= 1000;
-    }
-    const auto [seconds, fraction] = divide(ticks, ticksPerSecond);
+    const int decimals = 3 * (static_cast<int>(unit) - static_cast<int>(TimeUnit::Second));
+    const auto [seconds, fraction] = divide(ticks, ticksPerSecond(unit));
     const auto [day, second] = divide(seconds, 86'400);
     const std::string text =
         fmt::format("{}T{:02}:{:02}:{:02}", dateText(day), second / 3600, second / 60 % 60, second % 60);

@@ -87,7 +87,7 @@ std::string Folder::listing() const {
 }
 
 std::vector<OpenedTable> Folder::openAll(std::string_view source, const Progress& progress) const {
-    return openTables(Source::parse((*this / source).native()), m_executor, progress);
+    return openTables(Source::parse((*this / source).native()), Tables::All, m_executor, progress);
 }
 
 std::string Folder::complaints(std::string_view source) const {

@@ -1,11 +1,15 @@
 #include "widgets/actions/file_actions.h"
 
 #include "core/demo/demo.h"
+#include "core/document/degree_columns.h"
 #include "core/document/first_views.h"
-#include "core/engine/queried_rows.h"
+
 #include "core/formats/formats.h"
 #include "core/table/cache_folder.h"
+#include "widgets/dialogs/database_dialog.h"
+#include "widgets/dialogs/export_dialog.h"
 #include "widgets/dialogs/file_dialogs.h"
+#include "widgets/dialogs/import_dialog.h"
 #include "widgets/dialogs/table_chooser.h"
 #include "widgets/look/wording.h"
 
@@ -14,10 +18,11 @@
 namespace milliard {
 namespace {
 
-/// Without its folder or suffix.
-QString shortName(const QString& text) {
-    const Source source = Source::parse(text.toStdString());
-    return qt(source.file.stem().string() + (source.table ? "#" + *source.table : ""));
+/// With the name that the source picks the table by, if it does.
+QString titleOf(const Engine::Opened& opened) {
+    const Source source = Source::parse(opened.table->source());
+    const std::string& name = opened.table->info().name;
+    return qt(!source.scheme().empty() ? name : source.table ? source.stem() + "#" + name : source.stem());
 }
 
 } // namespace
@@ -29,20 +34,32 @@ FileActions::FileActions(Session& session, const Executor& executor, Preferences
     const auto hasRows = [&session] {
         return session.selection() != nullptr && !session.selection()->selection.isBlank();
     };
-    const auto browse = [this] {
-        askForFilesToOpen(&m_window, QFileInfo(m_preferences.recentSources().value(0, "./.")).absolutePath(),
-                          [this](const QStringList& files) {
-                              std::ranges::for_each(files, std::bind_front(&FileActions::open, this));
-                          });
+    const auto browse = [this](void (FileActions::*use)(const QString&)) {
+        askForFilesToOpen(&m_window, lastFolder(), [this, use](const QStringList& files) {
+            std::ranges::for_each(files, std::bind_front(use, this));
+        });
     };
-    actions.add({"file.open", "&Open…", "open", "Ctrl+O", browse});
+    const auto isText = [this] {
+        return m_session.table() != nullptr && m_textSources.contains(m_session.table()->table->source());
+    };
+    actions.add({"file.open", "&Open…", "open", "Ctrl+O", std::bind_front(browse, &FileActions::open)});
+    actions.add({"file.open-folder", "Open &Folder as One Table…", {}, {}, [this] {
+                     askForFolderToOpen(&m_window, lastFolder(), std::bind_front(&FileActions::open, this));
+                 }});
+    actions.add({"file.open-database", "Open Data&base…", {}, {}, [this] { askForDatabase(); }});
+    actions.add({"file.import", "&Import Text…", {}, "Ctrl+Shift+O", std::bind_front(browse, &FileActions::import)});
+    actions.add({"file.reopen",
+                 "Reopen &with Options…",
+                 {},
+                 {},
+                 [this] { askForOptions(qt(m_session.table()->table->source()), {}, m_session.table()->id); },
+                 isText});
     actions.add({"file.demo", "Open the &Demo", "galaxy", {}, [this] { openDemo(); }});
     actions
         .add({"file.export-selection", "&Export Selection…", "export", "Ctrl+E",
-              [this] { exportRows(*m_session.selection()); }, hasRows})
+              [this] { askForExport(m_session.selection()->name); }, hasRows})
         ->setIconText("Export");
-    actions.add(
-        {"file.export-table", "Export &Table…", {}, "Ctrl+Shift+E", [this] { exportRows(std::nullopt); }, hasTable});
+    actions.add({"file.export-table", "Export &Table…", {}, "Ctrl+Shift+E", [this] { askForExport({}); }, hasTable});
     actions.add({"file.close",
                  "&Close Table",
                  {},
@@ -64,9 +81,20 @@ void FileActions::listRecentIn(QMenu& menu) {
     fill();
 }
 
+QString FileActions::lastFolder() const {
+    const Source latest = Source::parse(m_preferences.recentSources().value(0).toStdString());
+    const QFileInfo file(qt(latest.file.string()));
+    return latest.scheme().empty() && !latest.file.empty() ? file.absolutePath() : QDir::currentPath();
+}
+
 Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& title, const Progress& progress) {
-    return [this, opened, title, views = firstViews(m_session.engine(), opened.table, progress)] {
-        m_session.run(commands::openTable(opened, title.toStdString(), views));
+    const std::vector<Definition> degrees = degreeColumns(m_session.engine(), opened.table, progress);
+    return [this, opened, title, degrees, views = firstViews(m_session.engine(), opened.table, progress, degrees),
+            isText = csv::isText(Source::parse(opened.table->source()))] {
+        if (isText) {
+            m_textSources.insert(opened.table->source());
+        }
+        m_session.run(commands::openTable(opened, title.toStdString(), views, degrees));
         QStringList warnings;
         std::ranges::transform(opened.warnings, std::back_inserter(warnings), sentence);
         if (!warnings.isEmpty()) {
@@ -76,22 +104,60 @@ Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& 
 }
 
 void FileActions::open(const QString& source) {
-    m_tasks.start("Opening " + QFileInfo(source).fileName(), [this, source](const Progress& progress) -> Tasks::Sequel {
-        const std::vector<Engine::Opened> tables = m_session.engine().open(source.toStdString(), progress);
-        const Tasks::Sequel next = tables.size() == 1 ? prepare(tables[0], shortName(source), progress)
+    m_session.attempt([&] { openInPlaceOf(Source::parse(source.toStdString()), {}); });
+}
+
+void FileActions::openInPlaceOf(const Source& source, std::optional<TableId> old) {
+    m_tasks.start("Opening " + qt(source.stem()), [this, source, old](const Progress& progress) -> Tasks::Sequel {
+        std::vector<Engine::Opened> tables;
+        try {
+            tables = m_session.engine().open(source.text(), progress);
+        } catch (const Error& error) {
+            if (source.isManyFiles() || !csv::isText(source)) {
+                throw;
+            }
+            return [this, source, old, trouble = sentence(error.what())] {
+                emit m_session.failed(trouble);
+                askForOptions(qt(source.text()), trouble, old);
+            };
+        }
+        const Tasks::Sequel next = tables.size() == 1 ? prepare(tables[0], titleOf(tables[0]), progress)
                                                       : [this, source, tables] { offer(source, tables); };
-        return [this, source, next] {
-            m_preferences.noteOpened(QFileInfo(source).absoluteFilePath());
+        return [this, source, old, next] {
+            m_preferences.noteOpened(qt(source.absolute().text()));
+            if (old && m_session.workspace().findTable(*old) != nullptr) {
+                m_session.run(commands::closeTable(*old));
+            }
             next();
         };
     });
 }
 
-void FileActions::offer(const QString& source, const std::vector<Engine::Opened>& tables) {
-    chooseTables(&m_window, QFileInfo(source).fileName(), tables, [this, source](const Engine::Opened& chosen) {
-        const QString title = shortName(source) + "#" + qt(chosen.table->info().name);
-        m_tasks.start("Opening " + title, std::bind_front(&FileActions::prepare, this, chosen, title));
+void FileActions::offer(const Source& source, const std::vector<Engine::Opened>& tables) {
+    chooseTables(&m_window, qt(source.file.filename().string()), tables, [this](const Engine::Opened& chosen) {
+        m_tasks.start("Opening " + titleOf(chosen),
+                      std::bind_front(&FileActions::prepare, this, chosen, titleOf(chosen)));
     });
+}
+
+void FileActions::import(const QString& source) {
+    askForOptions(source, {}, {});
+}
+
+void FileActions::askForOptions(const QString& source, const QString& trouble, std::optional<TableId> old) {
+    const auto open = [this, old](const QString& chosen) { openInPlaceOf(Source::parse(chosen.toStdString()), old); };
+    (new ImportDialog(m_session, Source::parse(source.toStdString()), trouble, open, &m_window))->open();
+}
+
+void FileActions::askForDatabase() {
+    QString address = "postgresql://localhost/";
+    for (const QString& recent : m_preferences.recentSources()) {
+        if (const Source source = Source::parse(recent.toStdString()); !source.scheme().empty()) {
+            address = qt(source.file.string());
+            break;
+        }
+    }
+    (new DatabaseDialog(m_session, address, std::bind_front(&FileActions::open, this), &m_window))->open();
 }
 
 void FileActions::openDemo() {
@@ -104,30 +170,22 @@ void FileActions::openDemo() {
     });
 }
 
-void FileActions::exportRows(const std::optional<NamedSelection>& selection) {
-    const TableState table = *m_session.table();
-    const auto write = [this, table, selection](const QString& file) {
-        m_tasks.start("Exporting " + QFileInfo(file).fileName(),
-                      [this, table, selection, file](const Progress& progress) -> Tasks::Sequel {
-                          checkDestination(file.toStdString(), IfExists::Replace);
-                          const QueriedRows::Choice choice{
-                              table.columns(),
-                              table.where(selection ? std::optional(selection->selection.condition()) : std::nullopt)};
-                          const QueriedRows rows(m_session.engine(), table.table, table.scope(), choice,
-                                                 progress.part(0, 0.1));
-                          writeTable(rows, file.toStdString(), IfExists::Replace, m_executor, progress.part(0.1, 1));
+void FileActions::askForExport(const std::string& selection) {
+    const TableState& table = *m_session.table();
+    (new ExportDialog(m_session, m_executor, table, selection, m_exportFolder,
+                      std::bind_front(&FileActions::exportRows, this, table), &m_window))
+        ->open();
+}
 
-                          QString news = "Exported " + rowsText(rows.info().rows) + " to " + file;
-                          if (const auto unread =
-                                  std::ranges::count_if(table.info().columns, std::not_fn(&ColumnInfo::isReadable));
-                              unread > 0) {
-                              news += QString(", without the columns that cannot be read (%1)").arg(unread);
-                          }
-                          return [this, news] { emit m_session.informed(news); };
-                      });
-    };
-    const QString stem = qt(selection ? selection->name : table.title + " export").replace('/', '_');
-    askForFileToWrite(&m_window, selection ? "Export " + qt(selection->name) : "Export Table", stem, write);
+void FileActions::exportRows(const TableState& table, const QueriedRows::Choice& choice, const QString& file) {
+    m_exportFolder = QFileInfo(file).absolutePath();
+    m_tasks.start("Exporting " + QFileInfo(file).fileName(), [=, this](const Progress& progress) -> Tasks::Sequel {
+        checkDestination(file.toStdString(), IfExists::Replace);
+        const QueriedRows rows(m_session.engine(), table.table, table.scope(), choice, progress.part(0, 0.1));
+        writeTable(rows, file.toStdString(), IfExists::Replace, m_executor, progress.part(0.1, 1));
+        return
+            [this, news = "Exported " + rowsText(rows.info().rows) + " to " + file] { emit m_session.informed(news); };
+    });
 }
 
 } // namespace milliard

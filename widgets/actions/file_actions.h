@@ -1,9 +1,15 @@
 #pragma once
 
+#include "core/engine/queried_rows.h"
+#include "core/formats/source.h"
 #include "core/scan/executor.h"
 #include "widgets/session/action_registry.h"
 #include "widgets/session/preferences.h"
 #include "widgets/session/tasks.h"
+
+#include <QDir>
+
+#include <set>
 
 namespace milliard {
 
@@ -22,13 +28,22 @@ public:
 private:
     /// Blocks. Its sequel adds the table to the document.
     Tasks::Sequel prepare(const Engine::Opened& opened, const QString& title, const Progress& progress);
-    void offer(const QString& source, const std::vector<Engine::Opened>& tables);
-    void exportRows(const std::optional<NamedSelection>& selection);
+    /// A text file that fails gets the dialog in which its options are set.
+    void openInPlaceOf(const Source& source, std::optional<TableId> old);
+    void offer(const Source& source, const std::vector<Engine::Opened>& tables);
+    void import(const QString& source);
+    void askForOptions(const QString& source, const QString& trouble, std::optional<TableId> old);
+    void askForDatabase();
+    void askForExport(const std::string& selection);
+    void exportRows(const TableState& table, const QueriedRows::Choice& choice, const QString& file);
+    QString lastFolder() const;
 
     Session& m_session;
     const Executor& m_executor;
     Preferences& m_preferences;
     QWidget& m_window;
+    std::set<std::string> m_textSources;
+    QString m_exportFolder = QDir::currentPath();
     Tasks m_tasks{m_session};
 };
 

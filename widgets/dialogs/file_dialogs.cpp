@@ -1,6 +1,5 @@
 #include "widgets/dialogs/file_dialogs.h"
 
-#include "core/formats/formats.h"
 #include "widgets/look/wording.h"
 
 #include <QFileDialog>
@@ -22,6 +21,7 @@ QFileDialog* dialogFor(QWidget* parent, const QString& title, const std::vector<
     QStringList filters;
     std::ranges::transform(formats, std::back_inserter(filters), filterFor);
     dialog->setNameFilters(filters);
+    dialog->setOption(QFileDialog::HideNameFilterDetails, formats.size() > 1);
     return dialog;
 }
 
@@ -33,6 +33,7 @@ void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<voi
         formats[0].suffixes.insert(formats[0].suffixes.end(), format.suffixes.begin(), format.suffixes.end());
         formats.push_back(format);
     }
+    formats[0].suffixes.emplace_back(".gz");
     formats.push_back({"All files", {""}});
     QFileDialog* dialog = dialogFor(parent, "Open Tables", formats);
     dialog->setFileMode(QFileDialog::ExistingFiles);
@@ -41,18 +42,23 @@ void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<voi
     dialog->open();
 }
 
-void askForFileToWrite(QWidget* parent, const QString& title, const QString& stem,
-                       std::function<void(const QString&)> write) {
-    const std::vector<FormatInfo> formats = writableFormats();
-    QFileDialog* dialog = dialogFor(parent, title, formats);
+void askForFolderToOpen(QWidget* parent, const QString& folder, std::function<void(const QString&)> open) {
+    QFileDialog* dialog = dialogFor(parent, "Open a Folder as One Table", {});
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setDirectory(folder);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(open));
+    dialog->open();
+}
+
+void askForFileToWrite(QWidget* parent, const QString& suggested, const FormatInfo& format,
+                       std::function<void(const QString&)> choose) {
+    QFileDialog* dialog = dialogFor(parent, "File to Write", {format});
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(qt(formats[0].suffixes[0]));
-    dialog->selectFile(stem + qt(formats[0].suffixes[0]));
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, [dialog, formats](const QString& filter) {
-        dialog->setDefaultSuffix(
-            qt(formats[std::max<qsizetype>(dialog->nameFilters().indexOf(filter), 0)].suffixes[0]));
-    });
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(write));
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    dialog->setLabelText(QFileDialog::Accept, "Choose");
+    dialog->setDefaultSuffix(qt(format.suffixes[0]));
+    dialog->selectFile(suggested);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(choose));
     dialog->open();
 }
 

@@ -1,13 +1,17 @@
 #pragma once
 
+#include "core/formats/formats.h"
+
 #include <QWidget>
 
+// None of these blocks. Each calls its function only if the user accepts.
 namespace milliard {
 
-// Both return at once, and call back unless the user cancels.
 void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<void(const QStringList&)> open);
-/// The user has agreed to replace the file, if it exists.
-void askForFileToWrite(QWidget* parent, const QString& title, const QString& stem,
-                       std::function<void(const QString&)> write);
+void askForFolderToOpen(QWidget* parent, const QString& folder, std::function<void(const QString&)> open);
+
+/// It does not ask about a file that exists.
+void askForFileToWrite(QWidget* parent, const QString& suggested, const FormatInfo& format,
+                       std::function<void(const QString&)> choose);
 
 } // namespace milliard

@@ -11,7 +11,8 @@ namespace milliard::csv {
 /// Finds separators and line ends, 64 bytes at a time, so that a short cell costs a shift and not a search.
 class CellEnds {
 public:
-    CellEnds(std::string_view text, char separator) : m_text(text), m_separator(separator) {}
+    CellEnds(std::string_view text, char separator)
+        : m_text(text), m_separator(separator), m_twin(separator == ' ' ? '\t' : separator) {}
 
     /// The first at or after `offset`, or else the size of the text. `offset` never goes back.
     std::size_t nextFrom(std::size_t offset) {
@@ -40,8 +41,8 @@ private:
         std::uint64_t marks = 0;
         for (std::size_t first = 0; first < windowBytes; first += sizeof(Bytes)) {
             const auto bytes = loadUnaligned<Bytes>(window + first);
-            const auto [low, high] =
-                std::bit_cast<std::array<std::uint64_t, 2>>((bytes == m_separator) | (bytes == '\n') | (bytes == '\r'));
+            const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(
+                (bytes == m_separator) | (bytes == m_twin) | (bytes == '\n') | (bytes == '\r'));
             marks |= (bitPerByte(low) | bitPerByte(high) << 8) << first;
         }
         m_marks = marks;
@@ -55,6 +56,7 @@ private:
 
     std::string_view m_text;
     char m_separator;
+    char m_twin;
     std::size_t m_windowEnd = 0;
     std::uint64_t m_marks = 0;
 };

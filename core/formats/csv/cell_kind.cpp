@@ -1,25 +1,15 @@
 #include "core/formats/csv/cell_kind.h"
 
-#include "core/base/text.h"
-#include "core/formats/csv/iso_time.h"
 #include "core/formats/csv/spellings.h"
+#include "core/formats/time_text.h"
 #include "core/table/byte_order.h"
 
 #include <charconv>
-#include <limits>
 
 namespace milliard::csv {
 namespace {
 
-constexpr std::uint16_t floats = CellKind::bit(DataType::Float32) | CellKind::bit(DataType::Float64);
-
-bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) {
-        constexpr char caseBit = 'a' ^ 'A';
-        return word.size() == text.size() && (word[0] | caseBit) == (text[0] | caseBit) &&
-               equalIgnoringCase(word, text);
-    });
-}
+constexpr std::uint16_t floats = CellKind::bit(DataType::Float64);
 
 const char* skipDigits(const char* at, const char* end) {
     constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
@@ -40,56 +30,56 @@ const char* skipSign(const char* at, const char* end) {
     return at != end && (*at == '-' || *at == '+') ? at + 1 : at;
 }
 
-template <class... Integers>
-std::uint16_t typesHolding(std::uint64_t magnitude, bool isNegative) {
-    const auto bitIfHeld = [&]<class T>(T) {
-        constexpr std::uint64_t most = std::numeric_limits<T>::max();
-        constexpr std::uint16_t bit = CellKind::bit(dataTypeOf<T>());
-        return (isNegative ? std::is_signed_v<T> && magnitude <= most + 1 : magnitude <= most) ? bit : 0;
-    };
-    return static_cast<std::uint16_t>((bitIfHeld(Integers{}) | ...));
-}
-
 /// A code such as 007, or an integer beyond 64 bits, is a number only in a column that has fractions too.
 CellKind integerKind(std::string_view text, std::string_view digits) {
-    std::uint64_t magnitude = 0;
-    if (text.size() > 1 && text.front() == '0') {
+    const bool isPadded = text.size() > 1 && text.front() == '0';
+    if (isPadded && (text.size() > 3 || (text.size() == 3 && text[1] == '0'))) {
         return {floats, CellKind::Integer};
     }
+    std::uint64_t magnitude = 0;
     if (std::from_chars(digits.begin(), digits.end(), magnitude).ec != std::errc()) {
         return {floats, CellKind::Integer | CellKind::LongInteger};
     }
-    const std::uint16_t integers =
-        typesHolding<std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t,
-                     std::uint64_t>(magnitude, text.front() == '-');
-    const int marks = CellKind::Integer | (magnitude > std::uint64_t{1} << 53 ? CellKind::LongInteger : 0);
-    return {static_cast<std::uint16_t>(floats | integers), static_cast<std::uint8_t>(marks)};
+    const bool isNegative = text.front() == '-';
+    CellKind kind{floats, CellKind::Integer | (isPadded ? CellKind::LinedUp : CellKind::Unpadded)};
+    kind.types |= magnitude < (std::uint64_t{1} << 63) + (isNegative ? 1 : 0) ? CellKind::bit(DataType::Int64) : 0;
+    kind.types |= isNegative ? 0 : CellKind::bit(DataType::UInt64);
+    kind.marks |= magnitude > std::uint64_t{1} << 53 ? CellKind::LongInteger : 0U;
+    return kind;
 }
 
-bool meansNull(std::string_view text) {
-    return isOneOf(text, {"null", "nan", "-nan", "na", "n/a", "<na>", "nat", "none", "\\N", "-", "--"}) ||
-           isSpreadsheetError(text);
+CellKind timeKind(std::string_view text, DateOrder order) {
+    std::uint32_t marks = CellKind::Word;
+    std::optional<WrittenTime> time = parseTime(text, order);
+    if (!time && order == DateOrder::Unknown && text[0] >= '0' && text[0] <= '9') {
+        const std::optional<WrittenTime> dayFirst = parseTime(text, DateOrder::DayFirst);
+        const std::optional<WrittenTime> monthFirst = parseTime(text, DateOrder::MonthFirst);
+        time = dayFirst ? dayFirst : monthFirst;
+        marks |= !monthFirst ? CellKind::DayFirst : !dayFirst ? CellKind::MonthFirst : CellKind::EitherFirst;
+    }
+    if (!time) {
+        return {0, CellKind::Word};
+    }
+    return {CellKind::bit(DataType::Time), marks | (time->fitsNanoseconds() ? 0U : CellKind::DistantTime), time->unit};
 }
 
-CellKind wordKind(std::string_view text) {
-    if (meansNull(text)) {
+CellKind wordKind(std::string_view text, DateOrder order) {
+    if (isWordForNull(text)) {
         return {.marks = CellKind::Missing};
     }
-    if (isOneOf(text, {"true", "false"}) || text == "T" || text == "F") {
-        return {CellKind::bit(DataType::Bool), CellKind::Word};
+    if (isSymbolForNull(text)) {
+        return {.marks = CellKind::Missing | CellKind::Symbol};
     }
-    if (isOneOf({skipSign(text.begin(), text.end()), text.end()}, {"inf", "infinity"})) {
-        return {floats, CellKind::Real};
+    if (const std::optional<bool> truth = truthIn(text)) {
+        const std::uint32_t ofLetter = *truth ? CellKind::True : CellKind::False;
+        return {CellKind::bit(DataType::Bool),
+                CellKind::Word | (text.size() == 1 ? ofLetter : CellKind::True | CellKind::False)};
     }
-    if (const std::optional<IsoTime> time = parseIsoTime(text)) {
-        const int marks = CellKind::Word | (time->fitsNanoseconds() ? 0 : CellKind::DistantTime);
-        return {CellKind::bit(DataType::Time), static_cast<std::uint8_t>(marks), time->unit};
-    }
-    return {0, CellKind::Word};
+    return isInfinity(text) ? CellKind{floats, CellKind::Real} : timeKind(text, order);
 }
 
 /// Fits no type unless `text`, which is not empty, is digits with perhaps a sign, a fraction and an exponent.
-CellKind numberKind(std::string_view text, bool allowDecimalComma) {
+CellKind numberKind(std::string_view text, char decimalMark) {
     const char* end = text.end();
     const char* digits = skipSign(text.begin(), end);
     const char* at = skipDigits(digits, end);
@@ -98,9 +88,9 @@ CellKind numberKind(std::string_view text, bool allowDecimalComma) {
         return integerKind(text, {digits, end});
     }
     CellKind real{floats, CellKind::Real};
-    if (at != end && (*at == '.' || (*at == ',' && allowDecimalComma))) {
+    if (at != end && *at == decimalMark) {
         const char* mark = at;
-        real.marks |= *at == '.' ? CellKind::DecimalPoint : CellKind::DecimalComma;
+        real.marks |= CellKind::DecimalMark;
         at = skipDigits(mark + 1, end);
         if (hasDigits && std::all_of(mark + 1, end, [](char digit) { return digit == '0'; })) {
             CellKind whole = integerKind({text.begin(), mark}, {digits, mark});
@@ -119,18 +109,24 @@ CellKind numberKind(std::string_view text, bool allowDecimalComma) {
 
 } // namespace
 
-CellKind kindOf(std::string_view text, bool allowDecimalComma) {
+CellKind kindOf(std::string_view text, const Spelling& spelling) {
     if (text.empty()) {
         return {.marks = CellKind::Missing};
     }
-    if (const CellKind number = numberKind(text, allowDecimalComma); number.isNumber()) {
+    if (const CellKind number = numberKind(text, spelling.decimalMark); number.isNumber()) {
         return number;
     }
-    if (const std::optional<std::string> usual = respelledNumber(text)) {
-        const CellKind number = numberKind(*usual, allowDecimalComma);
-        return number.isNumber() ? number : CellKind{0, CellKind::Word};
+    if (const std::optional<RespelledNumber> usual = respelledNumber(text, spelling)) {
+        if (CellKind number = numberKind(usual->text, spelling.decimalMark); number.isNumber()) {
+            number.marks |= usual->wasGrouped ? CellKind::Grouped : 0U;
+            return number;
+        }
     }
-    return wordKind(text);
+    return wordKind(text, spelling.dateOrder);
+}
+
+bool looksLikeNumber(std::string_view text) {
+    return kindOf(text, {'.', true}).isNumber() || kindOf(text, {',', true}).isNumber();
 }
 
 } // namespace milliard::csv

@@ -1,77 +1,168 @@
 #include "core/formats/csv/cell_parser.h"
 
+#include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/formats/csv/cell_text.h"
-#include "core/formats/csv/iso_time.h"
-#include "core/formats/csv/spellings.h"
+#include "core/formats/csv/cell_values.h"
+#include "core/formats/time_text.h"
 
 #include <fast_float/fast_float.h>
 
-#include <charconv>
-
+// A cell in the plainest spelling of the planned type is parsed without a look at what else it could be. That hides
+// nothing: should another cell call for another type, it is no longer plain in that, and is looked at then.
 namespace milliard::csv {
-namespace {
 
-/// Reads as much of `text` as is a number, and returns the rest. `value` stays as it is if that is all of it.
-template <class T>
-std::string_view readNumber(std::string_view text, char decimalMark, T& value) {
-    const char* begin = text.begin() + (text.starts_with('+') ? 1 : 0);
-    const char* end = nullptr;
-    if constexpr (std::is_floating_point_v<T>) {
-        const fast_float::parse_options options(fast_float::chars_format::general, decimalMark);
-        end = fast_float::from_chars_advanced(begin, text.end(), value, options).ptr;
-    } else {
-        end = std::from_chars(begin, text.end(), value).ptr;
+CellParser::CellParser(const ColumnPlan& plan, const Dialect& dialect) : m_plan(plan), m_dialect(dialect) {
+    if (plan.info.isArray()) {
+        m_arrays.emplace(plan.info);
     }
-    return {end, text.end()};
 }
 
-/// Whether `text` is a number. An integer ignores the zeros after its decimal mark.
+void CellParser::clear() {
+    m_census = {};
+    m_rows = 0;
+    m_unquoted.values<char>(0);
+    if (m_arrays) {
+        m_arrays->clear();
+    }
+}
+
+Chunk CellParser::chunk() {
+    const DataType type = m_plan.info.type;
+    return m_arrays ? m_arrays->chunk()
+                    : Chunk{type, m_rows, m_values.data(), isFloat(type) ? nullptr : m_nulls.data()};
+}
+
+void CellParser::parse(const CellRun& cells) {
+    if (m_arrays) {
+        parseArrays(cells);
+    } else if (m_plan.info.type == DataType::Bool) {
+        parseBools(cells);
+    } else if (m_plan.info.type == DataType::Time) {
+        parseTimes(cells);
+    } else {
+        visitType(m_plan.info.type, [&]<class T>(T) {
+            if constexpr (std::is_arithmetic_v<T>) {
+                parseNumbers<T>(cells);
+            } else {
+                parseText(cells);
+            }
+        });
+    }
+    m_rows += cells.size();
+}
+
 template <class T>
-bool parseNumber(std::string_view text, char decimalMark, T& value) {
-    const std::string_view rest = readNumber(text, decimalMark, value);
-    if (!rest.empty()) {
-        if (const std::optional<std::string> usual = respelledNumber(text)) {
-            return readNumber(*usual, decimalMark, value).size() < usual->size();
+T* CellParser::makeRoom(std::size_t rows) {
+    if (m_nulls.size() < m_rows + rows) {
+        m_nulls.resize(m_rows + rows);
+        m_values.resize((m_nulls.size() * sizeof(T) + 7) / 8);
+    }
+    return reinterpret_cast<T*>(m_values.data()) + m_rows;
+}
+
+bool CellParser::note(Example cell) {
+    const CellKind kind = kindOf(cell.text, m_dialect.spelling);
+    m_census.add(kind, cell);
+    return !kind.has(CellKind::Missing);
+}
+
+template <class T, class Quick, class Thorough>
+void CellParser::parseEach(const CellRun& cells, Quick quick, Thorough thorough) {
+    T* values = makeRoom<T>(cells.size());
+    std::uint8_t* nulls = m_nulls.data() + m_rows;
+    std::fill_n(nulls, cells.size(), 0);
+    std::int64_t plain = 0;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const std::string_view text = cells[row].text;
+        if (!text.empty() && quick(text, values[row])) [[likely]] {
+            ++plain;
+            continue;
+        }
+        const Example cell{cells[row].value(), cells.lines[row]};
+        const bool hasValue = !cell.text.empty() && note(cell);
+        const std::optional<T> value = hasValue ? thorough(cell.text) : std::nullopt;
+        m_census.firstMisfit.keepFirst(hasValue && !value ? cell : Example());
+        values[row] = value.value_or(nullValue<T>());
+        nulls[row] = !value;
+    }
+    (m_plan.info.isNumeric() && m_plan.info.type != DataType::Bool ? m_census.numbers : m_census.words) += plain;
+}
+
+template <class T>
+void CellParser::parseNumbers(const CellRun& cells) {
+    const bool isDeclared = m_plan.declared != Declared::Not;
+    const auto thorough = [this](std::string_view text) { return numberOf<T>(text, m_dialect.spelling); };
+    if constexpr (std::is_integral_v<T>) {
+        const auto quick = [isDeclared](std::string_view text, T& value) {
+            const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+            return end == text.end() && error == std::errc() && (text[0] != '0' || text.size() == 1 || isDeclared);
+        };
+        parseEach<T>(cells, quick, thorough);
+    } else {
+        // A column without values so far is planned as float64 too.
+        const bool isFloat = isDeclared || m_plan.census.kind.has(CellKind::Real) || m_census.kind.has(CellKind::Real);
+        const fast_float::parse_options options(fast_float::chars_format::general, m_dialect.spelling.decimalMark);
+        const auto quick = [=](std::string_view text, T& value) {
+            return isFloat &&
+                   fast_float::from_chars_advanced(text.begin(), text.end(), value, options).ptr == text.end() &&
+                   (!(std::abs(value) >= T{0x1p53}) || std::abs(value) > T{0x1p64});
+        };
+        parseEach<T>(cells, quick, thorough);
+    }
+}
+
+void CellParser::parseBools(const CellRun& cells) {
+    const auto quick = [](std::string_view text, std::uint8_t& value) {
+        value = text == "true" || text == "True";
+        return value != 0 || text == "false" || text == "False";
+    };
+    parseEach<std::uint8_t>(cells, quick,
+                            [](std::string_view text) -> std::optional<std::uint8_t> { return boolOf(text); });
+}
+
+void CellParser::parseTimes(const CellRun& cells) {
+    const auto ticksOf = [this](std::string_view text) {
+        const std::optional<WrittenTime> time = parseTime(text, m_plan.dateOrder);
+        return time ? time->ticks(m_plan.info.timeUnit) : std::nullopt;
+    };
+    const auto quick = [&](std::string_view text, std::int64_t& value) {
+        const std::optional<std::int64_t> ticks = ticksOf(text);
+        value = ticks.value_or(0);
+        return ticks.has_value();
+    };
+
+    parseEach<std::int64_t>(cells, quick, ticksOf);
+}
+
+void CellParser::parseText(const CellRun& cells) {
+    const bool mayBeOther = m_plan.declared == Declared::Not && m_plan.census.kind.types != 0;
+    auto* values = makeRoom<std::string_view>(cells.size());
+    std::string scratch;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const Cell& cell = cells[row];
+        const std::string_view text = textOf(cell, m_dialect, scratch);
+        values[row] = text.size() == cell.text.size() ? cell.text : m_unquoted.keep(text);
+        m_nulls[m_rows + row] = text.empty() || (!cell.isQuoted && std::ranges::count(m_dialect.nullWords, text) > 0);
+        if (mayBeOther) {
+            note({cell.value(), cells.lines[row]});
         }
     }
-    return rest.size() < text.size();
 }
 
-} // namespace
-
-CellParser::CellParser(const ColumnInfo& column, std::size_t rows, char decimalMark)
-    : m_type(column.type), m_timeUnit(column.timeUnit), m_decimalMark(decimalMark), m_rows(rows),
-      m_nulls(m_buffer.nulls(rows).data()) {
-    visitType(m_type, [&]<class T>(T) {
-        m_values = m_buffer.values<T>(rows).data();
-        m_parse = m_type == DataType::Bool ? parseBool : m_type == DataType::Time ? parseTime : parseValue<T>;
-    });
-}
-
-template <class T>
-void CellParser::parseValue(CellParser& parser, std::size_t row, const Cell& cell) {
-    T& value = static_cast<T*>(parser.m_values)[row];
-    if constexpr (std::is_same_v<T, std::string_view>) {
-        const std::string_view text = textOf(cell, parser.m_scratch);
-        value = text.size() == cell.text.size() ? cell.text : parser.m_buffer.keep(text);
-        parser.m_nulls[row] = text.empty();
-    } else {
-        value = std::is_floating_point_v<T> ? std::numeric_limits<T>::quiet_NaN() : T{};
-        parser.m_nulls[row] = !parseNumber(cell.value(), parser.m_decimalMark, value);
+void CellParser::parseArrays(const CellRun& cells) {
+    std::string scratch;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const Example cell{cells[row].value(), cells.lines[row]};
+        if (note(cell) && !addArray(trimmed(textOf(cells[row], m_dialect, scratch)), m_plan.info, *m_arrays)) {
+            m_census.firstMisfit.keepFirst(cell);
+        }
+        m_arrays->endCell();
+        if (m_arrays->bytes() > limits::paddedBytes / 16) {
+            fail("column '{}' is declared as {}, which is far more than its cells hold", m_plan.info.name,
+                 m_plan.info.fullTypeName());
+        }
     }
-}
-
-void CellParser::parseBool(CellParser& parser, std::size_t row, const Cell& cell) {
-    const std::string_view text = cell.value();
-    const bool isTrue = text.starts_with('t') || text.starts_with('T');
-    static_cast<std::uint8_t*>(parser.m_values)[row] = isTrue;
-    parser.m_nulls[row] = !isTrue && !text.starts_with('f') && !text.starts_with('F');
-}
-
-void CellParser::parseTime(CellParser& parser, std::size_t row, const Cell& cell) {
-    const std::optional<IsoTime> time = parseIsoTime(cell.value());
-    static_cast<std::int64_t*>(parser.m_values)[row] = time ? time->ticks(parser.m_timeUnit) : 0;
-    parser.m_nulls[row] = !time;
 }
 
 } // namespace milliard::csv

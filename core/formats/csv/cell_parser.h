@@ -1,37 +1,58 @@
 #pragma once
 
+#include "core/formats/csv/column_plan.h"
 #include "core/formats/csv/scanner.h"
-#include "core/table/chunk.h"
-#include "core/table/schema.h"
+#include "core/table/column_builder.h"
 
 namespace milliard::csv {
 
-/// Turns one column's cells of one block into a Chunk. The census has shown that they fit the column's type, so
-/// whatever does not parse is a spelling of null.
+/// One column's cells of some rows.
+struct CellRun {
+    const Cell* first = nullptr;
+    std::size_t stride = 1;
+    /// Of each row.
+    std::span<const std::int64_t> lines;
+
+    std::size_t size() const { return lines.size(); }
+    const Cell& operator[](std::size_t row) const { return first[row * stride]; }
+};
+
+/// Turns one column's cells into a Chunk of the planned type, and notes all that speaks for another.
 class CellParser {
 public:
-    CellParser(const ColumnInfo& column, std::size_t rows, char decimalMark);
+    /// Both must outlive it.
+    CellParser(const ColumnPlan& plan, const Dialect& dialect);
 
-    void parse(std::size_t row, const Cell& cell) { m_parse(*this, row, cell); }
+    void parse(const CellRun& cells);
+    void clear();
 
-    /// Once every row is parsed.
-    Chunk chunk() const { return {m_type, m_rows, m_values, isFloat(m_type) ? nullptr : m_nulls}; }
+    /// Cells that do not fit are null.
+    Chunk chunk();
+    const Census& census() const { return m_census; }
 
 private:
     template <class T>
-    static void parseValue(CellParser& parser, std::size_t row, const Cell& cell);
-    static void parseBool(CellParser& parser, std::size_t row, const Cell& cell);
-    static void parseTime(CellParser& parser, std::size_t row, const Cell& cell);
+    T* makeRoom(std::size_t rows);
+    template <class T, class Quick, class Thorough>
+    void parseEach(const CellRun& cells, Quick quick, Thorough thorough);
+    template <class T>
+    void parseNumbers(const CellRun& cells);
+    void parseBools(const CellRun& cells);
+    void parseTimes(const CellRun& cells);
+    void parseText(const CellRun& cells);
+    void parseArrays(const CellRun& cells);
+    /// Returns whether the cell has a value.
+    bool note(Example cell);
 
-    DataType m_type;
-    TimeUnit m_timeUnit;
-    char m_decimalMark;
-    std::size_t m_rows;
-    ChunkBuffer m_buffer;
-    void* m_values = nullptr;
-    std::uint8_t* m_nulls;
-    std::string m_scratch;
-    void (*m_parse)(CellParser&, std::size_t, const Cell&) = nullptr;
+    const ColumnPlan& m_plan;
+    const Dialect& m_dialect;
+    Census m_census;
+    std::size_t m_rows = 0;
+    /// Of any type. Both only grow.
+    std::vector<std::uint64_t> m_values;
+    std::vector<std::uint8_t> m_nulls;
+    ChunkBuffer m_unquoted;
+    std::optional<ColumnBuilder> m_arrays;
 };
 
 } // namespace milliard::csv

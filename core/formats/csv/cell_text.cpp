@@ -17,12 +17,13 @@ bool isSignedAngle(std::string_view text) {
 bool looksLikeFormula(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
     return !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos &&
-           !isSignedAngle(text) && !kindOf(text, false).isNumber();
+           !isSignedAngle(text) && !kindOf(text).isNumber();
 }
 
-bool needsQuotes(std::string_view text) {
-    const auto isSpecial = [](char letter) {
-        return letter == ',' || letter == ';' || letter == '|' || letter == '"' || (letter >= '\0' && letter < ' ');
+bool needsQuotes(std::string_view text, char separator) {
+    const auto isSpecial = [separator](char letter) {
+        return letter == separator || letter == ',' || letter == ';' || letter == '|' || letter == '"' ||
+               (letter >= '\0' && letter < ' ');
     };
     return text.starts_with('#') || text.starts_with(' ') || text.ends_with(' ') ||
            std::ranges::any_of(text, isSpecial);
@@ -30,9 +31,9 @@ bool needsQuotes(std::string_view text) {
 
 } // namespace
 
-void appendTextCell(std::string& line, std::string_view text, bool alwaysQuote) {
-    const std::string_view guard = looksLikeFormula(text) ? "'" : "";
-    if (!alwaysQuote && !needsQuotes(text)) {
+void appendTextCell(std::string& line, std::string_view text, const Dialect& dialect, bool alwaysQuote) {
+    const std::string_view guard = !dialect.isEcsv && looksLikeFormula(text) ? "'" : "";
+    if (!alwaysQuote && !needsQuotes(text, dialect.separator)) {
         line.append(guard).append(text);
         return;
     }
@@ -43,7 +44,7 @@ void appendTextCell(std::string& line, std::string_view text, bool alwaysQuote) 
     line += '"';
 }
 
-std::string_view textOf(const Cell& cell, std::string& scratch) {
+std::string_view textOf(const Cell& cell, const Dialect& dialect, std::string& scratch) {
     std::string_view text = cell.text;
     if (cell.isQuoted && text.find('"') != std::string_view::npos) {
         scratch.clear();
@@ -52,7 +53,7 @@ std::string_view textOf(const Cell& cell, std::string& scratch) {
         }
         text = scratch;
     }
-    return text.starts_with('\'') && looksLikeFormula(text) ? text.substr(1) : text;
+    return text.starts_with('\'') && !dialect.isEcsv && looksLikeFormula(text) ? text.substr(1) : text;
 }
 
 } // namespace milliard::csv

@@ -7,9 +7,9 @@ namespace milliard::csv {
 
 /// Appends `text` as one cell, quoted if any reader might cut or trim it. Text that a spreadsheet would run as a
 /// formula gets an apostrophe in front.
-void appendTextCell(std::string& line, std::string_view text, bool alwaysQuote = false);
+void appendTextCell(std::string& line, std::string_view text, const Dialect& dialect, bool alwaysQuote = false);
 
 /// Undoes appendTextCell. The result points into the cell's text or into `scratch`.
-std::string_view textOf(const Cell& cell, std::string& scratch);
+std::string_view textOf(const Cell& cell, const Dialect& dialect, std::string& scratch);
 
 } // namespace milliard::csv

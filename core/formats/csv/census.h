@@ -1,42 +1,46 @@
 #pragma once
 
 #include "core/formats/csv/cell_kind.h"
-#include "core/formats/csv/heading.h"
-#include "core/scan/executor.h"
-#include "core/scan/progress.h"
 
-// The first of the two passes over a file. It learns what each column can be and where each block's rows belong, so
-// that the second can write every block straight to its place.
 namespace milliard::csv {
 
-struct ColumnCensus {
+/// A cell to quote in a message.
+struct Example {
+    std::string_view text;
+    /// 0 if there is none.
+    std::int64_t line = 0;
+
+    void keepFirst(Example other, std::int64_t linesBefore = 0) {
+        if (other.line != 0 && (line == 0 || other.line + linesBefore < line)) {
+            *this = {other.text, other.line + linesBefore};
+        }
+    }
+};
+
+/// What the cells of a column that have been looked at say of it.
+struct Census {
     CellKind kind;
-    std::uint64_t textBytes = 0;
     /// Cells that are numbers, and cells that are neither numbers nor missing.
     std::int64_t numbers = 0;
     std::int64_t words = 0;
-    std::string_view firstWord;
-    std::int64_t firstWordLine = 0;
-};
+    Example firstWord;
+    /// Of the cells that the type in which they were parsed does not hold.
+    Example firstMisfit;
 
-/// A run of whole rows.
-struct Block {
-    Place start;
-    std::size_t end = 0;
-    std::int64_t firstRow = 0;
-    std::size_t rows = 0;
-    /// For each column, the text in earlier blocks.
-    std::vector<std::uint64_t> textBytesBefore;
-};
+    void add(CellKind cell, Example example) {
+        kind.add(cell);
+        numbers += cell.isNumber() ? 1 : 0;
+        words += cell.has(CellKind::Word) ? 1 : 0;
+        firstWord.keepFirst(cell.has(CellKind::Word) ? example : Example());
+    }
 
-struct Census {
-    std::int64_t rows = 0;
-    std::int64_t skippedLines = 0;
-    std::vector<ColumnCensus> columns;
-    std::vector<Block> blocks;
+    void add(const Census& other, std::int64_t linesBefore) {
+        kind.add(other.kind);
+        numbers += other.numbers;
+        words += other.words;
+        firstWord.keepFirst(other.firstWord, linesBefore);
+        firstMisfit.keepFirst(other.firstMisfit, linesBefore);
+    }
 };
-
-/// Throws an Error for the first malformed or ragged row.
-Census takeCensus(const MappedFile& file, const Heading& heading, const Executor& executor, const Progress& progress);
 
 } // namespace milliard::csv

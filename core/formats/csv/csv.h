@@ -5,6 +5,7 @@
 namespace milliard::csv {
 
 std::shared_ptr<const Reader> makeReader();
-std::shared_ptr<const Writer> makeWriter();
+/// CSV, TSV, ECSV and aligned text.
+std::vector<std::shared_ptr<const Writer>> makeWriters();
 
 } // namespace milliard::csv

@@ -1,200 +1,210 @@
 #include "core/formats/csv/heading.h"
 
 #include "core/base/error.h"
-#include "core/formats/csv/cell_kind.h"
-#include "core/formats/csv/cell_text.h"
 
-#include <QByteArrayView>
+#include "core/formats/csv/cell_text.h"
+#include "core/formats/csv/first_rows.h"
 
 namespace milliard::csv {
 namespace {
 
-/// In order of preference: a file with semicolons often has as many commas, but not the reverse.
-constexpr std::string_view separators = "\t;,|";
-
-/// The first rows, as far as they can be cut at one separator.
-struct Sample {
-    std::vector<std::size_t> widths;
-    /// A quote in an unquoted cell of the first row suggests that the cuts are in the wrong places.
-    bool hasStrayQuotes = false;
-};
-
-Sample sampleRows(const MappedFile& file, Place start, char separator) {
-    constexpr std::size_t sampledRows = 32;
-    const auto hasStrayQuote = [](const Cell& cell) {
-        return !cell.isQuoted && std::ranges::count(cell.text, '"') > 0;
-    };
-    Sample sample;
-    Scanner scanner(file.bytes(), start, separator, file.name());
-    try {
-        while (sample.widths.size() < sampledRows && scanner.next()) {
-            if (sample.widths.empty()) {
-                sample.hasStrayQuotes = std::ranges::any_of(scanner.cells(), hasStrayQuote);
-            }
-            sample.widths.push_back(scanner.cells().size());
-        }
-        return sample;
-    } catch (const Error&) {
-        return sample;
+std::vector<ColumnPlan> columnsNamedBy(const Row& row, const Dialect& dialect) {
+    std::vector<ColumnPlan> columns;
+    std::string scratch;
+    for (const Cell& cell : row.cells) {
+        columns.push_back({{std::string(textOf(cell, dialect, scratch))}});
     }
+    return columns;
 }
 
-/// The separator that cuts the first row, and most others into as many cells. If none cuts the first row, one that
-/// cuts most others, which then lie under a title.
-char chooseSeparator(const MappedFile& file, Place start) {
-    char best = ',';
-    std::tuple<bool, bool, std::size_t> bestScore;
-    for (const char separator : separators) {
-        const auto [widths, hasStrayQuotes] = sampleRows(file, start, separator);
-        if (widths.empty()) {
+/// From SExtractor's comments, such as "  2 X_IMAGE  Object position along x  [pixel]". An array skips numbers.
+std::vector<ColumnPlan> numberedColumns(std::span<const std::string_view> comments, std::size_t width) {
+    std::vector<ColumnPlan> columns;
+    const auto continueArray = [&](std::size_t end) {
+        for (const std::size_t first = columns.size(); first > 0 && columns.size() < end;) {
+            columns.push_back(ColumnPlan(columns[first - 1]));
+            columns.back().info.name += fmt::format("_{}", columns.size() - first);
+        }
+    };
+    for (std::string_view comment : comments) {
+        comment = trimmed(comment);
+        const std::size_t number = numberIn<std::size_t>(takeUntil(comment, ' ')).value_or(0);
+        comment = trimmed(comment);
+        if (number <= columns.size() || number > width || comment.empty() || (columns.empty() && number != 1)) {
             continue;
         }
-        const bool cutsFirstRow = widths.front() > 1;
-        const std::size_t width = cutsFirstRow ? widths.front() : widths.back();
-        const auto agreeing = static_cast<std::size_t>(std::ranges::count(widths, width));
-        const std::tuple score(cutsFirstRow, !hasStrayQuotes, agreeing);
-        if (width > 1 && (cutsFirstRow || 2 * agreeing >= widths.size()) && score > bestScore) {
-            best = separator;
-            bestScore = score;
+        continueArray(number - 1);
+        ColumnInfo column{std::string(takeUntil(comment, ' '))};
+        if (const std::size_t bracket = comment.rfind('[');
+            bracket != std::string_view::npos && comment.ends_with(']')) {
+            column.unit = comment.substr(bracket + 1, comment.size() - bracket - 2);
+            comment = comment.substr(0, bracket);
+        }
+        column.description = trimmed(comment);
+        columns.push_back({std::move(column)});
+    }
+    if (columns.size() < 2) {
+        return {};
+    }
+    continueArray(width);
+    return columns;
+}
+
+/// From a comment such as numpy.savetxt's "# ra,dec": the last one that names `width` columns.
+std::vector<ColumnPlan> commentedColumns(std::span<const std::string_view> comments, const Dialect& dialect,
+                                         std::size_t width) {
+    if (std::vector<ColumnPlan> numbered = numberedColumns(comments, width); !numbered.empty()) {
+        return numbered;
+    }
+    constexpr std::size_t mostTried = 3;
+    std::vector<ColumnPlan> found;
+    for (const std::string_view comment : comments.last(std::min(comments.size(), mostTried))) {
+        const std::vector<Row> rows = firstRows({comment}, {}, dialect);
+        if (rows.empty() || rows[0].cells.size() != width || rows[0].numbers() > 0 || isRuler(rows[0])) {
+            continue;
+        }
+        // Names have no brackets, and the units under them may.
+        if (found.empty() ||
+            std::ranges::none_of(rows[0].cells, [](auto& cell) { return cell.text.find_first_of("[(") == 0; })) {
+            found = columnsNamedBy(rows[0], dialect);
         }
     }
-    return best;
+    return found;
 }
 
-std::size_t countNumbers(std::span<const Cell> cells) {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        cells, [](const Cell& cell) { return !cell.isQuoted && kindOf(cell.text, true).isNumber(); }));
-}
+class HeadingReader {
+public:
+    HeadingReader(const Section& section, const ReadOptions& options)
+        : m_section(section), m_options(options), m_text(section.text), m_start(section.start) {}
 
-std::vector<std::string> textsOf(std::span<const Cell> cells) {
-    std::vector<std::string> texts;
-    std::string scratch;
-    for (const Cell& cell : cells) {
-        texts.emplace_back(textOf(cell, scratch));
+    Heading read() {
+        findStart();
+        m_rows = firstRows(m_text, m_start, m_heading.dialect);
+        if (m_rows.empty()) {
+            // It throws, if the first row is malformed.
+            Scanner(m_text, m_start, m_heading.dialect).next();
+            fail("{} holds no table, only blank lines or comments", m_text.name);
+        }
+        std::span<const Row> body = m_rows;
+        if (m_options.headerLine == 0) {
+            m_heading.columns.resize(body[0].cells.size());
+        } else if (m_options.headerLine || m_section.dialect) {
+            body = takeNames(body);
+        } else {
+            body = findNames(body);
+        }
+        if (!m_section.dialect && m_heading.namesLine != 0) {
+            body = takeUnits(body);
+        }
+        m_heading.body = body.data() == m_rows.data() ? body[0].start : body.data()[-1].next;
+        const std::size_t start = m_section.start.offset;
+        checkUtf8({m_text.bytes.substr(start, m_heading.body.offset - start), m_text.name}, m_section.start.line);
+        dropTrailingSeparators(body);
+        adoptDeclarations();
+        return std::move(m_heading);
     }
-    return texts;
-}
 
-/// The names in a comment such as numpy.savetxt's "# ra,dec", if there are `count` of them.
-std::optional<std::vector<std::string>> namesInComment(std::string_view comment, char separator, std::size_t count) {
-    Scanner scanner(comment, {}, separator, "");
-    try {
-        const bool fits = scanner.next() && scanner.cells().size() == count && countNumbers(scanner.cells()) == 0;
-        return fits ? std::optional(textsOf(scanner.cells())) : std::nullopt;
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
-bool holdsOnlyValues(std::span<const Cell> cells) {
-    const auto isValue = [](const Cell& cell) {
-        return !cell.isQuoted && !kindOf(cell.text, true).has(CellKind::Word);
-    };
-    return countNumbers(cells.first(1)) == 1 && std::ranges::all_of(cells, isValue);
-}
-
-std::size_t countFilled(std::span<const Cell> cells) {
-    return static_cast<std::size_t>(std::ranges::count_if(cells, [](const Cell& cell) { return !cell.text.empty(); }));
-}
-
-/// The row of names under a title, if the scanner is at one. A title's rows are mostly empty or have only one cell,
-/// and the names are a fuller row without numbers that is followed by one with some.
-std::optional<Scanner> namesUnderTitle(Scanner scanner) {
-    constexpr int mostTitleRows = 12;
-    const auto isSparse = [&] {
-        return countFilled(scanner.cells()) <= std::max<std::size_t>(scanner.cells().size() / 2, 1);
-    };
-    int titleRows = 0;
-    for (; isSparse(); ++titleRows) {
-        // pandas leaves the first name empty, and a sparse row with numbers is data.
-        const bool isTitle = !scanner.cells()[0].text.empty() && countNumbers(scanner.cells()) == 0;
-        if (!isTitle || titleRows == mostTitleRows || !scanner.next()) {
-            return std::nullopt;
+private:
+    void findStart() {
+        constexpr std::string_view excelHint = "sep=";
+        std::optional<char> separator = m_options.separator;
+        std::string_view rest = m_text.bytes.substr(m_start.offset);
+        if (const std::string_view first = takeLine(rest);
+            first.starts_with(excelHint) && first.size() == excelHint.size() + 1) {
+            separator = separator.value_or(first.back());
+            m_start = {m_text.bytes.size() - rest.size(), m_start.line + 1};
+        }
+        for (; m_start.line < m_options.headerLine.value_or(0); ++m_start.line) {
+            m_start.offset = lineStartFrom(m_text.bytes, m_start.offset + 1);
+            if (m_start.offset >= m_text.bytes.size()) {
+                fail("{} has no line {}", m_text.name, *m_options.headerLine);
+            }
+        }
+        if (m_start.line == m_options.headerLine && m_text.bytes.substr(m_start.offset).starts_with('#')) {
+            ++m_start.offset;
+        }
+        m_heading.dialect = m_section.dialect.value_or(Dialect());
+        if (separator || !m_section.dialect) {
+            m_heading.dialect.separator = separator ? *separator : chooseSeparator(m_text, m_start);
         }
     }
-    Scanner body = scanner;
-    const bool fits = titleRows > 0 && countNumbers(scanner.cells()) == 0 && body.next() &&
-                      body.cells().size() == scanner.cells().size() && countNumbers(body.cells()) > 0;
-    return fits ? std::optional(scanner) : std::nullopt;
-}
 
-/// Such a file would otherwise open as one column of text.
-void refuseColumnsBetweenBlanks(const MappedFile& file, Scanner scanner) {
-    const auto isSpaced = [&] {
-        return !scanner.cells()[0].isQuoted && std::ranges::count(scanner.cells()[0].text, ' ') > 0;
-    };
-    if (scanner.cells().size() > 1 || !isSpaced() || !scanner.next() || !isSpaced()) {
-        return;
+    std::span<const Row> takeNames(std::span<const Row> rows) {
+        m_heading.columns = columnsNamedBy(rows[0], m_heading.dialect);
+        m_heading.namesLine = rows[0].start.line;
+        return rows.subspan(1);
     }
-    std::string_view row = scanner.cells()[0].text;
-    int numbers = 0;
-    while (!row.empty()) {
-        const std::string_view word = row.substr(0, row.find(' '));
-        numbers += kindOf(word, false).isNumber() ? 1 : 0;
-        row.remove_prefix(std::min(word.size() + 1, row.size()));
-    }
-    if (numbers >= 2) {
-        fail("cannot open {}: its columns are separated by blanks, and not by commas, semicolons or tabs", file.name());
-    }
-}
 
-bool isUtf8(std::string_view text) {
-    return QByteArrayView(text.data(), static_cast<qsizetype>(text.size())).isValidUtf8();
-}
+    std::span<const Row> findNames(std::span<const Row> rows) {
+        if (const std::size_t title = countTitleRows(rows); title > 0) {
+            m_heading.warnings.push_back(fmt::format(
+                "the column names are taken from line {}, and what is above it as a title", rows[title].start.line));
+            return takeNames(rows.subspan(title));
+        }
+        const std::size_t width = rows[0].cells.size();
+        if (rows[0].numbers() > 0) {
+            m_heading.columns = commentedColumns(commentsAt(m_text.bytes, m_start.offset), m_heading.dialect, width);
+        }
+        if (m_heading.columns.empty() && startsWithData(rows)) {
+            m_heading.columns.resize(width);
+            m_heading.warnings.emplace_back(
+                "the first row is like the others, so it is read as data and not as column names");
+        }
+        return m_heading.columns.empty() ? takeNames(rows) : rows;
+    }
+
+    std::span<const Row> takeUnits(std::span<const Row> rows) {
+        if (startsWithUnits(rows) && rows[0].cells.size() == m_heading.columns.size()) {
+            for (std::size_t place = 0; place < m_heading.columns.size(); ++place) {
+                const std::string_view unit = rows[0].cells[place].value();
+                const bool isBracketed = unit.starts_with('[') && unit.ends_with(']') && !isRuler(rows[1]);
+                m_heading.columns[place].info.unit = isBracketed ? unit.substr(1, unit.size() - 2) : unit;
+            }
+            if (!isRuler(rows[1])) {
+                m_heading.warnings.push_back(fmt::format("line {} is read as the columns' units", rows[0].start.line));
+            }
+            rows = rows.subspan(1);
+        }
+        return !rows.empty() && isRuler(rows[0]) ? rows.subspan(1) : rows;
+    }
+
+    /// Of the names, where the rows have none.
+    void dropTrailingSeparators(std::span<const Row> body) {
+        std::vector<ColumnPlan>& columns = m_heading.columns;
+        while (!body.empty() && columns.size() > body[0].cells.size() && columns.back().info.name.empty()) {
+            columns.pop_back();
+        }
+    }
+
+    void adoptDeclarations() {
+        const std::vector<ColumnPlan>& declared = m_section.columns;
+        const auto nameOf = [](const ColumnPlan& column) -> const std::string& { return column.info.name; };
+        if (m_heading.dialect.isEcsv && declared.size() != m_heading.columns.size()) {
+            fail("{}, line {}: the row of names has {} cells, but the YAML header lists {} columns", m_text.name,
+                 m_rows[0].start.line, m_heading.columns.size(), declared.size());
+        }
+        if (!m_heading.dialect.isEcsv && !std::ranges::equal(declared, m_heading.columns, {}, nameOf, nameOf)) {
+            return;
+        }
+        for (std::size_t place = 0; place < declared.size(); ++place) {
+            const std::string unit = m_heading.columns[place].info.unit;
+            ColumnInfo& column = (m_heading.columns[place] = declared[place]).info;
+            column.unit = unit.empty() ? column.unit : unit;
+        }
+    }
+
+    const Section& m_section;
+    const ReadOptions& m_options;
+    Text m_text;
+    Place m_start;
+    std::vector<Row> m_rows;
+    Heading m_heading;
+};
 
 } // namespace
 
-Heading readHeading(const MappedFile& file) {
-    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-    constexpr std::string_view excelHint = "sep=";
-    const std::string_view text = file.bytes();
-    Heading heading;
-    Place start{text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0};
-    if (const std::string_view first = text.substr(start.offset);
-        first.starts_with(excelHint) && first.find_first_of(separators) == excelHint.size()) {
-        heading.separator = first[excelHint.size()];
-        start = {lineStartFrom(text, start.offset + 1), 2};
-    } else {
-        heading.separator = chooseSeparator(file, start);
-    }
-
-    Scanner scanner(text, start, heading.separator, file.name());
-    if (!scanner.next()) {
-        fail("{} holds no table, only blank lines or comments", file.name());
-    }
-    if (const std::optional<Scanner> names = namesUnderTitle(scanner)) {
-        scanner = *names;
-        heading.lineAfterTitle = scanner.rowStart().line;
-    }
-    refuseColumnsBetweenBlanks(file, scanner);
-    const std::span<const Cell> cells = scanner.cells();
-    const auto commented = namesInComment(scanner.lastComment(), heading.separator, cells.size());
-    if (commented && countNumbers(cells) > 0) {
-        heading.names = *commented;
-        heading.body = scanner.rowStart();
-    } else if (holdsOnlyValues(cells)) {
-        heading.names.resize(cells.size());
-        heading.hasNames = false;
-        heading.body = scanner.rowStart();
-    } else {
-        heading.names = textsOf(cells);
-        heading.body = scanner.place();
-    }
-    for (const std::string& name : heading.names) {
-        checkUtf8(name, scanner.rowStart().line, file);
-    }
-    return heading;
-}
-
-void checkUtf8(std::string_view text, std::int64_t firstLine, const MappedFile& file) {
-    if (isUtf8(text)) {
-        return;
-    }
-    std::int64_t line = firstLine;
-    for (; !text.empty() && isUtf8(text.substr(0, lineStartFrom(text, 1))); ++line) {
-        text.remove_prefix(lineStartFrom(text, 1));
-    }
-    fail("{}, line {}: the text is not UTF-8; save the file as UTF-8", file.name(), line);
+Heading readHeading(const Section& section, const ReadOptions& options) {
+    return HeadingReader(section, options).read();
 }
 
 } // namespace milliard::csv

@@ -1,27 +1,21 @@
 #pragma once
 
-#include "core/formats/csv/scanner.h"
-#include "core/table/mapped_file.h"
+#include "core/formats/csv/section.h"
 
 namespace milliard::csv {
 
-/// What the first lines of a file settle.
+/// What the first lines of a table settle.
 struct Heading {
-    char separator = ',';
-    /// Of the columns. Some may be empty or repeat.
-    std::vector<std::string> names;
-    /// False if the file starts with its first row.
-    bool hasNames = true;
-    /// Of the names, if rows above them were passed over.
-    std::optional<std::int64_t> lineAfterTitle;
+    /// Its spelling is still to be found.
+    Dialect dialect;
+    /// One for each cell of a row. Names may be empty or repeat.
+    std::vector<ColumnPlan> columns;
+    /// 0 if no line holds names.
+    std::int64_t namesLine = 0;
     Place body;
-
-    bool allowsDecimalComma() const { return separator == ';'; }
+    std::vector<std::string> warnings;
 };
 
-Heading readHeading(const MappedFile& file);
-
-/// Throws an Error with the line unless `text`, which begins at line `firstLine`, is UTF-8.
-void checkUtf8(std::string_view text, std::int64_t firstLine, const MappedFile& file);
+Heading readHeading(const Section& section, const ReadOptions& options);
 
 } // namespace milliard::csv

@@ -1,131 +1,144 @@
 #include "core/formats/csv/plan.h"
 
+#include "core/base/error.h"
+#include "core/formats/csv/spellings.h"
+
 namespace milliard::csv {
 namespace {
 
-constexpr std::size_t mostColumnWarnings = 5;
-
-/// A file has one decimal mark: the one that more of its columns of numbers use.
-CellKind::Mark chooseDecimalMark(const Census& census) {
-    const auto columnsWith = [&](CellKind::Mark mark) {
-        return std::ranges::count_if(census.columns, [mark](const ColumnCensus& column) {
-            return column.kind.fits(DataType::Float64) && column.kind.has(mark);
-        });
-    };
-    return columnsWith(CellKind::DecimalComma) > columnsWith(CellKind::DecimalPoint) ? CellKind::DecimalComma
-                                                                                     : CellKind::DecimalPoint;
+Sample takeSample(Text text, const Heading& heading) {
+    constexpr std::size_t sampleBytes = std::size_t{128} << 10;
+    Sample sample;
+    Scanner scanner(text, heading.body, heading.dialect);
+    while (scanner.append(heading.body.offset + sampleBytes, heading.columns.size())) {
+        sample.lines.push_back(scanner.rowStart().line);
+    }
+    sample.cells.assign(scanner.cells().begin(), scanner.cells().end());
+    const std::size_t read = scanner.place().offset - heading.body.offset;
+    const std::size_t all = text.bytes.size() - heading.body.offset;
+    checkUtf8({text.bytes.substr(heading.body.offset, read), text.name}, heading.body.line);
+    const double share = read == all ? 1 : 1.1 * static_cast<double>(all) / static_cast<double>(read);
+    sample.expectedRows = static_cast<std::int64_t>(share * static_cast<double>(sample.lines.size()));
+    return sample;
 }
 
-/// The kind without the types that its cells rule out together, though none does alone.
-CellKind reconciled(CellKind kind, CellKind::Mark decimalMark) {
-    const bool mixesMarks =
-        kind.has(decimalMark == CellKind::DecimalPoint ? CellKind::DecimalComma : CellKind::DecimalPoint);
-    if (mixesMarks || (kind.has(CellKind::DistantTime) && kind.timeUnit == TimeUnit::Nanosecond)) {
-        kind.types = 0;
+Census censusOf(const Sample& sample, std::size_t place, const Spelling& spelling) {
+    Census census;
+    for (std::size_t row = 0; row < sample.lines.size(); ++row) {
+        const std::string_view text = sample.column(place)[row].value();
+        census.add(kindOf(text, spelling), {text, sample.lines[row]});
     }
-    return kind;
+    return census;
 }
 
-DataType inferType(CellKind kind) {
-    if (!kind.isNumber() && !kind.has(CellKind::Word)) {
-        return DataType::Float64;
+/// A file has one decimal mark. Commas are also common in lists, so without semicolons between the cells they must
+/// be beyond doubt.
+void chooseDecimalMark(Plan& plan) {
+    int points = 0;
+    int surePoints = 0;
+    int commas = 0;
+    int sureCommas = 0;
+    for (std::size_t place = 0; place < plan.columns.size(); ++place) {
+        const CellKind byPoint = censusOf(plan.sample, place, {'.', true}).kind;
+        const CellKind byComma = censusOf(plan.sample, place, {',', true}).kind;
+        const bool isSurePoint = byPoint.isNumeric() && !byComma.isNumeric();
+        points += isSurePoint || (byPoint.isNumeric() && byPoint.has(CellKind::DecimalMark)) ? 1 : 0;
+        surePoints += isSurePoint ? 1 : 0;
+        commas += byComma.isNumeric() && byComma.has(CellKind::DecimalMark) ? 1 : 0;
+        sureCommas += byComma.isNumeric() && byComma.has(CellKind::DecimalMark) && !byPoint.isNumeric() ? 1 : 0;
     }
-    for (const DataType type : {DataType::Bool, DataType::Int64, DataType::UInt64, DataType::Time}) {
-        // 12.0 is a float, but an id that was saved with such a tail keeps its digits.
-        if (kind.fits(type) && (!kind.has(CellKind::Real) || kind.has(CellKind::LongInteger))) {
-            return type;
+    const bool hasSemicolons = plan.dialect.separator == ';';
+    const bool isComma = hasSemicolons ? commas > surePoints || points == 0 : sureCommas > 0 && points == 0;
+    plan.knowsDecimalMark = isComma ? commas > 0 : points > 0;
+    plan.dialect.spelling = {isComma ? ',' : '.', plan.knowsDecimalMark};
+    if (isComma && plan.dialect.separator == ',') {
+        plan.warnings.emplace_back(
+            "commas in quoted numbers are read as decimal marks; if that is wrong, set the decimal mark");
+    }
+}
+
+void adoptUsersTypes(Plan& plan, const ReadOptions& options) {
+    std::vector<ColumnInfo> named;
+    std::ranges::transform(plan.columns, std::back_inserter(named), &ColumnPlan::info);
+    makeNamesUnique(named);
+    for (const auto& [name, type] : options.types) {
+        const auto found = std::ranges::find(named, name, &ColumnInfo::name);
+        if (found == named.end()) {
+            plan.warnings.push_back(fmt::format("there is no column '{}' to set the type of", name));
+            continue;
+        }
+        ColumnPlan& column = plan.columns[static_cast<std::size_t>(found - named.begin())];
+        column.info.type = type;
+        column.info.shape.clear();
+        column.info.isRagged = false;
+        column.declared = Declared::ByUser;
+    }
+}
+
+void findNullWords(Plan& plan) {
+    std::vector<std::string>& words = plan.dialect.nullWords;
+    for (std::size_t place = 0; place < plan.columns.size(); ++place) {
+        const ColumnPlan& column = plan.columns[place];
+        const bool hasValues = column.declared != Declared::Not || column.census.numbers + column.census.words > 0;
+        for (std::size_t row = 0; column.info.type != DataType::String && hasValues && row < plan.sample.lines.size();
+             ++row) {
+            const Cell& cell = plan.sample.column(place)[row];
+            if (!cell.isQuoted && isWordForNull(cell.text) && std::ranges::count(words, cell.text) == 0) {
+                words.emplace_back(cell.text);
+            }
         }
     }
-    // Whole numbers that no integer type holds are ids or codes, whose digits a float would lose.
-    return kind.fits(DataType::Float64) && kind.has(CellKind::Real) ? DataType::Float64 : DataType::String;
-}
-
-/// Such as 1,234.5, 1.234,5 or 1 234 with a no-break space.
-bool looksLikeLocalNumber(std::string_view text) {
-    return text.find_first_not_of("+-0123456789.,\u00a0\u202f") == std::string_view::npos &&
-           text.find_first_not_of("+-0123456789.") != std::string_view::npos;
-}
-
-/// For a column that looks like numbers and became text all the same.
-std::optional<std::string> whyText(const std::string& name, const ColumnCensus& column) {
-    constexpr std::size_t longestQuotation = 60;
-    if (column.words == 0 && column.kind.has(CellKind::Real)) {
-        return fmt::format("column '{}' is read as text, because the file mixes decimal points and commas", name);
-    }
-    const bool isLocal = looksLikeLocalNumber(column.firstWord);
-    if (column.words == 0 || (column.numbers <= column.words && !isLocal)) {
-        return std::nullopt;
-    }
-    return fmt::format("column '{}' is read as text, because line {} holds '{}'{}", name, column.firstWordLine,
-                       column.firstWord.size() > longestQuotation ? "…" : column.firstWord,
-                       isLocal ? "; save numbers with a decimal point and no thousands separators" : "");
-}
-
-std::optional<std::string> columnWarning(const ColumnInfo& column, const ColumnCensus& found) {
-    if (column.type == DataType::Float64 && found.kind.has(CellKind::LongInteger)) {
-        return fmt::format("column '{}' is read as float64, which rounds its long integers, because it also holds "
-                           "numbers that are not written as integers",
-                           column.name);
-    }
-    return column.type == DataType::String ? whyText(column.name, found) : std::nullopt;
-}
-
-std::vector<std::string> fileWarnings(const Heading& heading, const Census& census, const Sidecar& sidecar) {
-    std::vector<std::string> warnings;
-    if (!sidecar.warning.empty()) {
-        warnings.push_back(sidecar.warning);
-    }
-    if (heading.lineAfterTitle) {
-        warnings.push_back(fmt::format("the column names are taken from line {}, and what is above it as a title",
-                                       *heading.lineAfterTitle));
-    }
-    if (!heading.hasNames) {
-        warnings.emplace_back("the first row holds only numbers, so it is read as data and not as column names");
-    }
-    if (census.skippedLines > 0) {
-        warnings.push_back(
-            fmt::format("lines among the rows that start with # or hold only separators were skipped: {}",
-                        withCommas(census.skippedLines)));
-    }
-    return warnings;
 }
 
 } // namespace
 
-Plan planTable(const Heading& heading, const Census& census, const Sidecar& sidecar) {
-    const CellKind::Mark decimalMark = chooseDecimalMark(census);
-    const bool isDeclared = std::ranges::equal(sidecar.columns, heading.names, {}, &ColumnInfo::name);
-    Plan plan{.contents = {.rows = census.rows, .warnings = fileWarnings(heading, census, sidecar)},
-              .decimalMark = decimalMark == CellKind::DecimalComma ? ',' : '.'};
-    std::size_t columnWarnings = 0;
-    for (std::size_t cell = 0; cell < heading.names.size(); ++cell) {
-        const ColumnCensus& found = census.columns[cell];
-        // A separator at the end of every line makes no column.
-        if (cell > 0 && heading.names[cell].empty() && found.textBytes == 0) {
-            continue;
-        }
-        const CellKind kind = reconciled(found.kind, decimalMark);
-        ColumnInfo column = isDeclared ? sidecar.columns[cell] : ColumnInfo{heading.names[cell]};
-        if (!isDeclared || !kind.fits(column.type)) {
-            column.type = inferType(kind);
-            const std::optional<std::string> warning = columnWarning(column, found);
-            if (warning && columnWarnings++ < mostColumnWarnings) {
-                plan.contents.warnings.push_back(*warning);
-            }
-        }
-        if (column.type == DataType::Time) {
-            column.timeUnit = kind.timeUnit;
-        }
-        column.mayHoldNulls = kind.has(CellKind::Missing);
-        plan.contents.columns.push_back(std::move(column));
-        plan.contents.textBytes.push_back(found.textBytes);
-        plan.cells.push_back(cell);
+Plan planTable(const Section& section, const ReadOptions& options) {
+    Plan plan{readHeading(section, options), section.text};
+    plan.warnings.insert(plan.warnings.begin(), section.warnings.begin(), section.warnings.end());
+    plan.sample = takeSample(plan.text, plan);
+    if (options.decimalMark) {
+        plan.dialect.spelling = {*options.decimalMark, true};
+    } else if (!section.dialect) {
+        chooseDecimalMark(plan);
     }
-    if (columnWarnings > mostColumnWarnings) {
-        plan.contents.warnings.push_back(
-            fmt::format("more columns with such a warning: {}", columnWarnings - mostColumnWarnings));
+    plan.dialect.spelling.dateOrder = options.dateOrder;
+    adoptUsersTypes(plan, options);
+    for (std::size_t place = 0; place < plan.columns.size(); ++place) {
+        plan.columns[place].census = censusOf(plan.sample, place, plan.dialect.spelling);
+        plan.columns[place].settle(plan.text, plan.dialect.spelling);
     }
+    findNullWords(plan);
     return plan;
+}
+
+std::optional<char> Plan::betterDecimalMark() const {
+    const char other = dialect.spelling.decimalMark == '.' ? ',' : '.';
+    const auto usesThis = [](const ColumnPlan& column) {
+        return column.census.kind.isNumeric() && column.census.kind.has(CellKind::DecimalMark);
+    };
+    const auto usesOther = [&](const ColumnPlan& column) {
+        const std::string_view word = column.census.firstWord.text;
+        return column.declared == Declared::Not && kindOf(word, {other}).isNumber() &&
+               (other == '.' || !kindOf(word, {'.', true}).isNumber());
+    };
+    const bool wasWrong = !knowsDecimalMark && dialect.separator != ',' && std::ranges::none_of(columns, usesThis) &&
+                          std::ranges::any_of(columns, usesOther);
+    return wasWrong ? std::optional(other) : std::nullopt;
+}
+
+std::vector<std::string> Plan::allWarnings() const {
+    constexpr std::size_t mostColumnWarnings = 5;
+    std::vector<std::string> all = warnings;
+    std::size_t count = 0;
+    for (const ColumnPlan& column : columns) {
+        if (const std::optional<std::string> warning = column.warning(); warning && count++ < mostColumnWarnings) {
+            all.push_back(*warning);
+        }
+    }
+    if (count > mostColumnWarnings) {
+        all.push_back(fmt::format("more columns with such a warning: {}", count - mostColumnWarnings));
+    }
+    return all;
 }
 
 } // namespace milliard::csv

@@ -1,19 +1,34 @@
 #pragma once
 
-#include "core/formats/csv/census.h"
-#include "core/formats/csv/sidecar.h"
-#include "core/table/column_cache.h"
+#include "core/formats/csv/cell_parser.h"
+#include "core/formats/csv/heading.h"
 
 namespace milliard::csv {
 
-/// The table that a file will become.
-struct Plan {
-    CacheContents contents;
-    /// For each column, which cell of a row it comes from.
-    std::vector<std::size_t> cells;
-    char decimalMark = '.';
+/// The rows at the start of a table, from which its spelling and its types are guessed.
+struct Sample {
+    std::vector<Cell> cells;
+    std::vector<std::int64_t> lines;
+    std::int64_t expectedRows = 0;
+
+    CellRun column(std::size_t place) const {
+        return {cells.empty() ? nullptr : &cells[place], cells.size() / std::max<std::size_t>(lines.size(), 1), lines};
+    }
 };
 
-Plan planTable(const Heading& heading, const Census& census, const Sidecar& sidecar);
+/// How to parse a table.
+struct Plan : Heading {
+    Text text;
+    Sample sample;
+    /// False if the sample has no fractions, so that the decimal mark is only the likelier one.
+    bool knowsDecimalMark = true;
+
+    /// The other mark, if that was wrong to go by the census so far.
+    std::optional<char> betterDecimalMark() const;
+    /// Those of the heading, and those of the columns.
+    std::vector<std::string> allWarnings() const;
+};
+
+Plan planTable(const Section& section, const ReadOptions& options);
 
 } // namespace milliard::csv

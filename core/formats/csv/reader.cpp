@@ -1,89 +1,56 @@
-#include "core/formats/csv/blocks.h"
-#include "core/formats/csv/cell_parser.h"
 #include "core/formats/csv/csv.h"
-#include "core/formats/csv/plan.h"
+#include "core/formats/csv/encoding.h"
+#include "core/formats/csv/importer.h"
+#include "core/formats/csv/sidecar.h"
+#include "core/formats/import.h"
 
 namespace milliard::csv {
 namespace {
 
 /// Part of the cache's keys: raise it when a file would be read differently.
-constexpr int parserVersion = 1;
+constexpr int parserVersion = 2;
 
-void importBlock(const MappedFile& file, const Heading& heading, const Plan& plan, const Block& block,
-                 const CacheWriter& entry) {
-    std::vector<CellParser> parsers;
-    parsers.reserve(plan.cells.size());
-    for (const ColumnInfo& column : plan.contents.columns) {
-        parsers.emplace_back(column, block.rows, plan.decimalMark);
+void importFile(const Input& input, const Sidecar& sidecar, const ReadContext& context, CacheWriter& entry) {
+    const auto [inflating, parsing] = input.divide(context.progress);
+    const MappedFilePtr file = inUtf8(input.contents(Input::Keep::No, inflating), context.options.encoding, inflating);
+    const auto size = static_cast<double>(file->bytes().size());
+    for (Section& section : findSections({file->bytes(), input.name()})) {
+        sidecar.describe(section);
+        const Progress part = parsing.part(static_cast<double>(section.start.offset) / size,
+                                           static_cast<double>(section.text.bytes.size()) / size);
+        importSection(*file, section, {context.executor, part, context.options}, entry);
     }
-    Scanner scanner(file.bytes(), block.start, heading.separator, file.name());
-    for (std::size_t row = 0; row < block.rows; ++row) {
-        if (!scanner.next(block.end) || scanner.cells().size() != heading.names.size()) {
-            scanner.failInRow("the file changed while it was being read");
-        }
-        for (std::size_t column = 0; column < parsers.size(); ++column) {
-            parsers[column].parse(row, scanner.cells()[plan.cells[column]]);
-        }
-    }
-    for (std::size_t column = 0; column < parsers.size(); ++column) {
-        const auto firstValue = static_cast<std::uint64_t>(block.firstRow);
-        ColumnWriter writer = entry.column(column, {firstValue, block.textBytesBefore[plan.cells[column]]});
-        writer.append(parsers[column].chunk());
-        writer.flush();
-    }
-    file.release(file.bytes().substr(block.start.offset, block.end - block.start.offset));
 }
 
-LoadedTable importTable(const MappedFile& file, const Sidecar& sidecar, const Digest& key, const Executor& executor,
-                        const Progress& progress) {
-    constexpr double censusShare = 0.4;
-    const Heading heading = readHeading(file);
-    const Census census = takeCensus(file, heading, executor, progress.part(0, censusShare));
-    const Plan plan = planTable(heading, census, sidecar);
-    CacheWriter entry(key, plan.contents);
-    const auto fill = [&](std::size_t block) { importBlock(file, heading, plan, census.blocks[block], entry); };
-    forEachBlock(census.blocks.size(), executor, progress.part(censusShare, 1), fill, [](std::size_t /*block*/) {});
-    file.checkIntact();
-    return entry.commit();
-}
-
-LoadedTable openTable(const MappedFile& file, const Executor& executor, const Progress& progress) {
-    const Sidecar sidecar = readSidecar(file.absolutePath(), file.bytes().size());
-    const Digest key = file.fingerprint().with("csv").with(parserVersion).with(sidecar.digest);
-    std::optional<LoadedTable> loaded = findInCache(key);
-    try {
-        if (!loaded) {
-            loaded = importTable(file, sidecar, key, executor, progress);
-        }
-    } catch (const Error&) {
-        // A file that is cut while it is parsed looks malformed, which would be the wrong thing to say.
-        file.checkIntact();
-        throw;
-    }
-    loaded->table.info.description = sidecar.description;
-    loaded->table.fingerprint = key;
-    return std::move(*loaded);
-}
-
-class CsvReader : public Reader {
+class TextReader : public Reader {
 public:
-    FormatInfo info() const override { return {"CSV", {".csv", ".tsv", ".txt"}}; }
-
-    bool recognises(std::string_view bytes) const override {
-        return bytes.substr(0, 4096).find('\0') == std::string_view::npos;
+    FormatInfo info() const override {
+        return {"Text", {".csv", ".tsv", ".ecsv", ".txt", ".dat", ".tab", ".cat", ".asc"}};
     }
 
-    std::vector<TableEntry> tables(const MappedFilePtr& file) const override {
-        return {{.open = [file](const Executor& executor, const Progress& progress) {
-            return openTable(*file, executor, progress);
-        }}};
+    bool recognises(std::string_view start) const override {
+        return start.substr(0, 4096).find('\0') == std::string_view::npos || !encodingOf(start, "").empty();
+    }
+
+    bool takesOptions() const override { return true; }
+
+    std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {
+        const Sidecar sidecar = readSidecar(*input.file());
+        const Digest key = input.file()
+                               ->fingerprint()
+                               .with("text")
+                               .with(parserVersion)
+                               .with(sidecar.digest)
+                               .with(context.options.text());
+        return asEntries(
+            importOnce(*input.file(), key, [&](CacheWriter& entry) { importFile(input, sidecar, context, entry); }));
     }
 };
 
 } // namespace
 
 std::shared_ptr<const Reader> makeReader() {
-    return std::make_shared<CsvReader>();
+    return std::make_shared<TextReader>();
 }
 
 } // namespace milliard::csv

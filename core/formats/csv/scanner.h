@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/csv/cell_ends.h"
+#include "core/formats/csv/dialect.h"
 
 #include <cstdint>
 #include <span>
@@ -29,30 +30,31 @@ struct Place {
 /// Cuts text into rows of cells. Lines end in LF, CRLF or CR; blank lines and `#` comments are passed over.
 class Scanner {
 public:
-    /// `fileName` is for errors, and must outlive the scanner.
-    Scanner(std::string_view text, Place start, char separator, std::string_view fileName);
+    Scanner(Text text, Place start, const Dialect& dialect);
 
     /// Moves to the next row, if one starts before the offset `limit`. Throws Error for a malformed one.
     bool next(std::size_t limit = std::string_view::npos);
+    /// The same, but keeps the cells of the rows before, and makes sure that this one has `width`.
+    bool append(std::size_t limit, std::size_t width);
+    void forgetCells() { m_cellCount = 0; }
 
-    std::span<const Cell> cells() const { return m_cells; }
+    std::span<const Cell> cells() const { return {m_cells.data(), m_cellCount}; }
     Place rowStart() const { return m_rowStart; }
     /// Where the search for the next row begins.
     Place place() const { return {static_cast<std::size_t>(m_at - m_text.data()), m_line}; }
 
-    /// Without its `#`.
-    std::string_view lastComment() const { return m_lastComment; }
     /// Of the lines passed over, those that held a comment or nothing but separators.
     std::int64_t skippedLines() const { return m_skippedLines; }
 
     [[noreturn]] void failInRow(std::string_view cause) const;
 
 private:
-    [[noreturn]] void failForLongCell() const;
+    bool findRow(std::size_t limit);
+    bool skipComment();
     void scanRow();
-    /// Each takes the start of a cell, and returns where its separator or line end is.
-    const char* scanPlainCell(const char* begin);
-    const char* scanQuotedCell(const char* quote);
+    Cell* makeRoom(const Cell* next, std::size_t firstOfRow);
+    /// Takes the opening quote, and returns where the cell's separator or line end is.
+    const char* scanQuotedCell(const char* quote, Cell& cell, std::size_t number);
     const char* afterPadding(const char* at) const;
     void skipLineEnd();
     bool isPadding(char letter) const { return letter == ' ' || (letter == '\t' && m_separator != '\t'); }
@@ -60,12 +62,14 @@ private:
     std::string_view m_text;
     std::string_view m_fileName;
     char m_separator;
+    bool m_keepsEmptyRows;
     CellEnds m_cellEnds;
     const char* m_at;
     std::int64_t m_line;
     Place m_rowStart;
+    /// Longer than `m_cellCount`, so that adding a cell is a store.
     std::vector<Cell> m_cells;
-    std::string_view m_lastComment;
+    std::size_t m_cellCount = 0;
     std::int64_t m_skippedLines = 0;
 };
 
@@ -73,5 +77,11 @@ private:
 std::size_t lineStartFrom(std::string_view text, std::size_t offset);
 
 std::int64_t countLineEnds(std::string_view text);
+
+/// Cuts off the first line, and returns it without its end.
+std::string_view takeLine(std::string_view& text);
+
+/// Throws an Error with the line unless `text`, which begins at line `firstLine`, is UTF-8.
+void checkUtf8(Text text, std::int64_t firstLine);
 
 } // namespace milliard::csv

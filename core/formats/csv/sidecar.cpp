@@ -65,8 +65,22 @@ QJsonObject objectFrom(const ColumnInfo& column) {
 
 } // namespace
 
-Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes) {
-    const std::filesystem::path path = sidecarPath(csvFile);
+void Sidecar::describe(Section& section) const {
+    if (!warning.empty()) {
+        section.warnings.push_back(warning);
+    }
+    if (columns.empty() || section.dialect) {
+        return;
+    }
+    section.dialect = Dialect{separator};
+    section.table.description = description;
+    for (const ColumnInfo& column : columns) {
+        section.columns.push_back({column, Declared::ByFile});
+    }
+}
+
+Sidecar readSidecar(const MappedFile& csvFile) {
+    const std::filesystem::path path = sidecarPath(csvFile.absolutePath());
     if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
         return {};
     }
@@ -74,12 +88,13 @@ Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes
     const std::string_view json = file.bytes().substr(0, limits::cellBytes);
     const QJsonObject root = QJsonDocument::fromJson({json.data(), static_cast<qsizetype>(json.size())}).object();
     Sidecar sidecar{.digest = Digest().with(json)};
-    if (root[sizeKey].toInteger(-1) != static_cast<qint64>(csvBytes)) {
+    if (root[sizeKey].toInteger(-1) != std::ssize(csvFile.bytes())) {
         sidecar.warning = "the types and units in " + path.filename().string() +
                           " were not used, because it was not written for the file as it is now";
         return sidecar;
     }
     sidecar.description = textAt(root, descriptionKey);
+    sidecar.separator = root["dialect"]["delimiter"] == "\t" ? '\t' : ',';
     const QJsonArray columns = root["tableSchema"]["columns"].toArray();
     for (const auto& column : columns) {
         sidecar.columns.push_back(columnFrom(column.toObject()));
@@ -87,7 +102,8 @@ Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes
     return sidecar;
 }
 
-void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table) {
+void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table,
+                  char separator) {
     QJsonArray columns;
     for (const ColumnInfo& column : table.columns) {
         columns.append(objectFrom(column));
@@ -96,6 +112,7 @@ void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, 
     QJsonObject root{{"@context", "http://www.w3.org/ns/csvw"},
                      {"url", QString::fromLatin1(url)},
                      {sizeKey, static_cast<qint64>(csvBytes)},
+                     {"dialect", QJsonObject{{"delimiter", QString(QLatin1Char(separator))}}},
                      {"tableSchema", QJsonObject{{"columns", columns}}}};
     putText(root, descriptionKey, table.description);
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/base/digest.h"
-#include "core/table/schema.h"
-
-#include <filesystem>
+#include "core/formats/csv/section.h"
+#include "core/table/mapped_file.h"
 
 // A CSV file has no place for types and units, so they go into FILE.csv-metadata.json, in the W3C's vocabulary for
 // tabular data (CSVW). The file itself stays plain for every other program.
@@ -15,12 +13,15 @@ struct Sidecar {
     std::string description;
     /// Says why one that exists was not used.
     std::string warning;
+    char separator = ',';
     Digest digest;
+
+    void describe(Section& section) const;
 };
 
-Sidecar readSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes);
+Sidecar readSidecar(const MappedFile& csvFile);
 
 /// `table` has no array columns.
-void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table);
+void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table, char separator);
 
 } // namespace milliard::csv

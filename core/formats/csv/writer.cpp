@@ -1,157 +1,122 @@
-#include "core/formats/csv/blocks.h"
-#include "core/formats/csv/cell_kind.h"
-#include "core/formats/csv/cell_text.h"
+#include "core/base/text.h"
+#include "core/formats/astropy_yaml.h"
 #include "core/formats/csv/csv.h"
+#include "core/formats/csv/row_text.h"
 #include "core/formats/csv/sidecar.h"
 #include "core/formats/survey.h"
-#include "core/table/value.h"
 
-#include <fmt/compile.h>
-
-#include <array>
-#include <cmath>
+#include <algorithm>
 
 namespace milliard::csv {
 namespace {
 
-constexpr std::size_t cellsPerBlock = 8192;
-constexpr std::size_t pendingBytes = std::size_t{1} << 20;
+/// Some rows, cut into blocks that are each worth a task.
+class RowBlocks {
+public:
+    RowBlocks(std::size_t rows, std::span<const Chunk> chunks) : m_rows(rows) {
+        constexpr std::size_t valuesPerBlock = 8192;
+        std::size_t values = 0;
+        for (const Chunk& chunk : chunks) {
+            values += chunk.size;
+        }
+        m_count = std::min(rows, values / valuesPerBlock + 1);
+    }
 
-/// Appends the value at `index`, which is not marked as null.
-using Appender = void (*)(std::string& text, const Chunk& chunk, std::size_t index, TimeUnit unit);
+    std::size_t count() const { return m_count; }
+    std::size_t firstRow(std::size_t block) const { return block * m_rows / m_count; }
 
-template <class T>
-void appendValue(std::string& text, const Chunk& chunk, std::size_t index, TimeUnit /*unit*/) {
-    const T value = chunk.values<T>()[index];
-    if constexpr (std::is_same_v<T, std::string_view>) {
-        appendTextCell(text, value);
-    } else if (!std::isnan(value)) {
-        std::array<char, 32> room{};
-        const std::string_view digits(room.data(), fmt::format_to(room.data(), FMT_COMPILE("{}"), value));
-        text += digits;
-        // 2.0 and not 2, so that every reader takes the column for floats.
-        if constexpr (std::is_floating_point_v<T>) {
-            if (value == std::trunc(value) && digits.find_first_of("ei") == std::string_view::npos) {
-                text += ".0";
+private:
+    std::size_t m_rows;
+    std::size_t m_count;
+};
+
+std::vector<std::size_t> measureColumns(const RowSource& rows, const RowText& text, const Executor& executor,
+                                        const Progress& progress) {
+    std::vector widths(executor.workers(), std::vector<std::size_t>(text.columns().size()));
+    const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+        const RowBlocks blocks(count, chunks);
+        executor.forEach(blocks.count(), [&](std::size_t block, std::size_t worker) {
+            for (std::size_t row = blocks.firstRow(block); row < blocks.firstRow(block + 1); ++row) {
+                text.measure(chunks, row, widths[worker]);
+            }
+        });
+    };
+    readAllColumns(rows, consume, progress);
+    for (const std::vector<std::size_t>& found : widths) {
+        std::ranges::transform(found, widths[0], widths[0].begin(), std::ranges::max);
+    }
+    return widths[0];
+}
+
+void writeRows(const RowSource& rows, const RowText& text, OutputFile& file, const Executor& executor,
+               const Progress& progress) {
+    std::vector<std::string> texts;
+    std::string pending;
+    const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+        const RowBlocks blocks(count, chunks);
+        texts.resize(blocks.count());
+        executor.forEach(blocks.count(), [&](std::size_t block, std::size_t /*worker*/) {
+            // Moved out, because neighbouring strings share a cache line.
+            std::string lines = std::move(texts[block]);
+            lines.clear();
+            for (std::size_t row = blocks.firstRow(block); row < blocks.firstRow(block + 1); ++row) {
+                text.appendRow(lines, chunks, row);
+            }
+            texts[block] = std::move(lines);
+        });
+        for (const std::string& lines : texts) {
+            if (pending += lines; pending.size() >= std::size_t{1} << 20) {
+                file.append(pending);
+                pending.clear();
             }
         }
+    };
+    readAllColumns(rows, consume, progress);
+    file.append(pending);
+}
+
+std::string ecsvHeader(const TableInfo& table) {
+    std::string header = "# %ECSV 1.0\n# ---\n";
+    const std::string yaml = composeAstropyYaml(table);
+    for (std::string_view rest = yaml; !rest.empty();) {
+        header += fmt::format("# {}\n", takeUntil(rest, '\n'));
     }
+    return header;
 }
 
-void appendBool(std::string& text, const Chunk& chunk, std::size_t index, TimeUnit /*unit*/) {
-    text += chunk.values<std::uint8_t>()[index] != 0 ? "true" : "false";
-}
-
-void appendTime(std::string& text, const Chunk& chunk, std::size_t index, TimeUnit unit) {
-    text += timeText(chunk.values<std::int64_t>()[index], unit);
-}
-
-Appender appenderFor(DataType type) {
-    const Appender plain = visitType(type, []<class T>(T) -> Appender { return appendValue<T>; });
-    return type == DataType::Bool ? appendBool : type == DataType::Time ? appendTime : plain;
-}
-
-/// One cell of every row.
-struct Field {
-    std::size_t column;
-    std::size_t element;
-    std::size_t valuesPerRow;
-    TimeUnit timeUnit;
-    Appender append;
-};
-
-/// The table as the file holds it, with a column such as pos[0] for each element of an array.
-struct FlatTable {
-    TableInfo info;
-    std::vector<Field> fields;
-};
-
-FlatTable flatten(const TableInfo& table) {
-    FlatTable flat{{.description = table.description}};
-    for (std::size_t index = 0; index < table.columns.size(); ++index) {
-        const ColumnInfo& column = table.columns[index];
-        for (std::size_t element = 0; element < column.valuesPerRow(); ++element) {
-            ColumnInfo& scalar = flat.info.columns.emplace_back(column);
-            scalar.name += column.isArray() ? fmt::format("[{}]", element) : "";
-            scalar.shape.clear();
-            flat.fields.push_back({index, element, column.valuesPerRow(), column.timeUnit, appenderFor(column.type)});
-        }
-    }
-    return flat;
-}
-
-std::string headerLine(const std::vector<ColumnInfo>& columns) {
-    std::string line;
-    for (const ColumnInfo& column : columns) {
-        // Quotes tell the reader that this is one name, and not a value or several names between blanks.
-        const bool isAmbiguous = kindOf(column.name, true).isNumber() || std::ranges::count(column.name, ' ') > 0;
-        appendTextCell(line, column.name, isAmbiguous);
-        line += ',';
-    }
-    line.back() = '\n';
-    return line;
-}
-
-void appendRow(std::string& text, const std::vector<Field>& fields, std::span<const Chunk> chunks, std::size_t row) {
-    const std::size_t start = text.size();
-    for (const Field& field : fields) {
-        const Chunk& chunk = chunks[field.column];
-        const std::size_t index = row * field.valuesPerRow + field.element;
-        if (chunk.nulls == nullptr || chunk.nulls[index] == 0) {
-            field.append(text, chunk, index, field.timeUnit);
-        }
-        text += ',';
-    }
-    text.back() = '\n';
-    // A row of nulls would be skipped as a blank line.
-    if (text.size() - start == fields.size()) {
-        text.insert(start, "\"\"");
-    }
-}
-
-class CsvWriter : public Writer {
+class TextWriter : public Writer {
 public:
-    FormatInfo info() const override { return {"CSV", {".csv"}}; }
+    TextWriter(FormatInfo info, Dialect dialect) : m_info(std::move(info)), m_dialect(std::move(dialect)) {}
+
+    FormatInfo info() const override { return m_info; }
 
     void write(const RowSource& rows, OutputFile& file, const Executor& executor,
                const Progress& progress) const override {
-        const FlatTable flat = flatten(rows.info());
-        const std::size_t blockRows = std::max<std::size_t>(cellsPerBlock / flat.fields.size(), 1);
-        std::vector<std::string> texts(blocksPerWave(executor));
-        std::string pending = headerLine(flat.info.columns);
-
-        const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
-            const auto format = [&](std::size_t block) {
-                // Moved out, because neighbouring strings share a cache line.
-                std::string text = std::move(texts[block % texts.size()]);
-                text.clear();
-                for (std::size_t row = block * blockRows; row < std::min((block + 1) * blockRows, count); ++row) {
-                    appendRow(text, flat.fields, chunks, row);
-                }
-                texts[block % texts.size()] = std::move(text);
-            };
-            const auto collect = [&](std::size_t block) {
-                pending += texts[block % texts.size()];
-                if (pending.size() >= pendingBytes) {
-                    file.append(pending);
-                    pending.clear();
-                }
-            };
-            forEachBlock((count + blockRows - 1) / blockRows, executor, Progress(progress.stopToken()), format,
-                         collect);
-        };
-        readAllColumns(rows, consume, progress);
-        file.append(pending);
-        if (!file.path().empty()) {
-            writeSidecar(file.destination(), file.appendedBytes(), flat.info);
+        RowText text(rows.info(), m_dialect);
+        const bool isAligned = m_dialect.separator == ' ';
+        if (isAligned) {
+            text.alignTo(measureColumns(rows, text, executor, progress.part(0, 0.5)));
+        }
+        file.append((m_dialect.isEcsv ? ecsvHeader(rows.info()) : "") + text.names());
+        writeRows(rows, text, file, executor, progress.part(isAligned ? 0.5 : 0, 1));
+        if (!file.path().empty() && !isAligned && !m_dialect.isEcsv) {
+            writeSidecar(file.destination(), file.appendedBytes(),
+                         {.columns = text.columns(), .description = rows.info().description}, m_dialect.separator);
         }
     }
+
+private:
+    FormatInfo m_info;
+    Dialect m_dialect;
 };
 
 } // namespace
 
-std::shared_ptr<const Writer> makeWriter() {
-    return std::make_shared<CsvWriter>();
+std::vector<std::shared_ptr<const Writer>> makeWriters() {
+    return {std::make_shared<TextWriter>(FormatInfo{"CSV", {".csv"}}, Dialect{','}),
+            std::make_shared<TextWriter>(FormatInfo{"TSV", {".tsv"}}, Dialect{'\t'}),
+            std::make_shared<TextWriter>(FormatInfo{"ECSV", {".ecsv"}}, Dialect{',', true}),
+            std::make_shared<TextWriter>(FormatInfo{"Aligned text", {".txt"}}, Dialect{' '})};
 }
 
 } // namespace milliard::csv

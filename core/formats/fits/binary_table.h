@@ -1,12 +1,27 @@
 #pragma once
 
-#include "core/formats/fits/header.h"
+#include "core/formats/fits/fields.h"
 #include "core/table/mapped_file.h"
-#include "core/table/table.h"
 
 namespace milliard::fits {
 
-/// Maps the BINTABLE whose data begin at `dataStart`, be it row by row or colfits.
+/// Where a table's cells lie.
+struct Storage {
+    MappedFilePtr file;
+    std::uint64_t start = 0;
+    std::int64_t rows = 0;
+    std::uint64_t heapStart = 0;
+};
+
+Table mapFields(const Storage& storage, const Header& header, const std::vector<Field>& fields);
+
+/// Of the BINTABLE whose data begin at `dataStart`, as its header gives it.
+Storage storageOf(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart);
+
+/// Maps that BINTABLE, be it row by row or colfits.
 Table mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart);
+
+/// Maps an image of one axis as a column.
+Table mapImageRow(const MappedFilePtr& file, Header header, std::uint64_t dataStart);
 
 } // namespace milliard::fits

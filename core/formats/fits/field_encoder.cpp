@@ -23,16 +23,11 @@ std::int64_t asStoredInteger(std::uint64_t bits, std::size_t bytes) {
     return bytes == 1 ? static_cast<std::int64_t>(bits) : static_cast<std::int64_t>(bits << unusedBits) >> unusedBits;
 }
 
-template <class Bits>
-void storeBigEndian(char* to, Bits bits) {
-    bits = byteSwapped(bits);
-    std::memcpy(to, &bits, sizeof bits);
-}
-
 } // namespace
 
-FieldEncoder::FieldEncoder(const ColumnInfo& column, const ColumnSurvey& survey)
-    : m_shape(column.shape), m_valuesPerRow(column.valuesPerRow()) {
+FieldEncoder::FieldEncoder(const ColumnInfo& column, const ColumnSurvey& survey,
+                           std::optional<std::int64_t> colfitsRows)
+    : m_shape(column.shape), m_valuesPerRow(column.valuesPerRow()), m_colfitsRows(colfitsRows) {
     if (column.type == DataType::String) {
         m_letter = 'A';
         m_valueBytes = std::max<std::size_t>(survey.longestText, 1);
@@ -60,7 +55,8 @@ void FieldEncoder::chooseNumberForm(const ColumnInfo& column, const ColumnSurvey
 }
 
 std::string FieldEncoder::form() const {
-    const std::size_t repeat = m_letter == 'A' ? bytes() : m_valuesPerRow;
+    const std::size_t repeat =
+        (m_letter == 'A' ? bytes() : m_valuesPerRow) * static_cast<std::size_t>(m_colfitsRows.value_or(1));
     return repeat == 1 ? std::string(1, m_letter) : fmt::format("{}{}", repeat, m_letter);
 }
 
@@ -68,6 +64,10 @@ std::string FieldEncoder::dimensions() const {
     std::vector<std::int64_t> axes(m_shape.rbegin(), m_shape.rend());
     if (m_letter == 'A') {
         axes.insert(axes.begin(), static_cast<std::int64_t>(m_valueBytes));
+    }
+    if (m_colfitsRows) {
+        axes.resize(std::max<std::size_t>(axes.size(), 1), 1);
+        axes.push_back(*m_colfitsRows);
     }
     return axes.size() < 2 ? "" : fmt::format("({})", fmt::join(axes, ","));
 }
@@ -103,7 +103,7 @@ void FieldEncoder::encode(const Chunk& chunk, RowRange rows, char* to, std::size
                 std::fill(cell + (isNull ? 0 : text.copy(cell, width)), cell + width, '\0');
             });
         } else if constexpr (std::is_floating_point_v<T>) {
-            each(type, [](char* cell, T value, bool) { storeBigEndian(cell, std::bit_cast<BitsOf<T>>(value)); });
+            each(type, [](char* cell, T value, bool) { storeBigEndian(cell, value); });
         } else {
             const std::size_t width = m_valueBytes;
             const std::uint64_t flip = m_zero != 0 ? signBit(width) : 0;

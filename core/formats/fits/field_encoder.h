@@ -8,7 +8,8 @@ namespace milliard::fits {
 /// Chooses how one column is stored in a binary table's rows, and stores it.
 class FieldEncoder {
 public:
-    FieldEncoder(const ColumnInfo& column, const ColumnSurvey& survey);
+    /// With `colfitsRows`, one cell holds that many rows.
+    FieldEncoder(const ColumnInfo& column, const ColumnSurvey& survey, std::optional<std::int64_t> colfitsRows);
 
     /// The values of TFORM, TDIM, TZERO and TNULL. The last three may be absent.
     std::string form() const;
@@ -29,6 +30,7 @@ private:
 
     std::vector<std::int64_t> m_shape;
     std::size_t m_valuesPerRow;
+    std::optional<std::int64_t> m_colfitsRows;
     std::size_t m_valueBytes = 1;
     char m_letter = 'L';
     double m_zero = 0;

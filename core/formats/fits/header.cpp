@@ -6,19 +6,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace milliard::fits {
 namespace {
-
-template <class T>
-std::optional<T> parsed(std::string_view text) {
-    text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    T value{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 /// The string value of card `number`, whose keyword is `key`.
 std::string stringValue(const File& file, int number, const char* key, int& status) {
@@ -58,13 +48,32 @@ Header::Header(const File& file, std::string context) : m_context(std::move(cont
     }
 }
 
+std::string Header::key(std::string_view stem, int number) const {
+    const bool isExtended = number >= std::int64_t{mostColumns} && m_places.contains("XT_ICOL");
+    return fmt::format("{}{}{}", isExtended ? "XT " : "", stem, number);
+}
+
+void Header::alias(const std::string& key, const std::string& meant) {
+    if (const auto place = m_places.find(meant); place != m_places.end()) {
+        m_places[key] = place->second;
+    }
+}
+
+std::uint64_t Header::size(const std::string& key) const {
+    const std::int64_t value = integer(key).value_or(-1);
+    if (value < 0) {
+        fail("{}: {} is '{}', which is not a size", m_context, key, text(key));
+    }
+    return static_cast<std::uint64_t>(value);
+}
+
 std::string Header::text(const std::string& key) const {
     const auto place = m_places.find(key);
     return place != m_places.end() ? m_entries[place->second].value : "";
 }
 
 std::optional<std::int64_t> Header::integer(const std::string& key) const {
-    return parsed<std::int64_t>(text(key));
+    return numberIn<std::int64_t>(text(key));
 }
 
 double Header::number(const std::string& key, double fallback) const {
@@ -73,7 +82,7 @@ double Header::number(const std::string& key, double fallback) const {
         return fallback;
     }
     std::ranges::replace(digits, 'd', 'e');
-    const std::optional<double> value = parsed<double>(digits);
+    const std::optional<double> value = numberIn<double>(digits);
     if (!value) {
         fail("{}: {} is '{}', which is not a number", m_context, key, text(key));
     }

@@ -1,83 +1,131 @@
 #include "core/formats/fits/binary_table.h"
+#include "core/formats/fits/decoded_tables.h"
 #include "core/formats/fits/fits.h"
+#include "core/formats/fits/hdus.h"
+#include "core/formats/votable/votable.h"
 
 #include <algorithm>
+#include <set>
 
 namespace milliard::fits {
 namespace {
 
-/// The table in the current HDU, if it holds one.
-std::optional<TableEntry> tableIn(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart) {
-    const std::string extension = header.text("XTENSION");
-    const std::string name = header.text("EXTNAME");
-    if (extension == "TABLE") {
-        return TableEntry{.name = name, .unsupportedKind = "an ASCII FITS table"};
-    }
-    if ((extension != "BINTABLE" && extension != "A3DTABLE") || header.text("ZIMAGE") == "T") {
-        return std::nullopt;
-    }
-    if (header.text("ZTABLE") == "T") {
-        return TableEntry{.name = name, .unsupportedKind = "a tile-compressed FITS table"};
-    }
-    return TableEntry{name, [file, header, dataStart](const Executor& /*executor*/, const Progress& /*progress*/) {
-                          return LoadedTable{mapBinaryTable(file, header, dataStart)};
-                      }};
+/// Part of the cache's keys: raise it when a table would be decoded differently.
+constexpr int decoderVersion = 1;
+
+bool isTable(const Hdu& hdu) {
+    const std::string extension = hdu.header.text("XTENSION");
+    return (extension == "TABLE" || extension == "BINTABLE" || extension == "A3DTABLE") &&
+           hdu.header.text("ZIMAGE") != "T";
 }
 
-/// CFITSIO allocates by TFIELDS, which is an extension's eighth card, without checking it.
-void checkColumnCount(std::string_view extension, const std::string& context) {
-    constexpr std::size_t cardBytes = 80;
-    const std::string card(extension.substr(std::min(7 * cardBytes, extension.size()), cardBytes));
-    const double count = card.starts_with("TFIELDS") ? std::strtod(card.c_str() + card.find('=') + 1, nullptr) : 0;
-    if (count < 0 || count > mostColumns) {
-        fail("{}: TFIELDS is {}, and a FITS table has 0 to {} columns", context, count, mostColumns);
+bool isImageRow(const Hdu& hdu) {
+    return hdu.header.integer("NAXIS") == 1 && !hdu.header.text("EXTNAME").empty() && hdu.header.text("VOTMETA") != "T";
+}
+
+LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& whose, const Executor& executor,
+                    const Progress& progress) {
+    const Digest key = whose.with("fits").with(decoderVersion).with(hdu.dataStart);
+    if (!isTable(hdu)) {
+        return {mapImageRow(file, hdu.header, hdu.dataStart)};
+    }
+    if (hdu.header.text("XTENSION") == "TABLE") {
+        return openAsciiTable(file, hdu.header, hdu.dataStart, key, progress);
+    }
+    if (hdu.header.text("ZTABLE") == "T") {
+        return {openTiledTable(file, hdu.header, hdu.dataStart, key, executor, progress)};
+    }
+    return {mapBinaryTable(file, hdu.header, hdu.dataStart)};
+}
+
+/// Whether each HDU holds one column of one table: they have the same length, and different names.
+bool areOneTable(const std::vector<Hdu>& hdus) {
+    const auto lengthOf = [](const Hdu& hdu) {
+        return hdu.header.integer(!isTable(hdu) ? "NAXIS1" : hdu.header.text("ZTABLE") == "T" ? "ZNAXIS2" : "NAXIS2");
+    };
+    std::set<std::string> names;
+    return hdus.size() > 1 && std::ranges::all_of(hdus, [&](const Hdu& hdu) {
+               return hdu.header.integer("TFIELDS").value_or(1) == 1 && lengthOf(hdu) == lengthOf(hdus.front()) &&
+                      names.insert(hdu.header.text(isTable(hdu) ? "TTYPE1" : "EXTNAME")).second;
+           });
+}
+
+TableEntry sideBySide(std::vector<TableEntry> entries) {
+    return {.open = [entries = std::move(entries)](const Executor& executor, const Progress& progress) {
+        LoadedTable whole = entries.front().open(executor, progress);
+        std::vector checks{whole.table.checkIntact};
+        for (const TableEntry& entry : std::span(entries).subspan(1)) {
+            LoadedTable part = entry.open(executor, progress);
+            ColumnInfo& column = whole.table.info.columns.emplace_back(part.table.info.columns.at(0));
+            if (part.table.info.rows != whole.table.info.rows) {
+                column.unreadableBecause =
+                    fmt::format("it has {} rows, and the table {}", part.table.info.rows, whole.table.info.rows);
+            }
+            whole.table.columns.push_back(column.isReadable() ? part.table.columns[0] : nullptr);
+            std::ranges::move(part.warnings, std::back_inserter(whole.warnings));
+            checks.push_back(part.table.checkIntact);
+        }
+        whole.table.checkIntact = allOf(std::move(checks));
+        return whole;
+    }};
+}
+
+/// fits-plus: the primary HDU is a VOTable without data, whose tables describe the extensions in order.
+void addVotableLabels(std::vector<TableEntry>& entries, const MappedFile& file, const Hdu& primary) {
+    std::vector<TableInfo> described;
+    std::string warning;
+    try {
+        described =
+            votable::describeTables(withoutPadding(file.slice(primary.dataStart, primary.header.size("NAXIS1"))));
+    } catch (const Error& error) {
+        warning = fmt::format("the metadata in its primary HDU are not used: {}", error.what());
+    }
+    described.resize(entries.size());
+    for (std::size_t place = 0; place < entries.size(); ++place) {
+        entries[place].open = [open = entries[place].open, labels = described[place],
+                               warning](const Executor& executor, const Progress& progress) {
+            LoadedTable loaded = open(executor, progress);
+            std::vector<ColumnInfo>& columns = loaded.table.info.columns;
+            if (columns.size() == labels.columns.size()) {
+                for (std::size_t index = 0; index < columns.size(); ++index) {
+                    columns[index].name = labels.columns[index].name;
+                }
+                adoptLabels(loaded.table.info, labels);
+            } else if (!warning.empty()) {
+                loaded.warnings.push_back(warning);
+            }
+            return loaded;
+        };
     }
 }
 
 class FitsReader : public Reader {
 public:
-    FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts", ".colfits"}}; }
+    FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts", ".colfits", ".fz", ".evt"}}; }
 
-    bool recognises(std::string_view bytes) const override { return bytes.starts_with("SIMPLE  ="); }
+    bool recognises(std::string_view start) const override { return start.starts_with("SIMPLE  ="); }
 
-    std::vector<TableEntry> tables(const MappedFilePtr& file) const override {
-        int status = 0;
-        fitsfile* opened = nullptr;
-        // The diskfile call takes a name literally, where the others would run what is in its brackets.
-        fits_open_diskfile(&opened, file->absolutePath().c_str(), READONLY, &status);
-        const File fits(opened);
-        check(status, "cannot read " + file->name());
-
-        std::vector<TableEntry> entries;
-        std::string_view rest = file->bytes();
-        for (int hdu = 0; hdu == 0 || rest.starts_with("XTENSION"); ++hdu) {
-            const std::string context = fmt::format("cannot read HDU {} of {}", hdu, file->name());
-            checkColumnCount(rest, context);
-            LONGLONG dataStart = 0;
-            LONGLONG dataEnd = 0;
-            fits_movabs_hdu(fits.get(), hdu + 1, nullptr, &status);
-            fits_get_hduaddrll(fits.get(), nullptr, &dataStart, &dataEnd, &status);
-            check(status, context);
-            if (dataEnd < dataStart) {
-                fail("{}: its header gives an impossible size", context);
-            }
-            const Header header(fits, context);
-            // Some programs do not pad the last block, or overstate the heap, which is not read.
-            const LONGLONG heapBytes = std::clamp<LONGLONG>(header.integer("PCOUNT").value_or(0), 0, dataEnd);
-            if (dataEnd > dataStart && dataEnd - heapBytes - std::ssize(file->bytes()) >= LONGLONG{blockBytes}) {
-                fail("{}: the file is truncated: it has {} bytes, and this HDU ends at byte {}", context,
-                     file->bytes().size(), dataEnd);
-            }
-
-            if (auto entry = tableIn(file, header, dataStart)) {
-                entries.push_back(std::move(*entry));
-            }
-            rest = file->bytes().substr(std::min(static_cast<std::size_t>(dataEnd), file->bytes().size()));
-        }
-        if (entries.empty()) {
+    std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {
+        const MappedFilePtr file = input.contents(Input::Keep::InCache, context.progress);
+        std::vector<Hdu> hdus = readHdus(*file);
+        const Hdu primary = hdus.front();
+        const bool hasTables = std::ranges::any_of(hdus, isTable);
+        std::erase_if(hdus, std::not_fn(hasTables ? isTable : isImageRow));
+        const bool isOneTable = areOneTable(hdus);
+        if (!hasTables && !isOneTable) {
             fail("{} is a FITS file that holds no table, only images or headers", file->name());
         }
-        return entries;
+
+        std::vector<TableEntry> entries;
+        entries.reserve(hdus.size());
+        for (const Hdu& hdu : hdus) {
+            entries.push_back(
+                {hdu.header.text("EXTNAME"), std::bind_front(openHdu, file, hdu, input.file()->fingerprint())});
+        }
+        if (primary.header.text("VOTMETA") == "T") {
+            addVotableLabels(entries, *file, primary);
+        }
+        return isOneTable ? std::vector{sideBySide(std::move(entries))} : entries;
     }
 };
 

@@ -26,21 +26,23 @@ public:
     }
 
     /// The empty primary HDU, and the header of the table.
-    std::string compose(const TableInfo& table, const std::vector<FieldEncoder>& fields) {
+    std::string compose(const TableInfo& table, const std::vector<FieldEncoder>& fields, bool isColfits) {
         fits_create_img(m_file.get(), BYTE_IMG, 0, nullptr, &m_status);
         const std::string primary = currentHeader();
 
         createEmptyTable(fields);
         putText("EXTNAME", table.name);
         putText("DESCRIP", table.description);
+        putText("SRCTABLE", table.origin.source);
+        putText("SELECTED", table.origin.selection);
         for (std::size_t index = 0; index < fields.size(); ++index) {
             describeColumn(index + 1, table.columns[index], fields[index]);
         }
-        if (table.rows == 1) {
+        if (table.rows == 1 && !isColfits) {
             fits_write_key_log(m_file.get(), "COLFITS", 0, "one row, and not a column in each cell", &m_status);
         }
         // The row count is set only for a moment, or CFITSIO would make room for the rows in memory.
-        fits_modify_key_lng(m_file.get(), "NAXIS2", table.rows, "&", &m_status);
+        fits_modify_key_lng(m_file.get(), "NAXIS2", isColfits ? 1 : table.rows, "&", &m_status);
         const std::string extension = currentHeader();
         fits_modify_key_lng(m_file.get(), "NAXIS2", 0, "&", &m_status);
         return primary + extension;
@@ -125,9 +127,41 @@ void writeRows(const RowSource& rows, const std::vector<FieldEncoder>& fields, F
     cursor.flush();
 }
 
+/// Each column follows the one before, from `offset` on.
+void writeColumns(const RowSource& rows, const std::vector<FieldEncoder>& fields, const OutputFile& file,
+                  std::uint64_t offset, const Progress& progress) {
+    std::vector<FileCursor> cursors;
+    for (const FieldEncoder& field : fields) {
+        cursors.emplace_back(file, offset, std::min(128 * sliceBytes / fields.size(), 4 * sliceBytes));
+        offset += static_cast<std::uint64_t>(rows.info().rows) * field.bytes();
+    }
+    std::string slice;
+    const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            const std::size_t cellBytes = fields[index].bytes();
+            const std::size_t sliceRows = std::max<std::size_t>(sliceBytes / cellBytes, 1);
+            for (std::size_t first = 0; first < count; first += sliceRows) {
+                const RowRange range{static_cast<std::int64_t>(first), std::min(sliceRows, count - first)};
+                slice.resize(range.count * cellBytes);
+                fields[index].encode(chunks[index], range, slice.data(), cellBytes);
+                cursors[index].put(slice.data(), slice.size());
+            }
+        }
+    };
+    readAllColumns(rows, consume, progress);
+    std::ranges::for_each(cursors, &FileCursor::flush);
+}
+
 class FitsWriter : public Writer {
 public:
-    FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts"}}; }
+    enum class Order : bool { ByRows, ByColumns };
+
+    explicit FitsWriter(Order order) : m_order(order) {}
+
+    FormatInfo info() const override {
+        return m_order == Order::ByRows ? FormatInfo{"FITS", {".fits", ".fit", ".fts"}}
+                                        : FormatInfo{"colfits", {".colfits"}};
+    }
 
     void write(const RowSource& rows, OutputFile& file, const Executor& /*executor*/,
                const Progress& progress) const override {
@@ -137,24 +171,38 @@ public:
             fail("{}: a FITS table holds {} columns, and this one has {}", context, mostColumns, table.columns.size());
         }
         const Survey survey = surveyColumns(rows, progress);
+        // TDIM cannot say that there are no rows.
+        const bool isColfits = m_order == Order::ByColumns && table.rows > 0;
+        const auto colfitsRows = isColfits ? std::optional(table.rows) : std::nullopt;
         std::vector<FieldEncoder> fields;
         std::size_t rowBytes = 0;
         for (std::size_t index = 0; index < table.columns.size(); ++index) {
-            rowBytes += fields.emplace_back(table.columns[index], survey.columns[index]).bytes();
+            rowBytes += fields.emplace_back(table.columns[index], survey.columns[index], colfitsRows).bytes();
         }
 
-        const std::string headers = HeaderComposer(context).compose(table, fields);
+        const std::string headers = HeaderComposer(context).compose(table, fields, isColfits);
         const std::uint64_t dataBytes = static_cast<std::uint64_t>(table.rows) * rowBytes;
         file.reserve(headers.size() + dataBytes + paddingAfter(dataBytes));
         file.append(headers);
-        writeRows(rows, fields, FileCursor(file, headers.size(), 8 * sliceBytes), rowBytes, survey.remaining);
+        if (isColfits) {
+            writeColumns(rows, fields, file, headers.size(), survey.remaining);
+        } else {
+            writeRows(rows, fields, FileCursor(file, headers.size(), 8 * sliceBytes), rowBytes, survey.remaining);
+        }
     }
+
+private:
+    Order m_order;
 };
 
 } // namespace
 
 std::shared_ptr<const Writer> makeWriter() {
-    return std::make_shared<FitsWriter>();
+    return std::make_shared<FitsWriter>(FitsWriter::Order::ByRows);
+}
+
+std::shared_ptr<const Writer> makeColfitsWriter() {
+    return std::make_shared<FitsWriter>(FitsWriter::Order::ByColumns);
 }
 
 } // namespace milliard::fits

@@ -2,6 +2,7 @@
 
 #include "core/formats/numpy_time.h"
 #include "core/table/decoded_columns.h"
+#include "core/table/value.h"
 
 namespace milliard::hdf5 {
 namespace {
@@ -29,7 +30,9 @@ ColumnPlan labelled(ColumnPlan plan, const Handle& object, const std::string& na
 /// Numbers, HDF5's own strings, or the int64 that numpy's times and durations are stored as.
 ColumnPlan plainValues(const Dataset& data) {
     ColumnPlan plan{data.info(), data.rows()};
-    const std::string numpyType = textAttribute(data.handle(), "dtype");
+    // The second is pandas's, whose times were all nanoseconds before it began to say so.
+    std::string numpyType = textAttribute(data.handle(), "dtype") + textAttribute(data.handle(), "value_type");
+    numpyType += numpyType == "datetime64" || numpyType == "timedelta64" ? "[ns]" : "";
     constexpr std::string_view durationPrefix = "timedelta64[";
     const bool isDuration = numpyType.starts_with(durationPrefix) && numpyType.ends_with(']');
     const std::optional<TimeUnit> timeUnit = timeUnitOfNumpyType(numpyType);
@@ -42,9 +45,14 @@ ColumnPlan plainValues(const Dataset& data) {
     } else if (numpyType.starts_with("datetime64") || numpyType == "utf32") {
         return unreadable(plan, fmt::format("its type is {}", numpyType));
     }
+    if (plan.info.isRagged) {
+        plan.info.type = data.info().type;
+        plan.openRagged = std::bind_front(&Dataset::open, data, plan.info.type);
+        return plan;
+    }
     plan.info.mayHoldNulls = plan.info.mayHoldNulls || countsTicks;
     plan.open = [data, type = plan.info.type, countsTicks](Opening& opening) {
-        const ColumnPtr values = data.open(type, opening);
+        const ColumnPtr values = data.open(type, opening).column;
         return countsTicks ? withNullMarker(values, notATime) : values;
     };
     return plan;
@@ -65,7 +73,7 @@ ColumnPlan joinedText(const Dataset& text, const Dataset& bounds) {
     }
     plan.open = [text, bounds](Opening& opening) {
         return mappedJoinedText(opening.file, *text.offset(), static_cast<std::uint64_t>(text.rows()),
-                                bounds.open(bounds.info().type, opening));
+                                bounds.open(bounds.info().type, opening).column);
     };
     return plan;
 }
@@ -77,7 +85,7 @@ ColumnPlan withMask(ColumnPlan plan, const Dataset& mask) {
     }
     plan.info.mayHoldNulls = true;
     plan.open = [values = plan.open, mask](Opening& opening) {
-        return masked(values(opening), mask.open(DataType::Bool, opening));
+        return masked(values(opening), mask.open(DataType::Bool, opening).column);
     };
     return plan;
 }
@@ -99,6 +107,9 @@ ColumnPlan storedValues(const Handle& group) {
         return unreadable({}, "it has no dataset named 'data'");
     }
     const Dataset data(group, "data");
+    if (data.isCompound() || data.info().isRagged) {
+        return unreadable({}, "its data are not numbers or strings");
+    }
     ColumnPlan plan = hasDataset(members, "indices") ? joinedText(data, Dataset(group, "indices")) : plainValues(data);
     if (plan.info.isReadable() && hasDataset(members, "mask")) {
         return withMask(plan, Dataset(group, "mask"));
@@ -132,6 +143,21 @@ ColumnPlan categories(const Handle& group, const std::string& name) {
 
 ColumnPlan datasetColumn(const Dataset& dataset, const std::string& name) {
     return labelled(plainValues(dataset), dataset.handle(), name);
+}
+
+std::vector<std::string> textsOf(const Dataset& list, Opening& opening) {
+    constexpr std::int64_t longest = 1'000'000;
+    if (!list.info().isReadable() || list.info().isArray() || list.rows() > longest) {
+        return {};
+    }
+    ChunkBuffer buffer;
+    const ColumnPtr column = list.open(list.info().type, opening).column;
+    const Chunk values = column->read({0, static_cast<std::size_t>(list.rows())}, buffer);
+    std::vector<std::string> texts(values.size);
+    for (std::size_t index = 0; index < values.size; ++index) {
+        texts[index] = values.isNull(index) ? "" : toText(valueAt(values, index));
+    }
+    return texts;
 }
 
 ColumnPlan vaexColumn(const Handle& group, const std::string& name) {

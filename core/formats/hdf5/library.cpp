@@ -1,6 +1,9 @@
 #include "core/formats/hdf5/library.h"
 
+#include "core/base/limits.h"
 #include "core/table/mapped_columns.h"
+
+#include <QScopeGuard>
 
 #include <algorithm>
 #include <charconv>
@@ -19,14 +22,29 @@ herr_t collectName(hid_t /*owner*/, const char* name, const Details* details, vo
     return 0;
 }
 
-/// The attribute, if it exists and is a single value of that class.
-std::optional<Handle> scalarAttribute(const Handle& object, const std::string& name, H5T_class_t wanted) {
+std::recursive_mutex& libraryMutex() {
+    static std::recursive_mutex mutex;
+    return mutex;
+}
+
+struct Attribute {
+    Handle handle;
+    Handle type;
+    std::size_t count;
+};
+
+/// If it exists, and has values of one of those classes.
+std::optional<Attribute> findAttribute(const Handle& object, const std::string& name,
+                                       std::initializer_list<H5T_class_t> classes) {
     if (check(H5Aexists(object, name.c_str())) == 0) {
         return std::nullopt;
     }
-    const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
-    const bool fits = H5Tget_class(Handle(H5Aget_type(attribute))) == wanted &&
-                      H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) == 1;
+    const Handle handle(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+    const Attribute attribute{
+        handle, Handle(H5Aget_type(handle)),
+        static_cast<std::size_t>(check(H5Sget_simple_extent_npoints(Handle(H5Aget_space(handle)))))};
+    const bool fits = attribute.count > 0 && attribute.count * H5Tget_size(attribute.type) <= limits::headerBytes &&
+                      std::ranges::count(classes, H5Tget_class(attribute.type)) > 0;
     return fits ? std::optional(attribute) : std::nullopt;
 }
 
@@ -49,9 +67,14 @@ std::string plainCause(const H5E_error2_t& error) {
 
 } // namespace
 
+void withoutLibrary(const std::function<void()>& work) {
+    libraryMutex().unlock();
+    const auto relock = qScopeGuard([] { libraryMutex().lock(); });
+    work();
+}
+
 std::unique_lock<std::recursive_mutex> lockLibrary() {
-    static std::recursive_mutex mutex;
-    std::unique_lock lock(mutex);
+    std::unique_lock lock(libraryMutex());
     // The library's exit handler crashes on a file that it could not close, as after a full disk.
     H5dont_atexit();
     // A thread-safe build keeps this setting for each thread.
@@ -127,31 +150,48 @@ std::vector<std::string> attributeNames(const Handle& object) {
     return names;
 }
 
+std::vector<std::string> textsAttribute(const Handle& object, const std::string& name) {
+    const std::optional<Attribute> attribute = findAttribute(object, name, {H5T_STRING});
+    std::vector<std::string> texts;
+    if (attribute && check(H5Tis_variable_str(attribute->type)) == 0) {
+        const std::size_t width = H5Tget_size(attribute->type);
+        std::string padded(attribute->count * width, '\0');
+        check(H5Aread(attribute->handle, attribute->type, padded.data()));
+        for (std::size_t index = 0; index < attribute->count; ++index) {
+            texts.emplace_back(withoutPadding({&padded[index * width], width}));
+        }
+    } else if (attribute) {
+        std::vector<char*> allocated(attribute->count);
+        check(H5Aread(attribute->handle, attribute->type, static_cast<void*>(allocated.data())));
+        for (char* text : allocated) {
+            texts.emplace_back(text != nullptr ? text : "");
+            H5free_memory(text);
+        }
+    }
+    return texts;
+}
+
 std::string textAttribute(const Handle& object, const std::string& name) {
-    const std::optional<Handle> attribute = scalarAttribute(object, name, H5T_STRING);
-    if (!attribute) {
-        return {};
+    const std::vector<std::string> texts = textsAttribute(object, name);
+    return texts.size() == 1 ? texts.front() : "";
+}
+
+std::vector<double> numbersAttribute(const Handle& object, const std::string& name) {
+    const std::optional<Attribute> attribute = findAttribute(object, name, {H5T_INTEGER, H5T_FLOAT});
+    std::vector<double> numbers(attribute ? attribute->count : 0);
+    if (attribute) {
+        check(H5Aread(attribute->handle, H5T_NATIVE_DOUBLE, numbers.data()));
     }
-    const Handle type(H5Aget_type(*attribute));
-    if (check(H5Tis_variable_str(type)) == 0) {
-        std::string padded(H5Tget_size(type), '\0');
-        check(H5Aread(*attribute, type, padded.data()));
-        return std::string(withoutPadding(padded));
-    }
-    char* allocated = nullptr;
-    check(H5Aread(*attribute, type, static_cast<void*>(&allocated)));
-    std::string text = allocated != nullptr ? allocated : "";
-    H5free_memory(allocated);
-    return text;
+    return numbers;
 }
 
 std::optional<std::int64_t> integerAttribute(const Handle& object, const std::string& name) {
-    const std::optional<Handle> attribute = scalarAttribute(object, name, H5T_INTEGER);
-    if (!attribute) {
+    const std::optional<Attribute> attribute = findAttribute(object, name, {H5T_INTEGER});
+    if (!attribute || attribute->count != 1) {
         return std::nullopt;
     }
     std::int64_t number = 0;
-    check(H5Aread(*attribute, H5T_NATIVE_INT64, &number));
+    check(H5Aread(attribute->handle, H5T_NATIVE_INT64, &number));
     return number;
 }
 

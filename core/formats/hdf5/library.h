@@ -4,6 +4,7 @@
 
 #include <hdf5.h>
 
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -34,6 +35,9 @@ auto withLibrary(const std::string& context, Work work) {
         fail("{}: {}", context, error.what());
     }
 }
+
+/// From within withLibrary(): lets other threads use the library while `work` runs.
+void withoutLibrary(const std::function<void()>& work);
 
 [[noreturn]] void throwLibraryError();
 
@@ -81,6 +85,10 @@ std::vector<std::string> attributeNames(const Handle& object);
 /// Empty unless the attribute exists and is one string.
 std::string textAttribute(const Handle& object, const std::string& name);
 std::optional<std::int64_t> integerAttribute(const Handle& object, const std::string& name);
+
+/// Empty unless the attribute exists and holds such values, of which it may have any number.
+std::vector<std::string> textsAttribute(const Handle& object, const std::string& name);
+std::vector<double> numbersAttribute(const Handle& object, const std::string& name);
 
 /// Writes nothing for empty text.
 void writeAttribute(const Handle& object, const char* name, const std::string& text);

@@ -89,6 +89,8 @@ std::vector<ColumnPlaces> createTable(const Handle& file, const TableInfo& table
     writeAttribute(tableGroup, "type", "table");
     writeAttribute(tableGroup, "milliard_format", formatVersion);
     writeAttribute(tableGroup, "description", table.description);
+    writeAttribute(tableGroup, "source", table.origin.source);
+    writeAttribute(tableGroup, "selection", table.origin.selection);
 
     const Handle columnGroup = createGroup(tableGroup, "columns");
     const std::vector<std::string> names = groupNames(table.columns);

@@ -43,8 +43,8 @@ private:
 /// Fills all the datasets of one column.
 class ColumnFiller {
 public:
-    ColumnFiller(const OutputFile& file, const ColumnPlaces& places, DataType type, std::size_t bufferBytes)
-        : m_values(file, places.extents, type, {}, bufferBytes), m_paddedWidth(places.paddedWidth) {
+    ColumnFiller(const OutputFile& file, const ColumnPlaces& places, std::size_t bufferBytes)
+        : m_values(file, places.extents, bufferBytes), m_paddedWidth(places.paddedWidth) {
         if (places.bitmap) {
             m_bitmap.emplace(FileCursor(file, *places.bitmap, bufferBytes));
         }
@@ -101,7 +101,7 @@ public:
         std::vector<ColumnFiller> fillers;
         fillers.reserve(places.size());
         for (std::size_t index = 0; index < places.size(); ++index) {
-            fillers.emplace_back(file, places[index], table.columns[index].type, bufferBytes);
+            fillers.emplace_back(file, places[index], bufferBytes);
         }
         const auto consume = [&](std::size_t /*rows*/, std::span<const Chunk> chunks) {
             for (std::size_t index = 0; index < chunks.size(); ++index) {

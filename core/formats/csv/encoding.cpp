@@ -1,0 +1,47 @@
+#include "core/formats/csv/encoding.h"
+
+#include "core/table/cache_entry.h"
+
+#include <QStringConverter>
+
+namespace milliard::csv {
+
+std::string encodingOf(std::string_view start, const std::string& chosen) {
+    const auto known = chosen.empty()
+                           ? QStringConverter::encodingForData(QByteArrayView(start)).value_or(QStringConverter::Utf8)
+                           : QStringConverter::encodingForName(chosen.c_str());
+    return known == QStringConverter::Utf8 ? "" : known ? QStringConverter::nameForEncoding(*known) : chosen;
+}
+
+void toUtf8(std::string_view text, const std::string& encoding, const std::string& name,
+            const std::function<void(std::string_view, double)>& consume) {
+    constexpr std::size_t pieceBytes = std::size_t{1} << 20;
+    QStringDecoder decoder(encoding.c_str());
+    QStringEncoder encoder(QStringConverter::Utf8);
+    if (!decoder.isValid()) {
+        fail("cannot read {}: there is no encoding named '{}'", name, encoding);
+    }
+    for (std::size_t offset = 0; offset < text.size(); offset += pieceBytes) {
+        const QByteArray piece = encoder(QString(decoder(QByteArrayView(text.substr(offset, pieceBytes)))));
+        if (decoder.hasError()) {
+            fail("cannot read {}: the text is not {}", name, encoding);
+        }
+        consume({piece.begin(), piece.end()}, static_cast<double>(offset) / static_cast<double>(text.size()));
+    }
+}
+
+MappedFilePtr inUtf8(const MappedFilePtr& file, const std::string& chosen, const Progress& progress) {
+    const std::string encoding = encodingOf(file->bytes(), chosen);
+    if (encoding.empty()) {
+        return file;
+    }
+    PendingEntry copy("text", file->bytes().size() / 2);
+    copy.file().setLasting(false);
+    toUtf8(file->bytes(), encoding, file->name(), [&](std::string_view piece, double done) {
+        copy.file().append(piece);
+        progress.report(done);
+    });
+    return copy.mapSoFar();
+}
+
+} // namespace milliard::csv

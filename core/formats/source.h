@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/formats/read_options.h"
+
+#include <filesystem>
+
+namespace milliard {
+
+/// Where tables are, perhaps one of them, and how to read it: `FILE`, `FILE#2`, `FILE#NAME` or `FILE#?header-row=3`.
+struct Source {
+    /// A file, a folder, a glob, or a database's address.
+    std::filesystem::path file;
+    /// In a database, also a query.
+    std::optional<std::string> table;
+    ReadOptions options;
+
+    /// A file whose own name holds a `#` is still found. Throws Error for a wrong option.
+    static Source parse(std::string_view text);
+    std::string text() const;
+    /// Without the options, for messages.
+    std::string name() const;
+
+    /// Of the file or folder: without the folders above it, and without a suffix such as .csv.gz.
+    std::string stem() const;
+
+    /// "sqlite", "postgresql" or "odbc"; empty if it is no database's address.
+    std::string_view scheme() const;
+    /// A folder or a glob.
+    bool isManyFiles() const;
+    /// The same from any working directory.
+    Source absolute() const;
+};
+
+} // namespace milliard

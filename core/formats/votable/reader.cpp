@@ -1,0 +1,296 @@
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/formats/votable/table_data.h"
+#include "core/formats/votable/votable.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace milliard::votable {
+namespace {
+
+/// Part of the cache's keys: raise it when a file would be read differently.
+constexpr int parserVersion = 1;
+
+/// What a service says of its own reply.
+class Status {
+public:
+    void note(std::string_view name, std::string_view value, std::string_view text) {
+        const bool isStatus = equalIgnoringCase(name, "QUERY_STATUS");
+        if (isStatus && equalIgnoringCase(value, "OVERFLOW")) {
+            m_hasOverflowed = true;
+        } else if ((isStatus && equalIgnoringCase(value, "ERROR")) || equalIgnoringCase(name, "Error")) {
+            constexpr std::size_t longest = 500;
+            const std::string_view message = trimmed(isStatus || trimmed(value).empty() ? text : value);
+            m_hasFailed = m_hasFailed || isStatus || !message.empty();
+            m_error = m_error.empty() ? message.substr(0, longest) : m_error;
+        }
+    }
+
+    /// Throws the service's error if there are no rows, and else warns of it.
+    void tell(const std::string& file, bool hasRows, CacheWriter& entry) const {
+        const std::string error = fmt::format("the service reports an error{}{}", m_error.empty() ? "" : ": ", m_error);
+        if (m_hasFailed && !hasRows) {
+            fail("{} holds no rows, and {}", file, error);
+        }
+        if (m_hasFailed) {
+            entry.addWarning("rows may be missing, since " + error);
+        }
+        if (m_hasOverflowed) {
+            entry.addWarning("the result is truncated: the service had more rows than it sent (OVERFLOW)");
+        }
+    }
+
+private:
+    bool m_hasOverflowed = false;
+    bool m_hasFailed = false;
+    std::string m_error;
+};
+
+class Document : public XmlHandler {
+public:
+    /// Without an entry, rows are passed over.
+    explicit Document(CacheWriter* entry) : m_entry(entry) {}
+
+    const std::vector<TableInfo>& tables() const { return m_tables; }
+    const Status& status() const { return m_status; }
+    bool hasRows() const { return m_hasRows; }
+
+    void begin(std::string_view element, const Attributes& attributes) override {
+        if (m_path.empty() && element != "VOTABLE") {
+            fail("it is {} and not a VOTable",
+                 equalIgnoringCase(element, "html") ? "a web page" : fmt::format("XML of the kind <{}>", element));
+        }
+        const Element parent = m_path.empty() ? Element::Other : m_path.back();
+        m_path.push_back(classify(element, parent));
+        if (keepsText(m_path.back())) {
+            m_text.clear();
+        }
+        switch (m_path.back()) {
+        case Element::Table:
+            return beginTable(attributes);
+        case Element::Field:
+            return beginField(attributes);
+        case Element::Values:
+            return m_fields.back().setNull(attributes["null"]);
+        case Element::Info:
+        case Element::Param:
+            m_entryBeingRead = {std::string(attributes["name"].empty() ? attributes["ID"] : attributes["name"]),
+                                std::string(attributes["value"])};
+            return;
+        case Element::Data:
+            return beginData();
+        case Element::Stream:
+            return checkStream(attributes);
+        case Element::Fits:
+            fail("its rows are a FITS stream, and only TABLEDATA, BINARY and BINARY2 can be read");
+        default:
+            return;
+        }
+    }
+
+    void text(std::string_view piece) override {
+        if (m_path.back() == Element::Stream) {
+            m_data->addBase64(piece, m_path.end()[-2] == Element::Binary2);
+        } else if (keepsText(m_path.back()) && (m_text += piece).size() > limits::cellBytes) {
+            fail("a cell or a description is longer than the limit of {} MiB", limits::cellBytes >> 20);
+        }
+    }
+
+    void end(std::string_view /*element*/) override {
+        const Element ended = m_path.back();
+        m_path.pop_back();
+        switch (ended) {
+        case Element::Cell:
+            return m_data->addCell(m_text);
+        case Element::Row:
+            return m_data->endRow();
+        case Element::Stream:
+            return m_data->endStream(m_path.back() == Element::Binary2);
+        case Element::Description:
+            (m_path.back() == Element::Field ? m_fields.back().info.description : m_table->description) =
+                trimmed(m_text);
+            return;
+        case Element::Info:
+        case Element::Param:
+            return endEntry(ended);
+        case Element::Table:
+            return endTable();
+        default:
+            return;
+        }
+    }
+
+private:
+    /// An element is Other wherever it has no meaning to us, as is all inside annotations such as MIVOT's.
+    enum class Element : std::uint8_t {
+        Other,
+        Resource,
+        Table,
+        Field,
+        Values,
+        Description,
+        Info,
+        Param,
+        Data,
+        TableData,
+        Row,
+        Cell,
+        Binary,
+        Binary2,
+        Fits,
+        Stream
+    };
+
+    static bool keepsText(Element element) {
+        return element == Element::Cell || element == Element::Description || element == Element::Info;
+    }
+
+    Element classify(std::string_view name, Element parent) const {
+        using enum Element;
+        struct Rule {
+            Element parent;
+            std::string_view name;
+            Element element;
+        };
+        static constexpr Rule rules[]{{Row, "TD", Cell},
+                                      {TableData, "TR", Row},
+                                      {Resource, "RESOURCE", Resource},
+                                      {Resource, "TABLE", Table},
+                                      {Resource, "INFO", Info},
+                                      {Resource, "PARAM", Param},
+                                      {Table, "INFO", Info},
+                                      {Table, "PARAM", Param},
+                                      {Table, "FIELD", Field},
+                                      {Table, "DESCRIPTION", Description},
+                                      {Table, "DATA", Data},
+                                      {Field, "VALUES", Values},
+                                      {Field, "DESCRIPTION", Description},
+                                      {Data, "TABLEDATA", TableData},
+                                      {Data, "BINARY", Binary},
+                                      {Data, "BINARY2", Binary2},
+                                      {Data, "FITS", Fits},
+                                      {Data, "INFO", Info},
+                                      {Binary, "STREAM", Stream},
+                                      {Binary2, "STREAM", Stream}};
+        const auto* rule = std::ranges::find_if(
+            rules, [&](const Rule& known) { return known.parent == parent && known.name == name; });
+        const Element element = m_path.empty() ? Resource : rule != std::end(rules) ? rule->element : Other;
+        return element == Data && m_entry == nullptr ? Other : element;
+    }
+
+    void beginTable(const Attributes& attributes) {
+        m_tableId = attributes["ID"];
+        m_table = TableInfo{std::string(attributes["name"].empty() ? attributes["ID"] : attributes["name"])};
+        const auto model = m_fieldsOfId.find(attributes["ref"]);
+        m_fields = model != m_fieldsOfId.end() ? model->second : std::vector<votable::Field>();
+    }
+
+    void beginField(const Attributes& attributes) {
+        if (m_data || m_fields.size() == limits::columns) {
+            fail("a FIELD comes after the rows, or after the limit of {} columns", limits::columns);
+        }
+        m_fields.emplace_back(attributes);
+    }
+
+    void beginData() {
+        if (!m_data) {
+            m_data.emplace(m_fields, *m_entry);
+        }
+    }
+
+    static void checkStream(const Attributes& attributes) {
+        if (!attributes["href"].empty()) {
+            fail("its rows are in an external stream, {}, which is never fetched", shortened(attributes["href"]));
+        }
+    }
+
+    void endEntry(Element element) {
+        m_entryBeingRead.comment = element == Element::Info ? trimmed(m_text) : "";
+        // A table's own parameter may well be called "error".
+        if (element == Element::Info || (!m_table && m_entryBeingRead.key == "Error")) {
+            m_status.note(m_entryBeingRead.key, m_entryBeingRead.value, m_entryBeingRead.comment);
+        }
+        if (m_table) {
+            m_table->header.push_back(m_entryBeingRead);
+        }
+    }
+
+    void endTable() {
+        if (!m_tableId.empty()) {
+            m_fieldsOfId[m_tableId] = m_fields;
+        }
+        if (m_entry != nullptr) {
+            beginData();
+            m_hasRows = m_hasRows || m_data->hasRows();
+            m_data->finish(*m_table);
+            m_data.reset();
+        } else {
+            std::ranges::transform(m_fields, std::back_inserter(m_tables.emplace_back(*m_table).columns),
+                                   &votable::Field::info);
+        }
+        m_table.reset();
+    }
+
+    CacheWriter* m_entry;
+    std::vector<Element> m_path;
+    std::string m_text;
+    HeaderEntry m_entryBeingRead;
+    Status m_status;
+
+    std::optional<TableInfo> m_table;
+    std::string m_tableId;
+    std::vector<votable::Field> m_fields;
+    std::optional<votable::TableData> m_data;
+    std::map<std::string, std::vector<votable::Field>, std::less<>> m_fieldsOfId;
+    std::vector<TableInfo> m_tables;
+    bool m_hasRows = false;
+};
+
+void importFile(const Input& input, const Progress& progress, CacheWriter& entry) {
+    const std::pair parts = input.divide(progress);
+    const MappedFilePtr file = input.contents(Input::Keep::No, parts.first);
+    Document document(&entry);
+    parseXml(file->bytes(), input.name(), document, [&](std::string_view piece) {
+        file->release(piece);
+        parts.second.report(static_cast<double>(piece.end() - file->bytes().begin()) /
+                            static_cast<double>(file->bytes().size()));
+    });
+    document.status().tell(input.name(), document.hasRows(), entry);
+}
+
+class VotableReader : public Reader {
+public:
+    FormatInfo info() const override { return {"VOTable", {".vot", ".votable", ".xml"}}; }
+
+    /// Any XML, so that the error can say what it is instead.
+    bool recognises(std::string_view start) const override {
+        std::string letters = lowered(start.substr(0, 1024));
+        // What is left of UTF-16 without these is ASCII.
+        std::erase_if(letters, [](char byte) { return byte <= ' ' || byte > '~'; });
+        const std::string_view tag = std::string_view(letters).substr(0, letters.find('>'));
+        return tag.starts_with("<?xml") || tag.starts_with("<!") || tag.starts_with("<html") ||
+               (tag.starts_with('<') && tag.find("votable") != std::string_view::npos);
+    }
+
+    std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {
+        const Digest key = input.file()->fingerprint().with("votable").with(parserVersion);
+        return asEntries(
+            importOnce(*input.file(), key, [&](CacheWriter& entry) { importFile(input, context.progress, entry); }));
+    }
+};
+
+} // namespace
+
+std::vector<TableInfo> describeTables(std::string_view xml) {
+    Document document(nullptr);
+    parseXml(xml, "its VOTable", document);
+    return document.tables();
+}
+
+std::shared_ptr<const Reader> makeReader() {
+    return std::make_shared<VotableReader>();
+}
+
+} // namespace milliard::votable

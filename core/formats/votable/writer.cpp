@@ -1,0 +1,104 @@
+#include "core/formats/votable/cell_encoder.h"
+#include "core/formats/votable/votable.h"
+
+#include <QXmlStreamWriter>
+
+// BINARY2, which keeps every digit and every null, at a third of the size of TABLEDATA.
+namespace milliard::votable {
+namespace {
+
+void putInfo(QXmlStreamWriter& xml, const char* name, const std::string& value) {
+    if (!value.empty()) {
+        xml.writeEmptyElement("INFO");
+        xml.writeAttribute("name", name);
+        xml.writeAttribute("value", QString::fromStdString(value));
+    }
+}
+
+/// All of the document but the rows, which go between the two parts.
+std::pair<std::string, std::string> frameOf(const TableInfo& table, const std::vector<CellEncoder>& fields) {
+    QString text;
+    QXmlStreamWriter xml(&text);
+    xml.setAutoFormatting(true);
+    xml.setAutoFormattingIndent(1);
+    xml.writeStartElement("VOTABLE");
+    xml.writeAttribute("version", "1.4");
+    xml.writeDefaultNamespace("http://www.ivoa.net/xml/VOTable/v1.3");
+    xml.writeStartElement("RESOURCE");
+    xml.writeStartElement("TABLE");
+    if (!table.name.empty()) {
+        xml.writeAttribute("name", QString::fromStdString(table.name));
+    }
+    xml.writeAttribute("nrows", QString::number(table.rows));
+    if (!table.description.empty()) {
+        xml.writeTextElement("DESCRIPTION", QString::fromStdString(table.description));
+    }
+    putInfo(xml, "source", table.origin.source);
+    putInfo(xml, "selection", table.origin.selection);
+    for (const CellEncoder& field : fields) {
+        field.describe(xml);
+    }
+    for (const char* element : {"DATA", "BINARY2", "STREAM"}) {
+        xml.writeStartElement(element);
+    }
+    xml.writeAttribute("encoding", "base64");
+    xml.writeCharacters("\n");
+    const qsizetype split = text.size();
+    xml.writeEndDocument();
+    return {R"(<?xml version="1.0" encoding="UTF-8"?>)" + text.first(split).toStdString(),
+            text.sliced(split).toStdString()};
+}
+
+/// Writes the whole lines of `bytes`, or all of it, and keeps the rest.
+void writeBase64(std::string& bytes, bool isLast, OutputFile& file) {
+    constexpr std::size_t bytesPerLine = 57;
+    constexpr std::size_t lettersPerLine = 76;
+    const std::size_t count = isLast ? bytes.size() : bytes.size() / bytesPerLine * bytesPerLine;
+    const QByteArray encoded = QByteArray::fromRawData(bytes.data(), static_cast<qsizetype>(count)).toBase64();
+    const std::string_view letters(encoded.begin(), encoded.end());
+    std::string lines;
+    for (std::size_t start = 0; start < letters.size(); start += lettersPerLine) {
+        lines.append(letters.substr(start, lettersPerLine)) += '\n';
+    }
+    file.append(lines);
+    bytes.erase(0, count);
+}
+
+class VotableWriter : public Writer {
+public:
+    FormatInfo info() const override { return {"VOTable", {".vot", ".votable", ".xml"}}; }
+
+    void write(const RowSource& rows, OutputFile& file, const Executor& /*executor*/,
+               const Progress& progress) const override {
+        const Survey survey = surveyColumns(rows, progress, DataType::UInt64);
+        const std::vector<CellEncoder> fields = CellEncoder::forTable(rows.info(), survey);
+        const auto [before, after] = frameOf(rows.info(), fields);
+        file.append(before);
+        std::string bytes;
+        const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+            for (std::size_t row = 0; row < count; ++row) {
+                const std::size_t flags = bytes.size();
+                bytes.append((fields.size() + 7) / 8, '\0');
+                for (std::size_t index = 0; index < fields.size(); ++index) {
+                    if (fields[index].append(bytes, chunks, row)) {
+                        bytes[flags + index / 8] = static_cast<char>(bytes[flags + index / 8] | 0x80 >> index % 8);
+                    }
+                }
+                if (bytes.size() >= std::size_t{1} << 20) {
+                    writeBase64(bytes, false, file);
+                }
+            }
+        };
+        readAllColumns(rows, consume, survey.remaining);
+        writeBase64(bytes, true, file);
+        file.append(after);
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const Writer> makeWriter() {
+    return std::make_shared<VotableWriter>();
+}
+
+} // namespace milliard::votable
