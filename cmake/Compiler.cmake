@@ -1,4 +1,5 @@
 option(MILLIARD_WERROR "Treat compiler warnings as errors" OFF)
+option(MILLIARD_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 set(MILLIARD_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -24,6 +25,10 @@ if(MILLIARD_SANITIZE)
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     set(MILLIARD_TEST_LAUNCHER
         env TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/tsan.supp prlimit --stack=67108864:)
+endif()
+
+if(MILLIARD_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_program(CCACHE ccache)

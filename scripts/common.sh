@@ -40,6 +40,16 @@ install_packages() {
         apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
 }
 
+# Debian 12 has no Apache Arrow, so it comes from conda-forge, into a folder where the build looks for it.
+install_arrow() {
+    [[ -z ${MILLIARD_ARROW:-} && ! -e $root/build/arrow/bin/python ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "Parquet needs Apache Arrow: install micromamba, or set MILLIARD_ARROW to a folder with libparquet." >&2
+        return 1
+    fi
+    micromamba create --yes --quiet --prefix "$root/build/arrow" --channel conda-forge libparquet pyarrow-core >&2
+}
+
 # Builds the targets named. Standard output is left to the program.
 build_targets() {
     cmake -S "$root" --preset "$preset" --log-level=WARNING ${MILLIARD_WERROR:+"-DMILLIARD_WERROR=$MILLIARD_WERROR"} >&2

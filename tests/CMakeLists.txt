@@ -22,8 +22,21 @@ add_executable(window_flight bench/window_flight.cpp)
 target_link_libraries(window_flight PRIVATE milliard_support milliard_gui)
 
 # Shortcuts reach only the active window, so these take turns.
-set_tests_properties(tst_drawing tst_window PROPERTIES RESOURCE_LOCK display)
+set_tests_properties(tst_drawing tst_window tst_file_dialogs PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
-set_property(TEST tst_drawing tst_window APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST tst_drawing tst_window tst_file_dialogs APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 set_property(TEST tst_cli APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
 add_dependencies(tst_cli milliard)
+
+if(TARGET milliard-parquet)
+    
+    set_property(TEST tst_files tst_parquet APPEND PROPERTY ENVIRONMENT
+        MILLIARD_PARQUET=$<TARGET_FILE:milliard-parquet> MILLIARD_PYARROW=${PARQUET_INCLUDE}/../bin/python)
+endif()
+
+# Other people's files, with the values that other programs read from them. They are no part of the project.
+add_test(NAME corpus COMMAND sh -c [[test -x "$0" || exit 77; exec "$0" "$1"]]
+    ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:milliard>)
+set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+
+add_subdirectory(fuzz)

@@ -126,7 +126,11 @@ void run(Context& context, const StatsOptions& options) {
                         rounded(column.mean), rounded(column.deviation)});
     }
     if (context.options().json) {
-        print({{"rows", summary->rows}, {"columns", std::move(columns)}, {"seconds", seconds}});
+        Json result{{"rows", summary->rows}, {"columns", std::move(columns)}};
+        if (options.repeat > 1) {
+            result["seconds"] = seconds;
+        }
+        print(result);
     } else {
         fmt::print("{} rows\n", withCommas(summary->rows));
         printTable(rows, "<>>>>>");

@@ -10,7 +10,7 @@ namespace {
 
 /// From NAME or NAME=EXPR. A column's own name may hold an equals sign, or look like arithmetic.
 Definition columnFor(Context& context, const std::string& text) {
-    if (std::ranges::count(context.table()->info().columns, text, &ColumnInfo::name) > 0) {
+    if (std::ranges::count(context.scope().names(), text) > 0) {
         return {text, Expression::named(text)};
     }
     const std::size_t equals = text.find('=');

@@ -21,6 +21,9 @@ public:
     enum class Flush : bool { Skip, ToDisk };
     void commit(Flush flush = Flush::ToDisk);
 
+    /// It must lie in the same folder.
+    void setDestination(std::filesystem::path destination) { m_destination = std::move(destination); }
+
     /// Whether `path` is the temporary file of a program that was killed.
     static bool isAbandoned(const std::filesystem::path& path);
 

@@ -30,7 +30,7 @@ MappedFilePtr Input::contents(Keep keep, const Progress& progress) const {
     }
     const std::string_view compressed = m_file->bytes();
     PendingEntry entry(entryName, compressed.size());
-    entry.file().setLasting(keep == Keep::InCache);
+
     Inflater inflater(compressed, "cannot read " + name());
     std::string block(std::size_t{1} << 20, '\0');
     for (std::string_view rest = compressed; const std::size_t bytes = inflater.read(block); rest = inflater.rest()) {
@@ -39,7 +39,7 @@ MappedFilePtr Input::contents(Keep keep, const Progress& progress) const {
         progress.report(1 - static_cast<double>(rest.size()) / static_cast<double>(compressed.size()));
     }
     m_file->checkIntact();
-    return named(keep == Keep::InCache ? entry.commit(AtomicFile::Flush::ToDisk) : entry.mapSoFar());
+    return named(keep == Keep::InCache ? entry.commit() : entry.mapSoFar());
 }
 
 std::pair<Progress, Progress> Input::divide(const Progress& progress) const {

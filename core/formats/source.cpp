@@ -42,7 +42,7 @@ Source Source::parse(std::string_view text) {
     Source source;
     if (const std::size_t query = text.rfind('?'); query != none && text.find('#') < query) {
         std::string_view options = text.substr(query + 1);
-        if (text[query - 1] == '#' || ReadOptions::isKey(takeUntil(options, '='))) {
+        if ((text[query - 1] == '#' && Source{text}.scheme().empty()) || ReadOptions::isKey(takeUntil(options, '='))) {
             source.options = ReadOptions::parse(text.substr(query + 1));
             text = text.substr(0, query);
         }

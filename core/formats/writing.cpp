@@ -36,6 +36,7 @@ void writeTable(const RowSource& rows, const fs::path& file, IfExists ifExists, 
     }
     AtomicFile pending(file);
     OutputFile output(pending.temporaryPath(), file);
+    output.writeThrough();
     writerFor(file).write(rows, output, executor, progress);
     pending.commit();
 }

@@ -59,6 +59,7 @@ std::shared_ptr<const PlaneIndex> IndexBuilder::build(const Executor& executor, 
     const std::string name = indexEntryName(m_plane.key);
     timeWriting([&] { removeEntry(name); });
     PendingEntry entry(name, expectedBytes());
+    entry.file().writeThrough();
     writeSegments(entry.file(), executor, progress.part(0, sortingShare));
     m_plane.table->checkIntact();
     writeTiles(*entry.mapSoFar(), entry.file(), executor, progress.part(sortingShare, 1));

@@ -13,25 +13,33 @@ namespace fs = std::filesystem;
 /// without reading the data.
 const auto seal = std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(978'307'200)));
 
-} // namespace
-
-bool hasEntry(const std::string& name) {
-    std::error_code missing;
+std::optional<fs::path> sealedEntry(const std::string& name) {
     try {
-        return fs::last_write_time(cacheEntryFolder() / name, missing) == seal;
+        for (const fs::path& path : {cacheEntryFolder() / name, cacheEntryFolder() / (name + unflushedSuffix())}) {
+            if (std::error_code missing; fs::last_write_time(path, missing) == seal) {
+                return path;
+            }
+        }
+        return std::nullopt;
     } catch (const Error&) {
-        return false;
+        return std::nullopt;
     }
 }
 
+} // namespace
+
+bool hasEntry(const std::string& name) {
+    return sealedEntry(name).has_value();
+}
+
 std::shared_ptr<MappedFile> findEntry(const std::string& name) {
+    const std::optional<fs::path> path = sealedEntry(name);
+    if (!path) {
+        return nullptr;
+    }
     try {
-        if (!hasEntry(name)) {
-            return nullptr;
-        }
-        auto file = std::make_shared<MappedFile>(cacheEntryFolder() / name);
-        markAsUsed(file->absolutePath());
-        return file;
+        markAsUsed(*path);
+        return std::make_shared<MappedFile>(*path);
     } catch (const Error&) {
         return nullptr;
     }
@@ -66,6 +74,17 @@ std::shared_ptr<MappedFile> PendingEntry::commit(AtomicFile::Flush flush) {
         markAsUsed(m_path);
     }
     return file;
+}
+
+std::shared_ptr<MappedFile> PendingEntry::commit() {
+    constexpr std::chrono::seconds worthWaitingFor(10);
+    if (std::chrono::steady_clock::now() - m_start > worthWaitingFor) {
+        return commit(AtomicFile::Flush::ToDisk);
+    }
+    // One of that name is damaged, and would be found first.
+    removeEntry(m_path.filename());
+    m_pending.setDestination(m_path += unflushedSuffix());
+    return commit(AtomicFile::Flush::Skip);
 }
 
 void storeNote(const std::string& name, std::string_view bytes) {

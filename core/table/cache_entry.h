@@ -4,6 +4,8 @@
 #include "core/table/mapped_file.h"
 #include "core/table/output_file.h"
 
+#include <chrono>
+
 // The files of the cache, whatever they hold. Any of them may be deleted or damaged at any time.
 namespace milliard {
 
@@ -23,11 +25,14 @@ public:
 
     std::shared_ptr<MappedFile> mapSoFar() const;
     std::shared_ptr<MappedFile> commit(AtomicFile::Flush flush);
+    /// For an entry without checksums. It waits for the disk only if the entry has taken long to make.
+    std::shared_ptr<MappedFile> commit();
 
 private:
     std::filesystem::path m_path;
     AtomicFile m_pending;
     OutputFile m_file;
+    std::chrono::steady_clock::time_point m_start = std::chrono::steady_clock::now();
 };
 
 /// For small entries, which are checked whole when they are read. Storing throws Error.

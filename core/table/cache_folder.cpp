@@ -6,9 +6,11 @@
 
 #include <QFile>
 #include <QStandardPaths>
+#include <QSysInfo>
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +25,8 @@ namespace fs = std::filesystem;
 
 constexpr double defaultGigabytes = 50;
 constexpr const char* budgetFile = "budget-gb";
+constexpr const char* unflushedStem = ".unflushed-";
+constexpr int secondsToWriteBack = 60;
 
 struct Entry {
     fs::path path;
@@ -52,7 +56,17 @@ std::uint64_t bytesOnDisk(const struct stat& status) {
     return static_cast<std::uint64_t>(std::min<std::int64_t>(status.st_size, status.st_blocks * 512));
 }
 
-/// Also deletes what a killed program left half written. Another copy may be deleting too, so nothing here fails.
+/// Returns its new name. By now the system has written it, so this does not wait.
+fs::path flushed(const fs::path& entry) {
+    const int descriptor = ::open(entry.c_str(), O_RDONLY | O_CLOEXEC);
+    const fs::path lasting = entry.parent_path() / entry.stem();
+    const bool isDone = descriptor >= 0 && ::fsync(descriptor) == 0 && ::rename(entry.c_str(), lasting.c_str()) == 0;
+    ::close(descriptor);
+    return isDone ? lasting : entry;
+}
+
+/// Also deletes what a killed program or a power cut left half written. Another copy may be deleting too, so nothing
+/// here fails.
 std::vector<Entry> finishedEntries() {
     std::vector<Entry> entries;
     std::error_code ignored;
@@ -61,10 +75,15 @@ std::vector<Entry> finishedEntries() {
         if (::stat(file.path().c_str(), &status) != 0) {
             continue;
         }
-        if (AtomicFile::isAbandoned(file.path())) {
+        const std::string suffix = file.path().extension();
+        const bool isUnflushed = suffix == unflushedSuffix();
+        if (AtomicFile::isAbandoned(file.path()) || (suffix.starts_with(unflushedStem) && !isUnflushed)) {
             fs::remove(file.path(), ignored);
-        } else if (file.path().extension() != ".part") {
-            entries.push_back({file.path(), bytesOnDisk(status), {status.st_atim.tv_sec, status.st_atim.tv_nsec}});
+        } else if (suffix != ".part") {
+            const bool isRipe = isUnflushed && std::time(nullptr) - status.st_ctim.tv_sec > secondsToWriteBack;
+            entries.push_back({isRipe ? flushed(file.path()) : file.path(),
+                               bytesOnDisk(status),
+                               {status.st_atim.tv_sec, status.st_atim.tv_nsec}});
         }
     }
     return entries;
@@ -132,6 +151,11 @@ void makeRoomFor(const fs::path& file) {
 
 void clearCache() {
     makeRoomInCache(diskBudget() + 1);
+}
+
+const std::string& unflushedSuffix() {
+    static const std::string suffix = unflushedStem + QSysInfo::bootUniqueId().toStdString();
+    return suffix;
 }
 
 void markAsUsed(const fs::path& entry) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 namespace milliard {
 
@@ -23,6 +24,10 @@ void makeRoomInCache(std::uint64_t bytes);
 /// For an entry that has been written, but has not got its name yet.
 void makeRoomFor(const std::filesystem::path& file);
 void clearCache();
+
+/// Added to the name of an entry that may not have reached the disk, and that a power cut would leave with holes. It
+/// differs after each start of the system. Such an entry is flushed and loses it when the cache is next looked over.
+const std::string& unflushedSuffix();
 
 void markAsUsed(const std::filesystem::path& entry);
 

@@ -159,7 +159,7 @@ void CacheWriter::writeDirectory() {
 
 std::vector<LoadedTable> CacheWriter::commit() {
     writeDirectory();
-    return load(m_entry.commit(AtomicFile::Flush::ToDisk), m_key);
+    return load(m_entry.commit(), m_key);
 }
 
 std::vector<LoadedTable> CacheWriter::useOnce() {

@@ -73,7 +73,7 @@ void OutputFile::reserve(std::uint64_t size) const {
 
 /// Lets the disk work while the next rows are made, and not only during the final flush, which cannot be cancelled.
 void OutputFile::startWriteback(std::uint64_t offset, std::size_t size) const {
-    if (m_isLasting && size >= std::size_t{128} << 10) {
+    if (m_writesThrough && size >= std::size_t{128} << 10) {
         ::sync_file_range(m_descriptor, static_cast<off_t>(offset), static_cast<off_t>(size), SYNC_FILE_RANGE_WRITE);
     }
 }

@@ -25,8 +25,8 @@ public:
     /// Leads to the file for as long as this object lives, even after it was deleted.
     std::filesystem::path lastingPath() const;
 
-    /// What is soon to be deleted need not be hurried to the disk.
-    void setLasting(bool isLasting) { m_isLasting = isLasting; }
+    /// Starts each large write on its way to the disk at once.
+    void writeThrough() { m_writesThrough = true; }
 
     void append(std::string_view bytes);
     std::uint64_t appendedBytes() const { return m_appended; }
@@ -47,7 +47,7 @@ private:
     std::filesystem::path m_destination;
     int m_descriptor;
     std::uint64_t m_appended = 0;
-    bool m_isLasting = true;
+    bool m_writesThrough = false;
 };
 
 /// Fills one region of a file from front to back, gathering small pieces into large writes.

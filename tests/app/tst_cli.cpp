@@ -63,6 +63,33 @@ private slots:
                         R"("count":0,"min":null,"max":null,"mean":null,"std":null)");
     }
 
+    void textTakesOptionsAndCoordinatesGetDegrees() {
+        const Folder folder;
+        folder.put("t.csv", "skip me\nid!RA!Dec!UT\n12!12:00:00!-00 30 00!01:00:00\n");
+        const QString options = " --separator ! --header-row 2 --type id=string";
+        VERIFY_CONTAINS(
+            runIn(folder, "info t.csv --json" + options).output,
+            R"json({"name":"Dec_deg","type":"float64","unit":"deg","ucd":"","description":"dms(Dec)","virtual":true}])json");
+        COMPARE_TEXT(runIn(folder, "convert t.csv - --column id --column RA_deg --column Dec_deg" + options).output,
+                     "id,RA_deg,Dec_deg\n12,180.0,-0.5\n");
+        QCOMPARE(runIn(folder, "convert t.csv out.vot --where \"Dec_deg < 0\"" + options).status, 0);
+        VERIFY_CONTAINS(
+            runIn(folder, "info out.vot --json").output,
+            R"(t.csv#?separator=%21&header-row=2&type=id=string","comment":""},{"key":"selection","value":"dms(Dec) < 0")");
+        QCOMPARE(runIn(folder, "info t.csv --type id=huge").status, 2);
+    }
+
+    void aKilledWriteLeavesTheOldFile() {
+        const Folder folder;
+        folder.put("out.vot", "old");
+        QProcess process;
+        startIn(folder, process, "demo out.vot --rows 1e8 --force");
+        QTRY_VERIFY_WITH_TIMEOUT(folder.listing() != "out.vot", 60'000);
+        process.kill();
+        process.waitForFinished(-1);
+        COMPARE_TEXT(folder.bytesOf("out.vot"), "old");
+    }
+
     void binAgreesWithNumpy() {
         const Folder folder;
         QCOMPARE(runIn(folder, "demo d.fits --rows 5e4 --columns l,b,parallax,bp_rp --seed 3").status, 0);

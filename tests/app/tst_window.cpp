@@ -118,7 +118,7 @@ private slots:
         QVERIFY(driver.session.selection() == nullptr);
         QVERIFY(colouredPixels(driver.view(skyView)) > 10'000);
         driver.press(QKeySequence("Ctrl+Shift+Z"));
-        driver.chooseFile("file.export-selection", qt((folder / "members.fits").string()));
+        driver.exportTo("file.export-selection", qt((folder / "members.fits").string()));
 
         // numpy finds the rows inside the outline by the even-odd rule, and astropy reads what was exported.
         const std::vector<Point> outline = driver.session.selection()->selection.regions().at(0).outline();
@@ -305,7 +305,7 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         QCoreApplication::sendEvent(&driver.frame(0), &drop);
         driver.settle();
         QVERIFY(driver.view(0).projection().viewport().y.contains(162));
-        driver.chooseFile("file.export-table", qt((driver.folder / "out.csv").string()));
+        driver.exportTo("file.export-table", qt((driver.folder / "out.csv").string()));
         QVERIFY(driver.folder.bytesOf("out.csv").ends_with("99,9,9,18,common,162.0\n"));
     }
 
@@ -319,9 +319,9 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
             QCOMPARE(driver.view(0).status().shown, 100);
         }
         driver.folder.put("empty.fits", "");
-        driver.folder.put("ragged.csv", "a,b\n1,2\n3\n");
+        driver.folder.put("cut.vot", "<VOTABLE>\n\n<RESOURCE>");
         for (const auto& [name, cause] :
-             {std::pair{"missing.csv", "No such file"}, {"empty.fits", "empty"}, {"ragged.csv", "line 3"}}) {
+             {std::pair{"missing.csv", "No such file"}, {"empty.fits", "empty"}, {"cut.vot", "line 3"}}) {
             driver.window.files().open(qt((driver.folder / name).string()));
             driver.settle();
             VERIFY_CONTAINS(driver.named<Banner>("Notice").text().toStdString(), name);

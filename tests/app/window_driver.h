@@ -87,8 +87,20 @@ public:
         auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         QVERIFY(dialog != nullptr);
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(file);
-        static_cast<QDialog*>(dialog)->accept();
+        acceptDialog();
+    }
+
+    /// Runs an action that opens the export dialog, and types a name into it.
+    void exportTo(const QString& action, const QString& file) {
+        window.registry()[action]->trigger();
+        named<QLineEdit>("File to write").setText(file);
+        acceptDialog();
+    }
+
+    void acceptDialog() {
+        qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
         settle();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         window.activateWindow();
         QVERIFY(QApplication::activeModalWidget() != nullptr || QTest::qWaitForWindowActive(&window));
     }

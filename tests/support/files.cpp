@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QProcess>
+#include <QStandardPaths>
 
 #include <fmt/format.h>
 
@@ -22,6 +23,9 @@ std::string valuesText(const Table& table, std::size_t column) {
     }
     ChunkBuffer buffer;
     const Chunk chunk = table.columns[column]->read({0, static_cast<std::size_t>(table.info.rows)}, buffer);
+    if (chunk.type != info.type) {
+        return "(its values are of another type)";
+    }
     std::vector<std::string> texts;
     for (std::size_t index = 0; index < chunk.size; ++index) {
         if (chunk.isNull(index) || (info.type != DataType::Time && info.type != DataType::String)) {
@@ -66,6 +70,7 @@ std::filesystem::path Folder::operator/(std::string_view name) const {
 void Folder::put(std::string_view name, std::string_view bytes) const {
     // A new file, since one rewritten within a tick of the clock would look unchanged to the cache.
     const std::filesystem::path fresh = *this / "fresh";
+    create_directories((*this / name).parent_path());
     std::ofstream(fresh, std::ios::binary) << bytes;
     static std::chrono::seconds age(0);
     last_write_time(fresh, last_write_time(fresh) - ++age);
@@ -104,23 +109,34 @@ void Folder::write(std::string_view name, std::shared_ptr<const Table> table, st
     writeTable(TableRows(std::move(table), chunkRows), *this / name, IfExists::Replace, m_executor);
 }
 
+std::string Folder::read(std::string_view source) const {
+    return tableText(*open(source));
+}
+
 std::string Folder::python(const std::string& script) const {
+    const std::string imports = "import numpy as np, h5py\nfrom astropy.io import fits\n";
+    // The system's interpreter, which has the distribution's packages whatever environment is active.
+    return run("/usr/bin/python3", {"-X", "utf8", "-c", QString::fromStdString(imports + script)});
+}
+
+std::string Folder::run(const QString& program, const QStringList& arguments) const {
     QProcess process;
     process.setWorkingDirectory(m_directory.path());
     process.setProcessChannelMode(QProcess::MergedChannels);
-    const std::string imports = "import numpy as np, h5py\nfrom astropy.io import fits\n";
-    // The system's interpreter, which has the distribution's packages whatever environment is active.
-    process.start("/usr/bin/python3", {"-X", "utf8", "-c", QString::fromStdString(imports + script)});
+    process.start(program, arguments);
     return (process.waitForFinished(-1) ? process.readAll() : process.errorString().toUtf8()).toStdString();
+}
+
+bool isInstalled(const QString& program) {
+    return qEnvironmentVariableIsSet("MILLIARD_TEST_PEERS") || !QStandardPaths::findExecutable(program).isEmpty();
 }
 
 std::string tableText(const Table& table) {
     std::string text;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const ColumnInfo& column = table.info.columns[index];
-        const std::string shape = column.isArray() ? fmt::format("[{}]", fmt::join(column.shape, ",")) : "";
-        text += fmt::format("{} {}{}{}{}: {}\n", column.name, typeName(column.type), shape,
-                            column.unit.empty() ? "" : " ", column.unit, valuesText(table, index));
+        text += fmt::format("{} {}{}{}: {}\n", column.name, column.fullTypeName(), column.unit.empty() ? "" : " ",
+                            column.unit, valuesText(table, index));
     }
     return text;
 }

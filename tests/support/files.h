@@ -39,14 +39,22 @@ public:
     std::string complaints(std::string_view source) const;
     void write(std::string_view name, std::shared_ptr<const Table> table, std::size_t chunkRows = 4096) const;
 
+    /// Every column of the table that `source` picks, as tableText gives them.
+    std::string read(std::string_view source) const;
+
     /// Runs a script here, with numpy as np, h5py and astropy's fits. Returns what it printed, errors too.
     std::string python(const std::string& script) const;
+    /// Runs a program here. Returns what it printed, errors too.
+    std::string run(const QString& program, const QStringList& arguments) const;
 
 private:
     QTemporaryDir m_directory;
     QByteArray m_outerCache;
     Executor m_executor;
 };
+
+/// Whether a test that needs an optional program can run. With MILLIARD_TEST_PEERS set, a missing one is a failure.
+bool isInstalled(const QString& program);
 
 /// A line for each column, such as "pos float32[3] kpc: 1 2 null".
 std::string tableText(const Table& table);

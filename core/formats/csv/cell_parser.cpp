@@ -4,13 +4,22 @@
 #include "core/base/limits.h"
 #include "core/formats/csv/cell_text.h"
 #include "core/formats/csv/cell_values.h"
+#include "core/formats/csv/plain_decimal.h"
 #include "core/formats/time_text.h"
-
-#include <fast_float/fast_float.h>
 
 // A cell in the plainest spelling of the planned type is parsed without a look at what else it could be. That hides
 // nothing: should another cell call for another type, it is no longer plain in that, and is looked at then.
 namespace milliard::csv {
+
+namespace {
+
+template <class T>
+[[gnu::noinline]] bool readAnyReal(std::string_view text, char mark, T& value) {
+    const fast_float::parse_options options(fast_float::chars_format::general, mark);
+    return fast_float::from_chars_advanced(text.begin(), text.end(), value, options).ptr == text.end();
+}
+
+} // namespace
 
 CellParser::CellParser(const ColumnPlan& plan, const Dialect& dialect) : m_plan(plan), m_dialect(dialect) {
     if (plan.info.isArray()) {
@@ -67,24 +76,30 @@ bool CellParser::note(Example cell) {
     return !kind.has(CellKind::Missing);
 }
 
+template <class T, class Thorough>
+[[gnu::noinline]] bool CellParser::parseOdd(Example cell, T& value, Thorough thorough) {
+    const bool hasValue = !cell.text.empty() && note(cell);
+    const std::optional<T> found = hasValue ? thorough(cell.text) : std::nullopt;
+    m_census.firstMisfit.keepFirst(hasValue && !found ? cell : Example());
+    value = found.value_or(nullValue<T>());
+    return found.has_value();
+}
+
 template <class T, class Quick, class Thorough>
-void CellParser::parseEach(const CellRun& cells, Quick quick, Thorough thorough) {
+[[gnu::flatten]] void CellParser::parseEach(CellRun cells, Quick quick, Thorough thorough) {
     T* values = makeRoom<T>(cells.size());
     std::uint8_t* nulls = m_nulls.data() + m_rows;
     std::fill_n(nulls, cells.size(), 0);
     std::int64_t plain = 0;
     for (std::size_t row = 0; row < cells.size(); ++row) {
-        const std::string_view text = cells[row].text;
-        if (!text.empty() && quick(text, values[row])) [[likely]] {
+        if (const std::string_view text = cells[row].text; text.empty()) {
+            values[row] = nullValue<T>();
+            nulls[row] = 1;
+        } else if (quick(text, values[row])) [[likely]] {
             ++plain;
-            continue;
+        } else {
+            nulls[row] = !parseOdd({cells[row].value(), cells.lines[row]}, values[row], thorough);
         }
-        const Example cell{cells[row].value(), cells.lines[row]};
-        const bool hasValue = !cell.text.empty() && note(cell);
-        const std::optional<T> value = hasValue ? thorough(cell.text) : std::nullopt;
-        m_census.firstMisfit.keepFirst(hasValue && !value ? cell : Example());
-        values[row] = value.value_or(nullValue<T>());
-        nulls[row] = !value;
     }
     (m_plan.info.isNumeric() && m_plan.info.type != DataType::Bool ? m_census.numbers : m_census.words) += plain;
 }
@@ -92,21 +107,24 @@ void CellParser::parseEach(const CellRun& cells, Quick quick, Thorough thorough)
 template <class T>
 void CellParser::parseNumbers(const CellRun& cells) {
     const bool isDeclared = m_plan.declared != Declared::Not;
+    const char mark = m_dialect.spelling.decimalMark;
+    const auto readPlain = [start = cells.text, mark](std::string_view text, T& value) {
+        return text.end() - start >= std::ptrdiff_t{widestPlainDecimal} && readPlainDecimal(text, mark, value);
+    };
     const auto thorough = [this](std::string_view text) { return numberOf<T>(text, m_dialect.spelling); };
     if constexpr (std::is_integral_v<T>) {
-        const auto quick = [isDeclared](std::string_view text, T& value) {
-            const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-            return end == text.end() && error == std::errc() && (text[0] != '0' || text.size() == 1 || isDeclared);
+        const auto quick = [=](std::string_view text, T& value) {
+            const bool isPadded = text[0] == '0' && text.size() > 1;
+            return (isDeclared || !isPadded) && readPlain(text, value);
         };
         parseEach<T>(cells, quick, thorough);
     } else {
         // A column without values so far is planned as float64 too.
         const bool isFloat = isDeclared || m_plan.census.kind.has(CellKind::Real) || m_census.kind.has(CellKind::Real);
-        const fast_float::parse_options options(fast_float::chars_format::general, m_dialect.spelling.decimalMark);
         const auto quick = [=](std::string_view text, T& value) {
-            return isFloat &&
-                   fast_float::from_chars_advanced(text.begin(), text.end(), value, options).ptr == text.end() &&
-                   (!(std::abs(value) >= T{0x1p53}) || std::abs(value) > T{0x1p64});
+            const bool isRead = isFloat && (readPlain(text, value) || readAnyReal(text, mark, value));
+            const bool mayBeLongInteger = isRead && std::abs(value) >= T{0x1p53} && std::abs(value) <= T{0x1p64};
+            return isRead && !mayBeLongInteger;
         };
         parseEach<T>(cells, quick, thorough);
     }

@@ -12,6 +12,8 @@ struct CellRun {
     std::size_t stride = 1;
     /// Of each row.
     std::span<const std::int64_t> lines;
+    /// The start of the text that the cells point into.
+    const char* text = nullptr;
 
     std::size_t size() const { return lines.size(); }
     const Cell& operator[](std::size_t row) const { return first[row * stride]; }
@@ -34,7 +36,10 @@ private:
     template <class T>
     T* makeRoom(std::size_t rows);
     template <class T, class Quick, class Thorough>
-    void parseEach(const CellRun& cells, Quick quick, Thorough thorough);
+    void parseEach(CellRun cells, Quick quick, Thorough thorough);
+    /// Returns whether it is not null.
+    template <class T, class Thorough>
+    bool parseOdd(Example cell, T& value, Thorough thorough);
     template <class T>
     void parseNumbers(const CellRun& cells);
     void parseBools(const CellRun& cells);

@@ -36,7 +36,7 @@ MappedFilePtr inUtf8(const MappedFilePtr& file, const std::string& chosen, const
         return file;
     }
     PendingEntry copy("text", file->bytes().size() / 2);
-    copy.file().setLasting(false);
+
     toUtf8(file->bytes(), encoding, file->name(), [&](std::string_view piece, double done) {
         copy.file().append(piece);
         progress.report(done);

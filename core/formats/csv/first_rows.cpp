@@ -128,7 +128,7 @@ bool isRuler(const Row& row) {
         return !cell.isQuoted && cell.text.find_first_not_of("-=+:") == std::string_view::npos;
     };
     return std::ranges::all_of(row.cells, isDashes) &&
-           std::ranges::any_of(row.cells, [](const Cell& cell) { return cell.text.size() >= 3; });
+           std::ranges::any_of(row.cells, [&](const Cell& cell) { return cell.text.size() >= 3 || row.filled() > 1; });
 }
 
 bool startsWithUnits(std::span<const Row> rows) {

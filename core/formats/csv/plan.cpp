@@ -8,7 +8,7 @@ namespace {
 
 Sample takeSample(Text text, const Heading& heading) {
     constexpr std::size_t sampleBytes = std::size_t{128} << 10;
-    Sample sample;
+    Sample sample{.text = text.bytes.data()};
     Scanner scanner(text, heading.body, heading.dialect);
     while (scanner.append(heading.body.offset + sampleBytes, heading.columns.size())) {
         sample.lines.push_back(scanner.rowStart().line);
@@ -20,6 +20,29 @@ Sample takeSample(Text text, const Heading& heading) {
     const double share = read == all ? 1 : 1.1 * static_cast<double>(all) / static_cast<double>(read);
     sample.expectedRows = static_cast<std::int64_t>(share * static_cast<double>(sample.lines.size()));
     return sample;
+}
+
+/// A spreadsheet's last row may add up the others, and would double every sum.
+void leaveOutTotals(Plan& plan) {
+    const std::string_view body = plan.text.bytes.substr(plan.body.offset);
+    const std::string_view rows = body.substr(0, body.find_last_not_of(" \t\r\n") + 1);
+    const std::size_t start = rows.find_last_of("\r\n") + 1;
+    const auto startsWithTotal = [&](std::string_view line) {
+        const std::string first = lowered(trimmed(takeUntil(line, plan.dialect.separator)));
+        return first == "total" || first == "totals" || first == "\"total\"" || first == "grand total" ||
+               first == "sum";
+    };
+    // Among the first rows, it is a value like any other.
+    bool isValue = false;
+    for (std::string_view first = rows.substr(0, std::min<std::size_t>(start, 1 << 16)); !first.empty() && !isValue;) {
+        isValue = startsWithTotal(takeLine(first));
+    }
+    if (start > 0 && !isValue && startsWithTotal(rows.substr(start)) &&
+        std::ranges::count(rows.substr(start), '"') % 2 == 0) {
+        plan.warnings.push_back(
+            fmt::format("the last row is left out, since it looks like totals: {}", shortened(rows.substr(start))));
+        plan.text.bytes = plan.text.bytes.substr(0, plan.body.offset + start);
+    }
 }
 
 Census censusOf(const Sample& sample, std::size_t place, const Spelling& spelling) {
@@ -38,17 +61,21 @@ void chooseDecimalMark(Plan& plan) {
     int surePoints = 0;
     int commas = 0;
     int sureCommas = 0;
+    bool hasBothMarks = false;
     for (std::size_t place = 0; place < plan.columns.size(); ++place) {
         const CellKind byPoint = censusOf(plan.sample, place, {'.', true}).kind;
         const CellKind byComma = censusOf(plan.sample, place, {',', true}).kind;
         const bool isSurePoint = byPoint.isNumeric() && !byComma.isNumeric();
         points += isSurePoint || (byPoint.isNumeric() && byPoint.has(CellKind::DecimalMark)) ? 1 : 0;
         surePoints += isSurePoint ? 1 : 0;
+        hasBothMarks = hasBothMarks ||
+                       (byComma.isNumeric() && byComma.has(CellKind::DecimalMark) && byComma.has(CellKind::Grouped));
         commas += byComma.isNumeric() && byComma.has(CellKind::DecimalMark) ? 1 : 0;
         sureCommas += byComma.isNumeric() && byComma.has(CellKind::DecimalMark) && !byPoint.isNumeric() ? 1 : 0;
     }
     const bool hasSemicolons = plan.dialect.separator == ';';
-    const bool isComma = hasSemicolons ? commas > surePoints || points == 0 : sureCommas > 0 && points == 0;
+    const bool isComma = hasSemicolons ? commas > surePoints || points == 0
+                                       : sureCommas > 0 && (hasBothMarks ? surePoints : points) == 0;
     plan.knowsDecimalMark = isComma ? commas > 0 : points > 0;
     plan.dialect.spelling = {isComma ? ',' : '.', plan.knowsDecimalMark};
     if (isComma && plan.dialect.separator == ',') {
@@ -95,6 +122,9 @@ void findNullWords(Plan& plan) {
 Plan planTable(const Section& section, const ReadOptions& options) {
     Plan plan{readHeading(section, options), section.text};
     plan.warnings.insert(plan.warnings.begin(), section.warnings.begin(), section.warnings.end());
+    if (!section.dialect && plan.columns.size() > 1) {
+        leaveOutTotals(plan);
+    }
     plan.sample = takeSample(plan.text, plan);
     if (options.decimalMark) {
         plan.dialect.spelling = {*options.decimalMark, true};

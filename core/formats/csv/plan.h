@@ -9,10 +9,12 @@ namespace milliard::csv {
 struct Sample {
     std::vector<Cell> cells;
     std::vector<std::int64_t> lines;
+    const char* text = nullptr;
     std::int64_t expectedRows = 0;
 
     CellRun column(std::size_t place) const {
-        return {cells.empty() ? nullptr : &cells[place], cells.size() / std::max<std::size_t>(lines.size(), 1), lines};
+        return {cells.empty() ? nullptr : &cells[place], cells.size() / std::max<std::size_t>(lines.size(), 1), lines,
+                text};
     }
 };
 

@@ -174,7 +174,7 @@ Table openTiledTable(const MappedFilePtr& file, const Header& header, std::uint6
         entry.file().reserve(expander.bytes());
         expander.expandInto(entry.file(), executor, progress);
         file->checkIntact();
-        expanded = entry.commit(AtomicFile::Flush::ToDisk);
+        expanded = entry.commit();
     }
     expanded->setName(file->name());
     return expander.map(expanded);

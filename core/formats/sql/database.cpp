@@ -129,7 +129,7 @@ void importResult(const Source& source, const QString& statement, const ReadCont
         connection.isPostgresql() ? asPostgresqlText(connection, statement, section.columns) : statement);
     const QSqlRecord record = query.record();
     PendingEntry spool("rows", 0);
-    spool.file().setLasting(false);
+
     const std::vector<bool> isText = spoolRows(connection, query, spool.file(), context.progress.part(0, 0.9));
     for (auto index = static_cast<int>(section.columns.size()); index < record.count(); ++index) {
         const int declared = record.field(index).metaType().id();

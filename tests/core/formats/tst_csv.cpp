@@ -49,6 +49,18 @@ private Q_SLOTS:
         add("title from a spreadsheet", "Bright stars,,\n,,\nid,name,plx\n@1,Vega,-1.5\n@2,α Cen,\n");
         add("ids with a point", "id,name,plx\n@1.0,Vega,-1.5\n@2.00,α Cen,\n");
         add("typeset minus", "id,name,plx\n@1,Vega,−1.5\n@2,α Cen,\n");
+        add("blanks", "  id  name\tplx\n@1 Vega   -1.5 \n  # faint\n@2 \"α Cen\" \"\"\n");
+        add("blanks under a comment", "# made by numpy\n# id name plx\n@1 Vega -1.5\n@2 \"α Cen\" nan\n");
+        add("blanks under a title",
+            "Two of the bright stars\nid name plx\n-- ---- ---\n@1 Vega -1.5\n@2 \"α Cen\" INDEF\n");
+        add("SExtractor", "#   1 id   Running number\n#   2 name\n#   3 plx\n@1 Vega -1.5\n@2 \"α Cen\" --\n");
+        add("title with a comma", "Stars, bright ones\nSaved,2024-02-29\nid,name,plx\n@1,Vega,-1.5\n@2,α Cen,\n");
+        add("dashes for units", "id,name,plx\n-,,-\n@1,Vega,-1.5\n@2,α Cen,\n");
+        add("Markdown", "| id | name | plx |\n|---|---|--:|\n| @1 | Vega | -1.5 |\n| @2 | α Cen | |\n");
+        add("separators only after rows", "id,name,plx\n@1,Vega,-1.5,\n@2,α Cen,,\n");
+        add("totals", "id,name,plx\n@1,Vega,-1.5\n@2,α Cen,\nTotal,,-1.5\n");
+        add("tabs and decimal commas", "id\tname\tplx\n@1\tVega\t-1,5\n@2\tα Cen\t\n");
+        add("SkyServer", "#Table1\nid,name,plx\n@1,Vega,-1.5\n@2,α Cen,null\n#Table2\nquery\n\"SELECT 1\"\n");
         add("Fortran", "id,name,plx\n+@1,Vega,-0.15D+01\n+@2,α Cen,\n");
     }
 
@@ -68,6 +80,9 @@ private Q_SLOTS:
         add("-1 18446744073709551615", "string: <-1> <18446744073709551615>");
         add("1 18446744073709551616", "string: <1> <18446744073709551616>");
         add("007 12", "string: <007> <12>");
+        add("01 02", "string: <01> <02>");
+        add("0040 1010", "string: <0040> <1010>");
+        add("040 101", "int64: 40 101");
         add("007 1.5", "float64: 7 1.5");
         add("1.0 2.0", "float64: 1 2");
         add("1 .5 5. 1e3 -inf", "float64: 1 0.5 5 1000 -inf");
@@ -76,12 +91,21 @@ private Q_SLOTS:
         add("2D3 1e .", "string: <2D3> <1e> <.>");
         add("#N/A #VALUE! 3", "int64: null null 3");
         add("True false NA T", "bool: true false null true");
+        add("yes NO", "bool: true false");
+        add("Y N", "bool: true false");
+        add("F F", "string: <F> <F>");
+        add("? -", "string: <?> <->");
         add("DE NA", "string: <DE> <NA>");
         add("null NaN", "float64: null null");
         add("2024-02-29 1969/12/31", "time: 2024-02-29 1969-12-31");
         add("2024-02-29 1969-12-31T23:59:59.5Z", "time: 2024-02-29T00:00:00.000 1969-12-31T23:59:59.500");
         add("2023-02-29", "string: <2023-02-29>");
         add("01/02/2024", "string: <01/02/2024>");
+        add("01/02/2024 13/02/2024", "time: 2024-02-01 2024-02-13");
+        add("1/2/2024 2/13/2024", "time: 2024-01-02 2024-02-13");
+        add("13/02/2024 02/13/2024", "string: <13/02/2024> <02/13/2024>");
+        add("1.2.2024 29-Feb-2024", "time: 2024-02-01 2024-02-29");
+        add("2024-02-29T23:30-01:00", "time: 2024-03-01T00:30:00");
         add("-00:30:00", "string: <-00:30:00>");
     }
 
@@ -105,19 +129,26 @@ private Q_SLOTS:
         const auto add = [](const char* name, const char* text, const char* expected) {
             QTest::newRow(name) << QByteArray(text) << QString(expected);
         };
-        add("short row", "a,b\n\"1\n\",2\n3\n", "t.csv, line 4: the row has 1 cell, but the header has 2");
-        add("long row", "a,b\r\n1,2\r\n3,4,5\r\n", "t.csv, line 3: the row has 3 cells, but the header has 2");
+        add("short row", "a,b\n\"1\n\",2\n3\n", "t.csv, line 4: the row has 1 cell, but the table has 2");
+        add("long row", "a,b\r\n1,2\r\n3,4,5\r\n", "t.csv, line 3: the row has 3 cells, but the table has 2");
         add("open quote", "a,b\n1,\"x\n2,y\n", "t.csv, line 2: the quote that opens cell 2 is never closed");
         add("stray quote", "a,b\n1,\"x\"y\n", "t.csv, line 2: text follows the closing quote of cell 2");
         add("Latin-1", "a,b\n1,x\n2,\xe9t\n", "t.csv, line 3: the text is not UTF-8");
         add("only comments", "# nothing\n\n", "t.csv holds no table");
-        add("blanks", "ra dec\n1.5 2.5\n", "t.csv: its columns are separated by blanks");
         add("one word", "a\n1\n2\nfaint\n", "t.csv: column 'a' is read as text, because line 4 holds 'faint'");
-        add("thousands", "a,b\n1,\"1,234.5\"\n", "column 'b' is read as text, because line 2 holds '1,234.5'; save");
-        add("both marks", "a;b\n1,5;1.234\n2,5;3,5\n", "column 'b' is read as text, because the file mixes");
+        add("thousands", "a,b\n1,\"1,234.5\"\n", "column 'b' is read as numbers with marks between their thousands");
+        add("thousands or not", "a,b\n1,\"1,234\"\n",
+            "column 'b' is read as text, because line 2 holds '1,234'; set the decimal mark");
+        add("a list", "a,b\n1.5,\"1,2\"\n", "column 'b' is read as text, because line 2 holds '1,2'");
+        add("day or month", "a\n01/02/2024\n", "not clear whether day or month comes first in '01/02/2024' in line 2");
+        add("lined up", "a\n040\n101\n", "column 'a' is read as integers, without the zero in front");
+        add("units", "a,b\ndeg,mag\n1,2\n", "line 2 is read as the columns' units");
+        add("bad YAML", "# %ECSV 1.0\n# ---\n# datatype: [\na\n", "cannot read t.csv: its YAML header is malformed");
+        add("broken promise", "# %ECSV 1.0\n# ---\n# datatype: [{name: a, datatype: int8}]\na\n300\n",
+            "column 'a' is read as int64, because line 5 holds '300', which is not int8");
         add("damaged id", "id\n4295806720123456789\n4.29581E+18\n", "column 'id' is read as float64, which rounds");
         add("title", "Stars\na,b\n1,2\n", "the column names are taken from line 2");
-        add("no names", "1,2\n", "the first row holds only numbers");
+        add("no names", "1,2\n", "the first row is like the others");
         add("skipped row", "a,b\n1,2\n#3,4\n", "were skipped: 1");
     }
 
@@ -152,6 +183,74 @@ private Q_SLOTS:
 
         m_folder.put("t.csv", text + "1,2\n");
         VERIFY_CONTAINS(m_folder.complaints("t.csv"), "t.csv, line 600002: the row has 2 cells");
+    }
+
+    /// The cell comes long after the rows from which the type is guessed.
+    void aLateCellChangesTheWholeColumn_data() {
+        QTest::addColumn<QByteArray>("usual");
+        QTest::addColumn<QByteArray>("late");
+        for (const char* usual : {"", "12", "-12", "12.0", "1.5", "4295806720123456789", "T", "true", "2024-02-29",
+                                  "01/02/2024", "007", "040"}) {
+            for (const char* late : {"7", "0012", "2.5", "2,5", "1.0", "18446744073709551615", "F", "NA",
+                                     "2024-02-29 12:00:00.5", "13/02/2024", "word"}) {
+                QTest::addRow("%s, %s", usual, late) << QByteArray(usual) << QByteArray(late);
+            }
+        }
+    }
+
+    void aLateCellChangesTheWholeColumn() {
+        QFETCH(QByteArray, usual);
+        QFETCH(QByteArray, late);
+        const auto endsOf = [&](int rows) {
+            const QByteArray padding(100, ' ');
+            read(("n\tx\n" + ("1\t" + usual + padding + "\n").repeated(rows) + "1\t" + late + "\n").toStdString());
+            const auto table = m_folder.open("t.csv");
+            ChunkBuffer buffer;
+            const Chunk all = table->columns[1]->read({0, static_cast<std::size_t>(rows) + 1}, buffer);
+            return fmt::format("{} {} {}", typeName(all.type), toText(valueAt(all, 0)), toText(valueAt(all, rows)));
+        };
+        COMPARE_TEXT(endsOf(6000), endsOf(1));
+    }
+
+    void optionsSettleWhatIsOpen() {
+        m_folder.put("t.csv", "1:2\n3:4\nid:when:x\n12:01/02/2024:1.234\n");
+        COMPARE_TEXT(m_folder.read("t.csv#?separator=:&header-row=3&date-order=mdy&decimal=comma&type=id=string"),
+                     "id string: <12>\nwhen time: 2024-01-02\nx int64: 1234\n");
+        m_folder.put("t.csv", "a,b\n\x80,c\n");
+        COMPARE_TEXT(m_folder.read("t.csv#?encoding=windows-1252&header-row=0"),
+                     "col1 string: <a> <€>\ncol2 string: <b> <c>\n");
+        COMPARE_TEXT(m_folder.complaints("t.csv#?encoding=Latin1&type=b=int8"),
+                     "t.csv, line 2: column 'b' holds 'c', which is not int8");
+        VERIFY_CONTAINS(m_folder.complaints("t.csv#?encoding=Klingon"), "there is no encoding named 'Klingon'");
+        VERIFY_CONTAINS(m_folder.complaints("t.csv#?header-row=9"), "t.csv has no line 9");
+    }
+
+    void readsExcelsUnicodeText() {
+        COMPARE_TEXT(m_folder.python("open('t.txt', 'w', encoding='utf-16').write('name\\tx\\r\\nα 🌌\\t1\\r\\n')"),
+                     "");
+        COMPARE_TEXT(m_folder.read("t.txt"), "name string: <α 🌌>\nx int64: 1\n");
+    }
+
+    void readsUnitsAndLocalNumbers() {
+        COMPARE_TEXT(read("ra,name\n[deg],\n1.5,a\n"), "ra float64 deg: 1.5\nname string: <a>\n");
+        COMPARE_TEXT(read("a;b\n1.234,5;12 345\n-2,5;7\n"), "a float64: 1234.5 -2.5\nb int64: 12345 7\n");
+        COMPARE_TEXT(read("a,b\n\"1,234,567\",\"Feb 29, 2024 1:05 PM\"\n"),
+                     "a int64: 1234567\nb time: 2024-02-29T13:05:00\n");
+        COMPARE_TEXT(read("n,country\nNA,NA\n1,\"NA\"\n2,DE\n"), "n int64: null 1 2\ncountry string: null <NA> <DE>\n");
+    }
+
+    void readsVizier() {
+        m_folder.put("t.tsv",
+                     "#\n#   VizieR\n#Table\tI_1:\n#Name: I/1/a\n#Column\tHD\t(a3)\tNumber\t[ucd=meta.id]\n"
+                     "#Column\tV\t(F4.1)\t?Magnitude\t[ucd=phot.mag]\nHD;V\n ;mag\n---;----\n 12; 5.5\n  7;    \n\n"
+                     "#Table\tI_2:\n#Name: I/1/empty\n\n#Table\tI_3:\n#Name: I/1/b\nn|m\n |\n-|-\n1|2\n"
+                     "#INFO\tWarning=truncated result (maxtup=1)\n");
+        COMPARE_TEXT(m_folder.read("t.tsv"), "HD string: <12> <7>\nV float64 mag: 5.5 null\n");
+        COMPARE_TEXT(m_folder.open("t.tsv")->info.columns[1].ucd, "phot.mag");
+        COMPARE_TEXT(m_folder.complaints("t.tsv#I/1/a"), "");
+        COMPARE_TEXT(m_folder.read("t.tsv#1"), "n int64: 1\nm int64: 2\n");
+        VERIFY_CONTAINS(m_folder.complaints("t.tsv#1"),
+                        "rows may be missing, since the service says: Warning=truncated");
     }
 
     void parsesOnlyOnce() {
@@ -195,9 +294,14 @@ private Q_SLOTS:
     void agreesWithPythonOnEveryDigit() {
         COMPARE_TEXT(m_folder.python(R"(
 x = np.random.default_rng(1).integers(0, 2**64, 20000, dtype='u8').view('f8')
-x = x[np.isfinite(x)]
-np.save('x.npy', x)
-open('in.csv', 'w').write('x\n' + ''.join(f'{value!r}\n' for value in x.tolist())))"),
+random = np.random.default_rng(2)
+texts = [repr(value) for value in x[np.isfinite(x)].tolist()]
+for _ in range(100000):
+    digits = ''.join(random.choice(list('0000123456789'), random.integers(1, 26)))
+    point = random.integers(0, len(digits) + 1)
+    texts.append(random.choice(['', '-']) + digits[:point] + '.' + digits[point:])
+np.save('x.npy', [float(text) for text in texts])
+open('in.csv', 'w').write('x\n' + '\n'.join(texts)))"),
                      "");
         m_folder.write("out.hdf5", m_folder.open("in.csv"));
         m_folder.write("out.csv", m_folder.open("in.csv"));

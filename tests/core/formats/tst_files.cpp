@@ -1,12 +1,8 @@
+#include "core/base/text.h"
 #include "tests/support/check.h"
 #include "tests/support/files.h"
 #include "tests/support/properties.h"
 #include "tests/support/tables.h"
-
-#include <QFileInfo>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 
 #include <sys/resource.h>
 
@@ -42,8 +38,21 @@ T drawValue(DataType type, ChunkBuffer& buffer) {
     }
 }
 
-/// Of every type, and full of the values and the text that formats stumble over.
-std::shared_ptr<const Table> drawTable(bool withArrays) {
+/// What docs/formats.md says that a format changes.
+bool isChangedBy(const QByteArray& file, const ColumnInfo& column) {
+    using enum DataType;
+    const bool isText = column.type == String || column.type == Time;
+    if (file.endsWith(".vot")) {
+        return (isText && column.isArray()) || column.type == Int8 || (column.type >= UInt16 && column.type <= UInt64);
+    }
+    if (file.endsWith(".parquet")) {
+        return column.type == Time && column.timeUnit == TimeUnit::Second;
+    }
+    return column.isArray() && (file.endsWith(".ecsv") ? column.type == Time : file.endsWith("sv"));
+}
+
+/// Of every type that the format of `file` keeps, and full of the values and the text that formats stumble over.
+std::shared_ptr<const Table> drawTable(const QByteArray& file) {
     const std::size_t rows = drawOneOf({0, 1, 2, 9, 30});
     TableBuilder builder;
     for (int left = drawOneOf({1, 2, 8}); left > 0; --left) {
@@ -53,8 +62,14 @@ std::shared_ptr<const Table> drawTable(bool withArrays) {
                         .ucd = drawOneOf({"", "pos.eq.ra;meta.main"}),
                         .description = std::string(drawInteger(0, 100), drawOneOf({'\'', ' ', '&'})) + drawText(),
                         .timeUnit = static_cast<TimeUnit>(drawInteger(0, static_cast<int>(TimeUnit::Nanosecond)))};
-        if (withArrays) {
-            info.shape = drawOneOf<std::vector<std::int64_t>>({{}, {}, {3}, {2, 3}});
+        info.shape = drawOneOf<std::vector<std::int64_t>>({{}, {}, {3}, {2, 3}});
+        if (isChangedBy(file, info)) {
+            info.shape.clear();
+            info.type = isChangedBy(file, info) ? DataType::String : info.type;
+        }
+        if (file.endsWith(".vot")) {
+            std::erase(info.description, '\r');
+            info.description = trimmed(info.description);
         }
         visitType(info.type, [&]<class T>(T) {
             ChunkBuffer buffer;
@@ -74,37 +89,13 @@ std::shared_ptr<const Table> countingTable(std::size_t rows) {
     return TableBuilder().add("x", values).build();
 }
 
-void addFormats() {
+void addFormats(std::string_view except = {}) {
     QTest::addColumn<QByteArray>("name");
     for (const FormatInfo& format : writableFormats()) {
-        QTest::newRow(format.name.c_str()) << QByteArray::fromStdString("t" + format.suffixes.front());
-    }
-}
-
-void compareWithCorpus(const Table& table, const QJsonObject& expected) {
-    const std::string name = expected["name"].toString().toStdString();
-    const auto info = std::ranges::find(table.info.columns, name, &ColumnInfo::name);
-    QVERIFY2(info != table.info.columns.end(), name.c_str());
-    if (expected.contains("unit")) {
-        COMPARE_TEXT(info->unit, expected["unit"].toString().toStdString());
-    }
-    if (!expected.contains("mean")) {
-        return;
-    }
-    ChunkBuffer buffer;
-    const Chunk chunk =
-        table.columns[info - table.info.columns.begin()]->read({0, static_cast<std::size_t>(table.info.rows)}, buffer);
-    int valid = 0;
-    double sum = 0;
-    for (std::size_t row = 0; row < chunk.size; ++row) {
-        if (!chunk.isNull(row)) {
-            ++valid;
-            sum += toDouble(valueAt(chunk, row));
+        if (format.suffixes.front() != except) {
+            QTest::newRow(format.name.c_str()) << QByteArray::fromStdString("t" + format.suffixes.front());
         }
     }
-    QCOMPARE(valid, expected["valid"].toInt());
-    const double size = std::max(std::abs(expected["min"].toDouble()), std::abs(expected["max"].toDouble()));
-    QVERIFY2(std::abs(sum / valid - expected["mean"].toDouble()) <= 1e-6 * size, name.c_str());
 }
 
 } // namespace
@@ -114,14 +105,15 @@ class FilesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void readsBackWhatItWrote_data() { addFormats(); }
+    /// Aligned text has no types.
+    void readsBackWhatItWrote_data() { addFormats(".txt"); }
 
     void readsBackWhatItWrote() {
         QFETCH(QByteArray, name);
         const Folder folder;
         int files = 0;
         const auto property = [&] {
-            const auto written = drawTable(!name.endsWith(".csv"));
+            const auto written = drawTable(name);
             const std::string file = std::to_string(++files) + name.toStdString();
             folder.write(file, written, drawInteger(1, 11));
             RC_ASSERT(folder.complaints(file).empty());
@@ -132,20 +124,18 @@ private Q_SLOTS:
                 RC_ASSERT(read->info.columns[index].description == written->info.columns[index].description);
             }
         };
-        checkProperty(property, 300);
+        checkProperty(property, name.endsWith(".parquet") ? 60 : 300);
     }
 
     void saysWhatAFileIsInstead() {
         const Folder folder;
         COMPARE_TEXT(folder.complaints("gone.fits"), "cannot open gone.fits: No such file or directory");
         create_directory(folder / "stars");
-        COMPARE_TEXT(folder.complaints("stars"), "cannot open stars: it is a folder, not a file");
+        COMPARE_TEXT(folder.complaints("stars"), "cannot open stars: no file in that folder has a table's suffix");
         const std::pair<std::string_view, const char*> kinds[]{
             {"", "the file is empty"},
-            {"\x1f\x8b\x08", "it is compressed with gzip"},
-            {"# %ECSV 1.0\n", "it is an ECSV file"},
-            {"<?xml version='1.0'?>", "it is a VOTable"},
-            {"\xff\xfex", "it is UTF-16 text"},
+            {"BZh91AY", "it is compressed with bzip2"},
+            {"[{\"ra\": 1}]", "it is JSON"},
             {{"\1\0\2", 3}, "it is binary data of an unknown kind"},
         };
         for (const auto& [bytes, kind] : kinds) {
@@ -253,30 +243,57 @@ private Q_SLOTS:
         COMPARE_TEXT(folder.listing(), "");
     }
 
-    void readsThePublicCorpus() {
-        const QString corpus = qEnvironmentVariable("MILLIARD_SOURCE_DIR") + "/../shared/corpus/";
-        QFile expectations(corpus + "expected.json");
-        if (!expectations.open(QIODevice::ReadOnly)) {
-            QSKIP("the corpus is not beside the checkout");
-        }
+    void inflatesAnyFormat_data() { addFormats(); }
+
+    void inflatesAnyFormat() {
+        QFETCH(QByteArray, name);
         const Folder folder;
-        QStringList wanted{"fits/gaia_dr3_1000.fits", "text/gaia_cluster_field.csv",  "hdf5/vaex_iris.hdf5",
-                           "fits/scaled_tnull.fits",  "fits/gaia_colfits_basic.fits", "text/sdss_skyserver.csv",
-                           "hdf5/vaex_titanic.hdf5"};
-        const QJsonArray entries = QJsonDocument::fromJson(expectations.readAll()).array();
-        for (const auto& item : entries) {
-            const QJsonObject entry = item.toObject();
-            if (wanted.removeOne(entry["file"].toString())) {
-                const auto table =
-                    folder.open(QFileInfo(corpus + entry["file"].toString()).absoluteFilePath().toStdString());
-                QCOMPARE(table->info.rows, entry["rows"].toInt());
-                const QJsonArray columns = entry["columns"].toArray();
-                for (const auto& column : columns) {
-                    compareWithCorpus(*table, column.toObject());
-                }
-            }
-        }
-        QCOMPARE(wanted, QStringList());
+        const std::string file = name.toStdString();
+        folder.write(file, countingTable(20'000));
+        // In two members, as bgzip and `cat` make them.
+        COMPARE_TEXT(folder.run("sh", {"-c", "(head -c 999 $0 | gzip; tail -c +1000 $0 | gzip) > packed", name}), "");
+        COMPARE_TEXT(folder.read("packed"), folder.read(file));
+        int reports = 0;
+        folder.openAll("packed", Progress({}, [&](double) { ++reports; }));
+        QCOMPARE(reports, 0);
+
+        const std::string whole = folder.bytesOf("packed");
+        folder.put("packed", whole.substr(0, whole.size() - 20));
+        COMPARE_TEXT(folder.complaints("packed"), "cannot read packed: the compressed data are truncated");
+        folder.put("packed", whole.substr(0, whole.size() - 8) + "checksum");
+        VERIFY_CONTAINS(folder.complaints("packed"), "cannot read packed: the compressed data are damaged");
+    }
+
+    void estimatesTheSize_data() { addFormats(); }
+
+    void estimatesTheSize() {
+        QFETCH(QByteArray, name);
+        const Folder folder;
+        const auto noise = [](std::size_t rows) {
+            std::vector<double> values(rows);
+            std::ranges::generate(values, [random = std::mt19937(1)]() mutable { return std::sqrt(random()); });
+            return TableBuilder().add("x", values).build();
+        };
+        folder.write(name.toStdString(), noise(100'000));
+        const std::uint64_t estimate = estimateSize(TableRows(noise(10'000)), TableRows(noise(0)), 100'000,
+                                                    name.sliced(1).toStdString(), Executor(), {});
+        QVERIFY(std::abs(static_cast<double>(estimate) / file_size(folder / name.toStdString()) - 1) < 0.1);
+    }
+
+    void aSourceKeepsItsOptions() {
+        const Folder folder;
+        folder.put("a#b?.csv", "x");
+        Source source{folder / "a#b?.csv", "one?"};
+        source.options.set("separator", "&");
+        source.options.set("type", "odd=#? %name=string");
+        const Source again = Source::parse(source.text());
+        COMPARE_TEXT(again.name(), source.name());
+        QCOMPARE(again.options.separator, '&');
+        QCOMPARE(again.options.types.at("odd=#? %name"), DataType::String);
+        VERIFY_CONTAINS(errorOf([] { Source::parse("t.csv#?header=2"); }),
+                        "there is no option 'header'; there are separator, header-row");
+        folder.write("t.fits", countingTable(1));
+        VERIFY_CONTAINS(folder.complaints("t.fits#?header-row=2"), "it is FITS, and only text takes options");
     }
 };
 

@@ -1,8 +1,10 @@
 #include "core/table/cache_folder.h"
+#include "core/table/column_builder.h"
 #include "core/table/column_cache.h"
 #include "core/table/decoded_columns.h"
 #include "tests/support/check.h"
 #include "tests/support/files.h"
+#include "tests/support/properties.h"
 #include "tests/support/tables.h"
 
 #include <QScopeGuard>
@@ -14,13 +16,18 @@ using namespace milliard::test;
 
 namespace {
 
+void addValues(CacheWriter& entry, double value, std::size_t rows) {
+    const std::vector<double> values(rows, value);
+    const TableInfo table{.rows = static_cast<std::int64_t>(rows), .columns = {{"x"}}};
+    std::vector<ColumnAppender> appenders = entry.appenders(table.columns, 0);
+    appenders[0].append(Chunk::of(std::span(values)));
+    entry.addTable(table, appenders);
+}
+
 LoadedTable store(int key, std::size_t rows) {
-    const std::vector<double> values(rows, key);
-    CacheWriter entry(Digest().with(key), {static_cast<std::int64_t>(rows), {{"x"}}, {0}});
-    ColumnWriter writer = entry.column(0);
-    writer.append(Chunk::of(std::span(values)));
-    writer.flush();
-    return entry.commit();
+    CacheWriter entry(Digest().with(key), 0);
+    addValues(entry, key, rows);
+    return entry.commit().front();
 }
 
 bool isCached(int key) {
@@ -106,13 +113,58 @@ private Q_SLOTS:
     void showsAnEntryOnlyOnceItIsWhole() {
         const Folder folder;
         {
-            const CacheWriter abandoned(Digest().with(1), {1, {{"x"}}, {0}});
+            const CacheWriter abandoned(Digest().with(1), 0);
             QVERIFY(!isCached(1));
         }
         QVERIFY(is_empty(cacheEntryFolder()));
         store(1, 2);
         QVERIFY(isCached(1));
-        COMPARE_TEXT(tableText(findInCache(Digest().with(1))->table), "x float64: 1 1\n");
+        COMPARE_TEXT(tableText(findInCache(Digest().with(1))->front().table), "x float64: 1 1\n");
+    }
+
+    /// However the rows came, and whichever are asked for.
+    void givesBackWhatWasAppended() {
+        const Folder folder;
+        const auto property = [] {
+            const bool isText = drawChance(0.5);
+            ColumnInfo column{.type = isText ? DataType::String : DataType::Int64, .isRagged = drawChance(0.4)};
+            column.shape.assign(column.isRagged || drawChance(0.3) ? 1 : 0, 2);
+            CacheWriter entry(Digest(), 0);
+            std::vector<ColumnAppender> appenders = entry.appenders({column}, drawInteger(0, 20));
+            std::vector<std::vector<Value>> cells(drawInteger(1, 60));
+            ColumnBuilder builder(column);
+            for (std::vector<Value>& cell : cells) {
+                for (auto left = drawInteger(0, column.isRagged ? 5 : column.isArray() ? 2 : 1); left > 0; --left) {
+                    const std::int64_t number = drawInteger(-1, 30);
+                    const std::string text(number + 1, 'x');
+                    cell.push_back(number < 0 ? Value() : isText ? Value(text) : Value(number));
+                    number < 0 ? builder.addNull() : isText ? builder.add<std::string_view>(text) : builder.add(number);
+                }
+                builder.endCell();
+                if (drawChance(0.3) || &cell == &cells.back()) {
+                    appenders[0].append(builder.chunk());
+                    builder.clear();
+                }
+            }
+            entry.addTable({.rows = std::ssize(cells), .columns = {column}}, appenders);
+            const Table table = entry.useOnce().front().table;
+
+            const std::int64_t first = drawInteger(0, std::ssize(cells) - 1);
+            std::vector<std::uint32_t> picks(drawInteger(1, std::ssize(cells) - first));
+            std::ranges::generate(picks, [&] { return drawInteger(0, std::ssize(cells) - first - 1); });
+            const RowRange rows{first, picks.size(), drawChance(0.5) ? picks.data() : nullptr};
+            ChunkBuffer buffer;
+            const Chunk read = table.columns[0]->read(rows, buffer);
+            const std::size_t width = table.info.columns[0].valuesPerRow();
+            RC_ASSERT(read.size == rows.count * width);
+            for (std::size_t index = 0; index < read.size; ++index) {
+                const std::vector<Value>& cell = cells[rows.rowAt(index / width)];
+                RC_ASSERT(cell.size() <= width);
+                RC_ASSERT(toText(valueAt(read, index)) ==
+                          toText(index % width < cell.size() ? cell[index % width] : Value()));
+            }
+        };
+        checkProperty(property, 400);
     }
 
     void ignoresADamagedEntry() {
@@ -125,6 +177,14 @@ private Q_SLOTS:
         resize_file(onlyEntry(), 4000);
         last_write_time(onlyEntry(), sealed);
         QVERIFY(!isCached(1));
+    }
+
+    void distrustsWhatAPowerCutMayHaveLeftWithHoles() {
+        const Folder folder;
+        store(1, 1000);
+        rename(onlyEntry(), onlyEntry().replace_extension(".unflushed-before-the-restart"));
+        QVERIFY(!isCached(1));
+        QCOMPARE(cacheSize(), 0U);
     }
 
     void evictsTheLeastRecentlyUsed() {
@@ -147,9 +207,10 @@ private Q_SLOTS:
         COMPARE_TEXT(columnText(inUse.table, "x"), "1 1");
         COMPARE_TEXT(columnText(store(2, 1).table, "x"), "2");
 
-        CacheWriter halfWritten(Digest().with(3), {2, {{"x"}}, {0}});
+        CacheWriter halfWritten(Digest().with(3), 0);
+        addValues(halfWritten, 3, 2);
         remove_all(cacheDirectory());
-        COMPARE_TEXT(columnText(halfWritten.commit().table, "x"), "0 0");
+        COMPARE_TEXT(columnText(halfWritten.commit().front().table, "x"), "3 3");
     }
 };
 
