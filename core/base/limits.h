@@ -11,7 +11,7 @@ inline constexpr std::size_t columns = 20'000;
 inline constexpr std::size_t cellBytes = std::size_t{16} << 20;
 /// Of the cells of one variable-length column that are read at once, each padded to the longest.
 inline constexpr std::size_t paddedBytes = std::size_t{1} << 30;
-/// Of the comments above a text table, and of an HDF5 attribute.
+/// Of a FITS header, an HDF5 attribute, and the comments above a text table.
 inline constexpr std::size_t headerBytes = std::size_t{64} << 20;
 inline constexpr int xmlDepth = 200;
 inline constexpr std::size_t filesInTable = 50'000;

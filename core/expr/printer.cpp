@@ -94,7 +94,7 @@ Printed printCall(const Expression& call) {
             fmt::format("{} from {} to {}", comparand(arguments[0]), comparand(arguments[1]), comparand(arguments[2])),
             Precedence::Comparison};
     }
-    if (call.name() == "in" && !arguments.empty()) {
+    if (call.name() == "in" && arguments.size() > 1) {
         return {fmt::format("{} in ({})", comparand(arguments[0]), commaSeparated(arguments.subspan(1))),
                 Precedence::Comparison};
     }

@@ -22,11 +22,7 @@ bool isLetter(char letter) {
 
 /// -1 unless there are 1 to 9.
 int valueOf(std::string_view digits) {
-    int value = 0;
-    for (const char digit : digits.substr(0, 9)) {
-        value = value * 10 + (digit - '0');
-    }
-    return digits.empty() || digits.size() > 9 || !isDigit(digits[0]) ? -1 : value;
+    return digits.size() <= 9 ? numberIn<int>(digits).value_or(-1) : -1;
 }
 
 int monthNamed(std::string_view word) {

@@ -98,7 +98,7 @@ public:
     }
 
     void acceptDialog() {
-        qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
+        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
         settle();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         window.activateWindow();

@@ -20,7 +20,7 @@ constexpr const char* addressHelp =
 
 DatabaseDialog::DatabaseDialog(Session& session, const QString& address, std::function<void(const QString&)> open,
                                QWidget* parent)
-    : QDialog(parent), m_message(faintLabel(addressHelp)), m_tasks(session) {
+    : QDialog(parent), m_message(plainLabel(addressHelp)), m_tasks(session) {
     setWindowTitle("Open a Database");
     setAttribute(Qt::WA_DeleteOnClose);
     resize(620, 440);

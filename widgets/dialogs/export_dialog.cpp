@@ -39,7 +39,6 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
     }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_export = buttons->addButton("Export", QDialogButtonBox::AcceptRole);
-    m_export->setDefault(true);
 
     const QString stem = qt(selection.empty() ? m_table.title + " export" : selection).replace('/', '_');
     auto* form = new QFormLayout(this);
@@ -50,6 +49,7 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
     form->addRow("Size", m_size);
     form->addRow({}, m_note);
     form->addRow(buttons);
+    m_export->setDefault(true);
     listRows(selection);
 
     connect(m_rows, &QComboBox::currentIndexChanged, this, &ExportDialog::estimate);

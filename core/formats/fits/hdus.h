@@ -8,6 +8,8 @@ namespace milliard::fits {
 struct Hdu {
     Header header;
     std::uint64_t dataStart = 0;
+
+    bool isTable() const;
 };
 
 /// At least one. Throws Error if a header makes no sense or the file is truncated.

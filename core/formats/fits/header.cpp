@@ -1,6 +1,7 @@
 #include "core/formats/fits/header.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/formats/fits/header_text.h"
 
@@ -8,43 +9,45 @@
 #include <array>
 
 namespace milliard::fits {
-namespace {
-
-/// The string value of card `number`, whose keyword is `key`.
-std::string stringValue(const File& file, int number, const char* key, int& status) {
-    // CFITSIO looks for a keyword from the card after the one that it read last.
-    std::array<char, FLEN_CARD> previous{};
-    fits_read_record(file.get(), number - 1, previous.data(), &status);
-    char* allocated = nullptr;
-    fits_read_key_longstr(file.get(), key, &allocated, nullptr, &status);
-    std::string value = unescapedFromHeader(allocated != nullptr ? allocated : "");
-    int ignored = 0;
-    fits_free_memory(allocated, &ignored);
-    return value;
+Header::Header(std::string_view bytes, std::string context) : m_context(std::move(context)) {
+    constexpr std::size_t cardBytes = 80;
+    for (std::string_view card; !card.starts_with("END     "); m_bytes += cardBytes) {
+        if (bytes.size() - m_bytes < cardBytes || m_bytes > limits::headerBytes) {
+            fail("{}: the file is truncated inside a header, or the header has no END", m_context);
+        }
+        card = bytes.substr(m_bytes, cardBytes);
+        addCard(card);
+    }
+    m_bytes = inWholeBlocks(m_bytes);
+    for (HeaderEntry& entry : m_entries) {
+        entry.value = unescapedFromHeader(entry.value);
+        entry.comment = unescapedFromHeader(entry.comment);
+    }
 }
 
-} // namespace
-
-Header::Header(const File& file, std::string context) : m_context(std::move(context)) {
+void Header::addCard(std::string_view card) {
+    const bool continues = card.starts_with("CONTINUE  ");
+    // CFITSIO finds a value only after an equals sign.
+    std::string text = continues ? "MORE    = " + std::string(card.substr(10)) : std::string(card);
+    std::array<char, FLEN_CARD + 1> key{};
+    std::array<char, FLEN_CARD + 1> value{};
+    std::array<char, FLEN_CARD + 1> comment{};
+    std::array<char, FLEN_CARD + 1> unquoted{};
+    int length = 0;
     int status = 0;
-    int cards = 0;
-    fits_get_hdrspace(file.get(), &cards, nullptr, &status);
-    check(status, m_context);
-    for (int number = 1; number <= cards; ++number) {
-        std::array<char, FLEN_CARD> key{};
-        std::array<char, FLEN_CARD> value{};
-        std::array<char, FLEN_CARD> comment{};
-        status = 0;
-        fits_read_keyn(file.get(), number, key.data(), value.data(), comment.data(), &status);
-        HeaderEntry entry{key.data(), value.data(), comment.data()};
-        if (entry.value.starts_with('\'')) {
-            entry.value = stringValue(file, number, key.data(), status);
-        }
-        // Old files have malformed cards, which matter only if the table's layout needs them.
-        if (status == 0 && !entry.key.empty() && entry.key != "CONTINUE") {
-            m_places.emplace(entry.key, m_entries.size());
-            m_entries.push_back(std::move(entry));
-        }
+    fits_get_keyname(text.data(), key.data(), &length, &status);
+    fits_parse_value(text.data(), value.data(), comment.data(), &status);
+    ffc2s(value.data(), unquoted.data(), &status);
+    // Old files have malformed cards, which matter only if the table's layout needs them.
+    if ((status != 0 && status != VALUE_UNDEFINED) || key[0] == '\0' || card.starts_with("END     ")) {
+        return;
+    }
+    if (!continues) {
+        m_places.emplace(key.data(), m_entries.size());
+        m_entries.push_back({key.data(), unquoted.data(), comment.data()});
+    } else if (!m_entries.empty() && m_entries.back().value.ends_with('&')) {
+        m_entries.back().value.pop_back();
+        m_entries.back().value += unquoted.data();
     }
 }
 

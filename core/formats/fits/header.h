@@ -11,9 +11,11 @@ namespace milliard::fits {
 /// The keywords of one HDU, with strings unquoted and continued.
 class Header {
 public:
-    /// Reads the current HDU's. Errors, now and later, start with `context`.
-    Header(const File& file, std::string context);
+    /// From the cards at the start of `bytes`. Errors, now and later, start with `context`.
+    Header(std::string_view bytes, std::string context);
 
+    /// With its padding.
+    std::uint64_t bytes() const { return m_bytes; }
     const std::string& context() const { return m_context; }
     const std::vector<HeaderEntry>& entries() const { return m_entries; }
 
@@ -33,7 +35,10 @@ public:
     void alias(const std::string& key, const std::string& meant);
 
 private:
+    void addCard(std::string_view card);
+
     std::string m_context;
+    std::uint64_t m_bytes = 0;
     std::vector<HeaderEntry> m_entries;
     std::map<std::string, std::size_t> m_places;
 };

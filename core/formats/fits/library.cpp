@@ -15,9 +15,6 @@ void check(int status, const std::string& context) {
     if (status == 0) {
         return;
     }
-    if (status == END_OF_FILE || status == READ_ERROR || status == NO_END) {
-        fail("{}: the file is truncated inside a header", context);
-    }
     std::array<char, FLEN_STATUS> cause{};
     fits_get_errstatus(status, cause.data());
     fail("{}: {}", context, cause.data());

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <fitsio.h>
+extern "C" {
+#include <fitsio2.h>
+}
 
 #include <memory>
 #include <string>
@@ -10,6 +12,10 @@ namespace milliard::fits {
 /// Headers and data both fill whole blocks.
 inline constexpr std::size_t blockBytes = 2880;
 inline constexpr std::size_t mostColumns = 999;
+
+constexpr std::uint64_t inWholeBlocks(std::uint64_t bytes) {
+    return (bytes + blockBytes - 1) / blockBytes * blockBytes;
+}
 
 /// Our own column keyword, which marks an int64 column as times and gives their unit as numpy spells it.
 inline constexpr std::string_view timeKeyword = "TTICK";

@@ -13,12 +13,6 @@ namespace {
 /// Part of the cache's keys: raise it when a table would be decoded differently.
 constexpr int decoderVersion = 1;
 
-bool isTable(const Hdu& hdu) {
-    const std::string extension = hdu.header.text("XTENSION");
-    return (extension == "TABLE" || extension == "BINTABLE" || extension == "A3DTABLE") &&
-           hdu.header.text("ZIMAGE") != "T";
-}
-
 bool isImageRow(const Hdu& hdu) {
     return hdu.header.integer("NAXIS") == 1 && !hdu.header.text("EXTNAME").empty() && hdu.header.text("VOTMETA") != "T";
 }
@@ -26,7 +20,7 @@ bool isImageRow(const Hdu& hdu) {
 LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& whose, const Executor& executor,
                     const Progress& progress) {
     const Digest key = whose.with("fits").with(decoderVersion).with(hdu.dataStart);
-    if (!isTable(hdu)) {
+    if (!hdu.isTable()) {
         return {mapImageRow(file, hdu.header, hdu.dataStart)};
     }
     if (hdu.header.text("XTENSION") == "TABLE") {
@@ -41,12 +35,12 @@ LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& who
 /// Whether each HDU holds one column of one table: they have the same length, and different names.
 bool areOneTable(const std::vector<Hdu>& hdus) {
     const auto lengthOf = [](const Hdu& hdu) {
-        return hdu.header.integer(!isTable(hdu) ? "NAXIS1" : hdu.header.text("ZTABLE") == "T" ? "ZNAXIS2" : "NAXIS2");
+        return hdu.header.integer(!hdu.isTable() ? "NAXIS1" : hdu.header.text("ZTABLE") == "T" ? "ZNAXIS2" : "NAXIS2");
     };
     std::set<std::string> names;
     return hdus.size() > 1 && std::ranges::all_of(hdus, [&](const Hdu& hdu) {
                return hdu.header.integer("TFIELDS").value_or(1) == 1 && lengthOf(hdu) == lengthOf(hdus.front()) &&
-                      names.insert(hdu.header.text(isTable(hdu) ? "TTYPE1" : "EXTNAME")).second;
+                      names.insert(hdu.header.text(hdu.isTable() ? "TTYPE1" : "EXTNAME")).second;
            });
 }
 
@@ -109,8 +103,8 @@ public:
         const MappedFilePtr file = input.contents(Input::Keep::InCache, context.progress);
         std::vector<Hdu> hdus = readHdus(*file);
         const Hdu primary = hdus.front();
-        const bool hasTables = std::ranges::any_of(hdus, isTable);
-        std::erase_if(hdus, std::not_fn(hasTables ? isTable : isImageRow));
+        const bool hasTables = std::ranges::any_of(hdus, &Hdu::isTable);
+        std::erase_if(hdus, [&](const Hdu& hdu) { return hasTables ? !hdu.isTable() : !isImageRow(hdu); });
         const bool isOneTable = areOneTable(hdus);
         if (!hasTables && !isOneTable) {
             fail("{} is a FITS file that holds no table, only images or headers", file->name());

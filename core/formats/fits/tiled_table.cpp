@@ -6,10 +6,6 @@
 
 #include <algorithm>
 
-extern "C" {
-#include <fitsio2.h>
-}
-
 // Section 10.3 of the FITS standard. Each stored row is a tile, and each of its cells one column's compressed bytes.
 // They are expanded into a cache entry, column after column and then the heap, and mapped from there.
 namespace milliard::fits {

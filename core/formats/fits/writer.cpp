@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::size_t sliceBytes = std::size_t{256} << 10;
 
-std::size_t paddingAfter(std::uint64_t bytes) {
-    return (blockBytes - bytes % blockBytes) % blockBytes;
-}
-
 class HeaderComposer {
 public:
     explicit HeaderComposer(std::string context) : m_context(std::move(context)) {
@@ -99,7 +95,8 @@ private:
         check(m_status, m_context);
         std::string header = cards;
         fits_free_memory(cards, &m_status);
-        return header.append(paddingAfter(header.size()), ' ');
+        header.resize(inWholeBlocks(header.size()), ' ');
+        return header;
     }
 
     std::string m_context;
@@ -182,7 +179,7 @@ public:
 
         const std::string headers = HeaderComposer(context).compose(table, fields, isColfits);
         const std::uint64_t dataBytes = static_cast<std::uint64_t>(table.rows) * rowBytes;
-        file.reserve(headers.size() + dataBytes + paddingAfter(dataBytes));
+        file.reserve(headers.size() + inWholeBlocks(dataBytes));
         file.append(headers);
         if (isColfits) {
             writeColumns(rows, fields, file, headers.size(), survey.remaining);
