@@ -10,7 +10,7 @@ milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(formats PUBLIC milliard_scan PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
+milliard_library(formats PUBLIC milliard_scan PRIVATE milliard_sky Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
     FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)

@@ -119,7 +119,7 @@ private:
             command.add_option_function<std::vector<std::string>>("--" + key, note, help)
                 ->type_name(values)
                 ->allow_extra_args(false)
-                ->group("Reading text");
+                ->group("Reading");
         };
         add("separator", "CHAR|tab|space", "What lies between cells");
         add("header-row", "LINE", "The line that holds the names; 0 for none");
@@ -127,6 +127,7 @@ private:
         add("decimal", "point|comma", "The decimal mark");
         add("date-order", "dmy|mdy", "How to read 01/02/2024");
         add("type", "COLUMN=TYPE", "Such as id=string; repeat it for each column");
+        add("colfits", "no", "Read a FITS table of one row as that, and not as a column in each cell");
     }
 
     void addFilteredSource(CLI::App* command) {

@@ -3,11 +3,14 @@
 #include "core/base/limits.h"
 
 #include <arrow/array.h>
+#include <arrow/array/builder_binary.h>
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <arrow/io/file.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/key_value_metadata.h>
+#include <arrow/util/string.h>
+#include <arrow/util/utf8.h>
 #include <parquet/arrow/reader.h>
 
 #include <algorithm>
@@ -108,14 +111,30 @@ ArrayPtr cast(const ArrayPtr& array, const std::shared_ptr<arrow::DataType>& typ
                : valueOf(arrow::compute::Cast(*array, type, arrow::compute::CastOptions::Unsafe()));
 }
 
+/// Hexadecimal, but for text that has only not been declared as such.
+ArrayPtr bytesAsText(const ArrayPtr& array) {
+    arrow::util::InitializeUTF8();
+    arrow::LargeBinaryBuilder texts;
+    const ArrayPtr cells = cast(array, arrow::large_binary());
+    for (const std::optional<std::string_view> bytes : static_cast<const arrow::LargeBinaryArray&>(*cells)) {
+        const bool isText = bytes && array->type_id() != Id::FIXED_SIZE_BINARY && arrow::util::ValidateUTF8(*bytes) &&
+                            bytes->find('\0') == std::string_view::npos;
+        check(!bytes ? texts.AppendNull() : isText ? texts.Append(*bytes) : texts.Append(arrow::HexEncode(*bytes)));
+    }
+    return valueOf(texts.Finish());
+}
+
 ArrayPtr inWireType(ArrayPtr array, DataType type) {
     if (const auto* dictionary = dynamic_cast<const arrow::DictionaryType*>(array->type().get())) {
         array = cast(array, dictionary->value_type());
     }
     if (array->type_id() == Id::DATE32 || array->type_id() == Id::TIME32) {
         array = cast(array, arrow::int32());
-    } else if (arrow::is_decimal(array->type_id()) && type == DataType::String) {
+    } else if (arrow::is_decimal(array->type_id()) && type != DataType::Int64) {
+        // Through text, since Arrow's own cast to a float does not find the nearest.
         array = cast(array, arrow::large_utf8());
+    } else if (type == DataType::String && !arrow::is_string(array->type_id())) {
+        array = bytesAsText(array);
     }
     return cast(array, wireType(type));
 }

@@ -74,7 +74,8 @@ StepPtr requireScalar(const StepPtr& step) {
     if (!step->list.empty()) {
         fail("a list in square brackets cannot be used here");
     }
-    if (!step->shape.empty()) {
+    // An array of one is laid out like a scalar, and is how astropy writes a bool in a VOTable.
+    if (step->valuesPerRow() != 1) {
         fail("this is an array; pick one element, as in name[0]");
     }
     return step;

@@ -13,7 +13,8 @@
 namespace milliard {
 namespace {
 
-constexpr std::array<std::string_view, 6> keys{"separator", "header-row", "encoding", "decimal", "date-order", "type"};
+constexpr std::array<std::string_view, 7> keys{"separator",  "header-row", "encoding", "decimal",
+                                               "date-order", "type",       "colfits"};
 
 char separatorNamed(std::string_view name) {
     constexpr std::pair<std::string_view, char> names[]{{"tab", '\t'},  {"\\t", '\t'},      {"space", ' '},
@@ -44,6 +45,12 @@ bool ReadOptions::isKey(std::string_view key) {
     return std::ranges::count(keys, key) > 0;
 }
 
+bool ReadOptions::areForText() const {
+    ReadOptions others = *this;
+    others.allowsColfits = true;
+    return !others.text().empty();
+}
+
 void ReadOptions::set(std::string_view key, std::string_view value) {
     if (key == "separator") {
         separator = separatorNamed(value);
@@ -64,6 +71,11 @@ void ReadOptions::set(std::string_view key, std::string_view value) {
             fail("the order of a date is dmy or mdy, not '{}'", value);
         }
         dateOrder = value == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    } else if (key == "colfits") {
+        if (value != "no") {
+            fail("colfits can only be set to no, not '{}'", value);
+        }
+        allowsColfits = false;
     } else if (key == "type") {
         const auto [column, type] = typeIn(value);
         types[column] = type;
@@ -92,6 +104,9 @@ std::string ReadOptions::text() const {
     }
     if (dateOrder != DateOrder::Unknown) {
         add("date-order", dateOrder == DateOrder::DayFirst ? "dmy" : "mdy");
+    }
+    if (!allowsColfits) {
+        add("colfits", "no");
     }
     for (const auto& [column, type] : types) {
         add("type", fmt::format("{}={}", column, typeName(type)));

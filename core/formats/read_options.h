@@ -9,7 +9,7 @@ namespace milliard {
 
 enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
 
-/// What the user has settled about a text file. All else is found from the file.
+/// What the user has settled about a file. All else is found from the file.
 struct ReadOptions {
     /// A blank stands for any run of blanks and tabs.
     std::optional<char> separator;
@@ -19,6 +19,10 @@ struct ReadOptions {
     std::optional<char> decimalMark;
     DateOrder dateOrder = DateOrder::Unknown;
     std::map<std::string, DataType> types;
+    /// The one option for FITS: false reads a table of one row as that, however much it looks like colfits.
+    bool allowsColfits = true;
+
+    bool areForText() const;
 
     static bool isKey(std::string_view key);
 

@@ -7,6 +7,7 @@
 #include "core/formats/parquet/parquet.h"
 #include "core/formats/sql/database.h"
 #include "core/formats/votable/votable.h"
+#include "core/table/decoded_columns.h"
 
 #include <fmt/format.h>
 
@@ -34,7 +35,30 @@ constexpr ForeignKind foreignKinds[] = {
     {"\x89PNG", "a PNG image"},
     {"\xff\xd8\xff", "a JPEG image"},
     {"%PDF", "a PDF document"},
+    {"\\begin{", "LaTeX"},
+    {"\\documentclass", "LaTeX"},
 };
+
+/// In any format, astropy may write a masked column as two: NAME and NAME.mask.
+void applyMasks(Table& table) {
+    std::vector<ColumnInfo>& columns = table.info.columns;
+    for (auto place = std::ssize(columns); place-- > 0;) {
+        const ColumnInfo& mask = columns[place];
+        if (mask.type != DataType::Bool || !mask.name.ends_with(".mask") || !mask.isReadable()) {
+            continue;
+        }
+        const auto values = std::ranges::find_if(columns, [&](const ColumnInfo& column) {
+            return column.isReadable() && column.name + ".mask" == mask.name && column.shape == mask.shape;
+        });
+        if (values != columns.end()) {
+            ColumnPtr& column = table.columns[values - columns.begin()];
+            column = masked(column, table.columns[place]);
+            values->mayHoldNulls = true;
+            columns.erase(columns.begin() + place);
+            table.columns.erase(table.columns.begin() + place);
+        }
+    }
+}
 
 [[noreturn]] void refuse(const Input& input, std::string_view kind) {
     std::vector<std::string> names;
@@ -99,7 +123,7 @@ std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const Re
     // Text in UTF-16 without a byte-order mark looks like binary data.
     const Reader& reader =
         lowered(context.options.encoding).starts_with("utf-16") ? *allFormats().back().reader : readerFor(input);
-    if (!reader.takesOptions() && !context.options.text().empty()) {
+    if (!reader.takesOptions() && context.options.areForText()) {
         fail("cannot open {} with {}: it is {}, and only text takes options", input.name(), context.options.text(),
              reader.info().name);
     }
@@ -108,6 +132,7 @@ std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const Re
         entries[place].open = [open = std::move(entries[place].open), whose = input.file()->fingerprint().with(place)](
                                   const Executor& executor, const Progress& progress) {
             LoadedTable loaded = open(executor, progress);
+            applyMasks(loaded.table);
             loaded.table.fingerprint = loaded.table.fingerprint.with(whose);
             return loaded;
         };

@@ -20,6 +20,8 @@ bool looksLikeFormula(std::string_view text) {
            !isSignedAngle(text) && !kindOf(text).isNumber();
 }
 
+} // namespace
+
 bool needsQuotes(std::string_view text, char separator) {
     const auto isSpecial = [separator](char letter) {
         return letter == separator || letter == ',' || letter == ';' || letter == '|' || letter == '"' ||
@@ -28,8 +30,6 @@ bool needsQuotes(std::string_view text, char separator) {
     return text.starts_with('#') || text.starts_with(' ') || text.ends_with(' ') ||
            std::ranges::any_of(text, isSpecial);
 }
-
-} // namespace
 
 void appendTextCell(std::string& line, std::string_view text, const Dialect& dialect, bool alwaysQuote) {
     const std::string_view guard = !dialect.isEcsv && looksLikeFormula(text) ? "'" : "";

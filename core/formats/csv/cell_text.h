@@ -5,7 +5,10 @@
 // Text on its way into a cell and out again.
 namespace milliard::csv {
 
-/// Appends `text` as one cell, quoted if any reader might cut or trim it. Text that a spreadsheet would run as a
+/// Whether any reader might cut or trim it otherwise.
+bool needsQuotes(std::string_view text, char separator);
+
+/// Appends `text` as one cell, quoted if need be. Text that a spreadsheet would run as a
 /// formula gets an apostrophe in front.
 void appendTextCell(std::string& line, std::string_view text, const Dialect& dialect, bool alwaysQuote = false);
 

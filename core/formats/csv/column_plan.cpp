@@ -109,9 +109,12 @@ bool ColumnPlan::settle(const Text& text, const Spelling& spelling) {
 }
 
 std::optional<std::string> ColumnPlan::warning() const {
-    const std::string how = !doubt.empty()              ? fmt::format("{}, because {}", typeName(info.type), doubt)
-                            : declared == Declared::Not ? howRead(*this)
-                                                        : "";
+    const std::string how =
+        !doubt.empty()              ? fmt::format("{}, because {}", typeName(info.type), doubt)
+        : declared == Declared::Not ? howRead(*this)
+        : info.type == DataType::Float64 && census.kind.has(CellKind::LongInteger) && declared == Declared::ByUser
+            ? "float64, which rounds its long integers"
+            : "";
     return how.empty() ? std::nullopt : std::optional(fmt::format("column '{}' is read as {}", info.name, how));
 }
 

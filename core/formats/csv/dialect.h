@@ -14,6 +14,14 @@ struct Spelling {
     DateOrder dateOrder = DateOrder::Unknown;
 };
 
+/// The bytes of a line that hold one cell.
+struct FixedField {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// What stands for null in it, besides blanks.
+    std::string null;
+};
+
 struct Dialect {
     /// A blank stands for any run of blanks and tabs.
     char separator = ',';
@@ -22,6 +30,8 @@ struct Dialect {
     Spelling spelling;
     /// Those that mean null among the file's numbers, and thus without quotes in its text too.
     std::vector<std::string> nullWords;
+    /// If there are any, they cut the lines, and no separator does.
+    std::vector<FixedField> fields;
 };
 
 /// UTF-8, and what to call it in errors.

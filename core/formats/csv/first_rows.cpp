@@ -2,11 +2,23 @@
 
 #include "core/base/error.h"
 #include "core/formats/csv/cell_kind.h"
+#include "core/formats/csv/spellings.h"
+#include "core/sky/sexagesimal.h"
 
+#include <array>
 #include <map>
 
 namespace milliard::csv {
 namespace {
+
+bool looksLikeValue(std::string_view text) {
+    const bool isAngle = text.find(':') != std::string_view::npos && parseSexagesimal(text);
+    return isAngle || looksLikeNumber(text) || (kindOf(text).has(CellKind::Word) && kindOf(text).fits(DataType::Time));
+}
+
+bool isWord(std::string_view text) {
+    return kindOf(text).has(CellKind::Word) && !looksLikeValue(text);
+}
 
 /// The number of cells that most rows have, and how many do. Of two that are as common, the later.
 std::pair<std::size_t, std::size_t> usualWidth(std::span<const Row> rows) {
@@ -37,7 +49,10 @@ std::tuple<std::size_t, bool, bool> scoreOf(std::span<const Row> rows) {
 
 /// Blanks are as common inside one column's text, so the names must be cut like the rows, and something else must
 /// look like a table.
-bool isCutByBlanks(std::span<const Row> rows) {
+bool isCutByBlanks(std::span<const Row> rows, std::size_t fewestValues) {
+    if (lacksNameOfRowNames(rows)) {
+        return true;
+    }
     rows = rows.subspan(countTitleRows(rows));
     if (rows.empty() || rows.front().cells.size() < 2) {
         return false;
@@ -46,10 +61,10 @@ bool isCutByBlanks(std::span<const Row> rows) {
     const std::vector<Cell>& names = rows.front().cells;
     const bool isAligned =
         std::string_view(names[0].text.end(), names[1].text.begin()).find("  ") != std::string_view::npos;
-    const bool hasNumbers = std::ranges::any_of(rows, [](const Row& row) { return row.numbers() > 0; });
+    const bool hasValues = std::ranges::any_of(rows, [&](const Row& row) { return row.values() >= fewestValues; });
     const bool isRagged = names.size() != width || 2 * agreeing <= rows.size();
     // Rows with several numbers are a table even if they are ragged, for which an error is the right answer.
-    return isRagged ? names.size() > 2 && rows.back().numbers() >= 2 : hasNumbers || isAligned;
+    return isRagged ? names.size() > 2 && rows.back().values() >= 2 : hasValues || isAligned;
 }
 
 /// What the cells at `place` of those rows that have one could be.
@@ -58,7 +73,7 @@ CellKind kindBelow(std::span<const Row> rows, std::size_t place) {
     for (const Row& row : rows) {
         if (place < row.cells.size()) {
             const std::string_view text = row.cells[place].value();
-            kind.add(looksLikeNumber(text) ? CellKind{.marks = CellKind::Real} : kindOf(text));
+            kind.add(looksLikeValue(text) ? CellKind{.marks = CellKind::Real} : kindOf(text));
         }
     }
     return kind;
@@ -66,9 +81,9 @@ CellKind kindBelow(std::span<const Row> rows, std::size_t place) {
 
 } // namespace
 
-std::size_t Row::numbers() const {
+std::size_t Row::values() const {
     return static_cast<std::size_t>(
-        std::ranges::count_if(cells, [](const Cell& cell) { return !cell.isQuoted && looksLikeNumber(cell.text); }));
+        std::ranges::count_if(cells, [](const Cell& cell) { return !cell.isQuoted && looksLikeValue(cell.text); }));
 }
 
 std::size_t Row::filled() const {
@@ -100,8 +115,30 @@ char chooseSeparator(Text text, Place start) {
     }
     const std::vector<Row> spaced = firstRows(text, start, {' '});
     const std::size_t agreeing = std::get<0>(bestScore);
-    const bool isOpen = 2 * agreeing < spaced.size() || (best == '\t' && agreeing + 1 < usualWidth(spaced).second);
-    return isOpen && isCutByBlanks(spaced) ? ' ' : best;
+    const auto endsWithBest = [&](const Row& row) { return row.cells[0].text.ends_with(best); };
+    const bool cutsAllRows = usualWidth(spaced).second == spaced.size() && std::ranges::none_of(spaced, endsWithBest);
+    const bool isOpen = 2 * agreeing < spaced.size() || (agreeing < spaced.size() && cutsAllRows) ||
+                        (best == '\t' && agreeing + 1 < usualWidth(spaced).second);
+    // In a file that calls itself CSV, NGC 224 is one name.
+    const bool isCsv = text.name.ends_with(".csv") || text.name.ends_with(".csv.gz");
+    return isOpen && isCutByBlanks(spaced, isCsv && usualWidth(spaced).first == 2 ? 2 : 1) ? ' ' : best;
+}
+
+bool lacksNameOfRowNames(std::span<const Row> rows) {
+    return rows.size() > 1 && std::ranges::all_of(rows[0].cells, &Cell::isQuoted) &&
+           std::ranges::all_of(rows.subspan(1), [&](const Row& row) {
+               return row.cells.size() == rows[0].cells.size() + 1 && row.cells[0].isQuoted &&
+                      !row.cells.back().text.empty();
+           });
+}
+
+bool hasNameAboveValues(std::span<const Row> rows) {
+    for (std::size_t place = 0; place < rows[0].cells.size(); ++place) {
+        if (isWord(rows[0].cells[place].value()) && kindBelow(rows.subspan(1), place).isNumeric()) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::size_t countTitleRows(std::span<const Row> rows) {
@@ -113,22 +150,27 @@ std::size_t countTitleRows(std::span<const Row> rows) {
                               !looksLikeNumber(row.cells[0].text);
         if (width < 2 || (row.cells.size() == width && !isSparse)) {
             const std::span<const Row> below = rows.subspan(count + 1);
-            const bool areNames = row.numbers() == 0 && !isRuler(row) && below[0].cells.size() == width &&
-                                  std::ranges::any_of(below, [](const Row& next) {
-                                      return std::ranges::any_of(next.cells, looksLikeNumber, &Cell::value);
-                                  });
+            // Units may lie between the names and the values.
+            const bool isAboveValues = std::ranges::any_of(below, [&](const Row& next) {
+                const std::array pair{row, next};
+                return hasNameAboveValues(pair);
+            });
+            const bool areNames = row.values() == 0 && !isRuler(row) && below[0].cells.size() == width && isAboveValues;
             return areNames ? count : 0;
         }
     }
     return 0;
 }
 
-bool isRuler(const Row& row) {
-    const auto isDashes = [](const Cell& cell) {
+bool holdsOnlyDashes(const Row& row) {
+    return std::ranges::all_of(row.cells, [](const Cell& cell) {
         return !cell.isQuoted && cell.text.find_first_not_of("-=+:") == std::string_view::npos;
-    };
-    return std::ranges::all_of(row.cells, isDashes) &&
-           std::ranges::any_of(row.cells, [&](const Cell& cell) { return cell.text.size() >= 3 || row.filled() > 1; });
+    });
+}
+
+bool isRuler(const Row& row) {
+    return holdsOnlyDashes(row) &&
+           std::ranges::any_of(row.cells, [](const Cell& cell) { return cell.text.size() >= 3; });
 }
 
 bool startsWithUnits(std::span<const Row> rows) {
@@ -136,12 +178,14 @@ bool startsWithUnits(std::span<const Row> rows) {
         return false;
     }
     if (isRuler(rows[1])) {
-        return rows[0].numbers() == 0;
+        return rows[0].values() == 0;
     }
     int signs = 0;
     for (std::size_t place = 0; place < rows[0].cells.size(); ++place) {
         const std::string_view text = rows[0].cells[place].value();
-        if (looksLikeNumber(text)) {
+        // A limit or a doubtful value, such as <0.1 or 12.3:, is no unit.
+        const std::string_view bare = text.substr(std::min(text.find_first_not_of("<>~=([ "), text.size()));
+        if (looksLikeValue(text) || looksLikeNumber(bare.substr(0, bare.find_last_not_of(":?*)] ") + 1))) {
             return false;
         }
         if (kindOf(text).has(CellKind::Word) && kindBelow(rows.subspan(1), place).isNumeric()) {
@@ -152,20 +196,33 @@ bool startsWithUnits(std::span<const Row> rows) {
 }
 
 bool startsWithData(std::span<const Row> rows) {
-    // A word above numbers is a name. So are whole numbers after a word, such as years.
+    constexpr std::string_view usualNames[]{"name",   "id",    "object", "source", "star",
+                                            "target", "label", "index",  "band"};
     const std::vector<Cell>& cells = rows[0].cells;
-    const bool startsWithNumber = !cells[0].isQuoted && looksLikeNumber(cells[0].text);
-    bool hasFraction = false;
+    std::vector<std::int64_t> wholes;
+    bool hasValue = false;
+    bool hasFractionsBelow = false;
     for (std::size_t place = 0; place < cells.size(); ++place) {
-        const Cell& cell = cells[place];
-        const bool isNumber = !cell.isQuoted && looksLikeNumber(cell.text);
-        const bool isWord = !isNumber && (cell.isQuoted || kindOf(cell.text).has(CellKind::Word));
-        if (isWord && (rows.size() == 1 || !kindBelow(rows.subspan(1), place).has(CellKind::Word))) {
+        const std::string_view text = cells[place].value();
+        const CellKind below = kindBelow(rows.subspan(1), place);
+        const bool hasNext = rows.size() > 1 && place < rows[1].cells.size();
+        const bool isQuotedAlone = cells[place].isQuoted && !(hasNext && rows[1].cells[place].isQuoted);
+        if ((isQuotedAlone && !below.has(CellKind::Word)) || std::ranges::count(usualNames, lowered(text)) > 0 ||
+            (isWord(text) && !below.has(CellKind::Word))) {
             return false;
         }
-        hasFraction = hasFraction || (isNumber && cell.text.find_first_of(".,") != std::string_view::npos);
+        hasValue = hasValue || looksLikeValue(text) || (isWordForNull(text) && below.isNumeric());
+        hasFractionsBelow =
+            hasFractionsBelow || (hasNext && kindOf(rows[1].cells[place].value()).has(CellKind::DecimalMark));
+        if (const std::optional<std::int32_t> whole = numberIn<std::int32_t>(text)) {
+            wholes.push_back(*whole);
+        }
     }
-    return startsWithNumber || hasFraction;
+    // Numbers that count up are names too: pandas's own, or years.
+    const bool countsUp = wholes.size() > 1 && wholes.size() + 1 >= cells.size() &&
+                          std::ranges::adjacent_find(wholes, [](auto a, auto b) { return b != a + 1; }) == wholes.end();
+    return hasValue &&
+           !(countsUp && ((wholes[0] == 0 && hasFractionsBelow) || (wholes[0] > 1800 && isWord(cells[0].value()))));
 }
 
 } // namespace milliard::csv

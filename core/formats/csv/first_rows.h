@@ -10,8 +10,8 @@ struct Row {
     Place start;
     Place next;
 
-    /// Without quotes.
-    std::size_t numbers() const;
+    /// Numbers, dates and sexagesimal angles, without quotes.
+    std::size_t values() const;
     std::size_t filled() const;
 };
 
@@ -23,7 +23,13 @@ char chooseSeparator(Text text, Place start);
 /// How many rows lie above the names.
 std::size_t countTitleRows(std::span<const Row> rows);
 
-/// Of dashes, as under a heading.
+/// As R writes tables: the names are one short, since the first column holds the rows' own.
+bool lacksNameOfRowNames(std::span<const Row> rows);
+/// Whether the first of `rows` has a word where all the others have values.
+bool hasNameAboveValues(std::span<const Row> rows);
+
+bool holdsOnlyDashes(const Row& row);
+/// Of dashes that are too long to mean null, as under a heading.
 bool isRuler(const Row& row);
 /// Whether the first of `rows`, which follow the names, holds units.
 bool startsWithUnits(std::span<const Row> rows);

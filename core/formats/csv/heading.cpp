@@ -50,26 +50,30 @@ std::vector<ColumnPlan> numberedColumns(std::span<const std::string_view> commen
     return columns;
 }
 
+/// Whether a comment with the right number of cells is prose or units all the same.
+bool cannotBeNames(const Row& row) {
+    constexpr std::string_view words[]{"are",  "is",   "by",  "the", "of",  "in",     "for",
+                                       "from", "with", "and", "deg", "mas", "arcsec", "km/s"};
+    return row.values() > 0 || isRuler(row) || std::ranges::any_of(row.cells, [&](const Cell& cell) {
+               return std::ranges::count(words, cell.text) > 0 || cell.text.find_first_of("[(") == 0 ||
+                      cell.text.ends_with(':');
+           });
+}
+
 /// From a comment such as numpy.savetxt's "# ra,dec": the last one that names `width` columns.
 std::vector<ColumnPlan> commentedColumns(std::span<const std::string_view> comments, const Dialect& dialect,
                                          std::size_t width) {
-    if (std::vector<ColumnPlan> numbered = numberedColumns(comments, width); !numbered.empty()) {
-        return numbered;
-    }
-    constexpr std::size_t mostTried = 3;
-    std::vector<ColumnPlan> found;
-    for (const std::string_view comment : comments.last(std::min(comments.size(), mostTried))) {
-        const std::vector<Row> rows = firstRows({comment}, {}, dialect);
-        if (rows.empty() || rows[0].cells.size() != width || rows[0].numbers() > 0 || isRuler(rows[0])) {
-            continue;
-        }
-        // Names have no brackets, and the units under them may.
-        if (found.empty() ||
-            std::ranges::none_of(rows[0].cells, [](auto& cell) { return cell.text.find_first_of("[(") == 0; })) {
-            found = columnsNamedBy(rows[0], dialect);
+    constexpr std::size_t mostTried = 4;
+    for (std::size_t back = 1; back <= std::min(comments.size(), mostTried); ++back) {
+        std::vector<Row> rows = firstRows({comments[comments.size() - back]}, {}, dialect);
+        if (!rows.empty() && rows[0].cells.size() == width && !cannotBeNames(rows[0])) {
+            for (Cell& cell : rows[0].cells) {
+                cell.text.remove_suffix(!cell.isQuoted && cell.text.ends_with(',') ? 1 : 0);
+            }
+            return columnsNamedBy(rows[0], dialect);
         }
     }
-    return found;
+    return numberedColumns(comments, width);
 }
 
 class HeadingReader {
@@ -136,21 +140,37 @@ private:
     }
 
     std::span<const Row> findNames(std::span<const Row> rows) {
+        if (lacksNameOfRowNames(rows)) {
+            const std::span<const Row> body = takeNames(rows);
+            m_heading.columns.insert(m_heading.columns.begin(), ColumnPlan());
+            return body;
+        }
         if (const std::size_t title = countTitleRows(rows); title > 0) {
             m_heading.warnings.push_back(fmt::format(
                 "the column names are taken from line {}, and what is above it as a title", rows[title].start.line));
             return takeNames(rows.subspan(title));
         }
         const std::size_t width = rows[0].cells.size();
-        if (rows[0].numbers() > 0) {
+        if (!hasNameAboveValues(rows)) {
             m_heading.columns = commentedColumns(commentsAt(m_text.bytes, m_start.offset), m_heading.dialect, width);
         }
-        if (m_heading.columns.empty() && startsWithData(rows)) {
-            m_heading.columns.resize(width);
+        const auto isPhrase = [](const ColumnPlan& column) { return std::ranges::count(column.info.name, ' ') > 0; };
+        const bool isData = startsWithData(rows);
+        if (!m_heading.columns.empty() &&
+            (rows[0].values() > 0 || isData || (width > 1 && std::ranges::none_of(m_heading.columns, isPhrase)))) {
+            return rows;
+        }
+        if (isData) {
+            m_heading.columns.assign(width, {});
             m_heading.warnings.emplace_back(
                 "the first row is like the others, so it is read as data and not as column names");
+            return rows;
         }
-        return m_heading.columns.empty() ? takeNames(rows) : rows;
+        if (rows[0].values() > 0 && !hasNameAboveValues(rows)) {
+            m_heading.warnings.emplace_back(
+                "the first row is read as column names, though it has numbers; if it is data, set the header row to 0");
+        }
+        return takeNames(rows);
     }
 
     std::span<const Row> takeUnits(std::span<const Row> rows) {
@@ -165,7 +185,17 @@ private:
             }
             rows = rows.subspan(1);
         }
-        return !rows.empty() && isRuler(rows[0]) ? rows.subspan(1) : rows;
+        if (rows.empty() || isRuler(rows[0])) {
+            return rows.subspan(rows.empty() ? 0 : 1);
+        }
+        if (!holdsOnlyDashes(rows[0]) || rows[0].filled() < 2 || rows.data()[-1].start.line != m_heading.namesLine) {
+            return rows;
+        }
+        if (m_section.table.name.empty()) {
+            m_heading.warnings.push_back(
+                fmt::format("line {} holds only dashes, and is not read as a row", rows[0].start.line));
+        }
+        return rows.subspan(1);
     }
 
     /// Of the names, where the rows have none.
@@ -204,6 +234,9 @@ private:
 } // namespace
 
 Heading readHeading(const Section& section, const ReadOptions& options) {
+    if (section.dialect && !section.dialect->fields.empty()) {
+        return {*section.dialect, section.columns, 0, section.start};
+    }
     return HeadingReader(section, options).read();
 }
 

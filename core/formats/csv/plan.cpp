@@ -1,7 +1,11 @@
 #include "core/formats/csv/plan.h"
 
 #include "core/base/error.h"
+#include "core/formats/csv/cell_text.h"
+#include "core/formats/csv/cell_values.h"
 #include "core/formats/csv/spellings.h"
+
+#include <set>
 
 namespace milliard::csv {
 namespace {
@@ -22,27 +26,37 @@ Sample takeSample(Text text, const Heading& heading) {
     return sample;
 }
 
+/// Whether some number of the last row of `body` is the sum of those above it.
+bool endsWithSums(const Plan& plan) {
+    std::vector<double> sums(plan.columns.size());
+    bool addsUp = false;
+    for (Scanner scanner(plan.text, plan.body, plan.dialect); scanner.append(std::string_view::npos, sums.size());
+         scanner.forgetCells()) {
+        addsUp = false;
+        for (std::size_t place = 0; place < sums.size(); ++place) {
+            const double value = numberOf<double>(scanner.cells()[place].value(), plan.dialect.spelling).value_or(0);
+            addsUp = addsUp || (value != 0 && std::abs(value - sums[place]) < 1e-4 * std::abs(value));
+            sums[place] += value;
+        }
+    }
+    return addsUp;
+}
+
 /// A spreadsheet's last row may add up the others, and would double every sum.
-void leaveOutTotals(Plan& plan) {
+bool leaveOutTotals(Plan& plan) {
     const std::string_view body = plan.text.bytes.substr(plan.body.offset);
     const std::string_view rows = body.substr(0, body.find_last_not_of(" \t\r\n") + 1);
     const std::size_t start = rows.find_last_of("\r\n") + 1;
-    const auto startsWithTotal = [&](std::string_view line) {
-        const std::string first = lowered(trimmed(takeUntil(line, plan.dialect.separator)));
-        return first == "total" || first == "totals" || first == "\"total\"" || first == "grand total" ||
-               first == "sum";
-    };
-    // Among the first rows, it is a value like any other.
-    bool isValue = false;
-    for (std::string_view first = rows.substr(0, std::min<std::size_t>(start, 1 << 16)); !first.empty() && !isValue;) {
-        isValue = startsWithTotal(takeLine(first));
+    std::string_view last = rows.substr(start);
+    const std::string label = lowered(trimmed(takeUntil(last, plan.dialect.separator)));
+    const bool isLabelled = label == "total" || label == "totals" || label == "\"total\"" || label == "grand total";
+    if (!isLabelled || std::ranges::count(last, '"') % 2 != 0 || !endsWithSums(plan)) {
+        return false;
     }
-    if (start > 0 && !isValue && startsWithTotal(rows.substr(start)) &&
-        std::ranges::count(rows.substr(start), '"') % 2 == 0) {
-        plan.warnings.push_back(
-            fmt::format("the last row is left out, since it looks like totals: {}", shortened(rows.substr(start))));
-        plan.text.bytes = plan.text.bytes.substr(0, plan.body.offset + start);
-    }
+    plan.warnings.push_back(
+        fmt::format("the last row is left out, since it adds up the others: {}", shortened(rows.substr(start))));
+    plan.text.bytes = plan.text.bytes.substr(0, plan.body.offset + start);
+    return true;
 }
 
 Census censusOf(const Sample& sample, std::size_t place, const Spelling& spelling) {
@@ -102,17 +116,28 @@ void adoptUsersTypes(Plan& plan, const ReadOptions& options) {
     }
 }
 
+/// Among numbers, and among text that is otherwise always quoted, as R's is.
 void findNullWords(Plan& plan) {
     std::vector<std::string>& words = plan.dialect.nullWords;
     for (std::size_t place = 0; place < plan.columns.size(); ++place) {
         const ColumnPlan& column = plan.columns[place];
-        const bool hasValues = column.declared != Declared::Not || column.census.numbers + column.census.words > 0;
-        for (std::size_t row = 0; column.info.type != DataType::String && hasValues && row < plan.sample.lines.size();
-             ++row) {
-            const Cell& cell = plan.sample.column(place)[row];
-            if (!cell.isQuoted && isWordForNull(cell.text) && std::ranges::count(words, cell.text) == 0) {
-                words.emplace_back(cell.text);
+        const CellRun cells = plan.sample.column(place);
+        std::set<std::string> found;
+        bool hasQuotedText = false;
+        bool hasBareText = false;
+        for (std::size_t row = 0; row < cells.size(); ++row) {
+            const bool isNull = !cells[row].isQuoted && isWordForNull(cells[row].text);
+            if (isNull) {
+                found.emplace(cells[row].text);
             }
+            hasQuotedText = hasQuotedText || (cells[row].isQuoted && !cells[row].text.empty() &&
+                                              !needsQuotes(cells[row].text, plan.dialect.separator));
+            hasBareText = hasBareText || (!isNull && !cells[row].isQuoted && !cells[row].text.empty());
+        }
+        const bool hasValues = column.declared != Declared::Not || column.census.numbers + column.census.words > 0;
+        if (column.info.type == DataType::String ? hasQuotedText && !hasBareText : hasValues) {
+            std::ranges::copy_if(found, std::back_inserter(words),
+                                 [&](std::string_view word) { return std::ranges::count(words, word) == 0; });
         }
     }
 }
@@ -122,9 +147,7 @@ void findNullWords(Plan& plan) {
 Plan planTable(const Section& section, const ReadOptions& options) {
     Plan plan{readHeading(section, options), section.text};
     plan.warnings.insert(plan.warnings.begin(), section.warnings.begin(), section.warnings.end());
-    if (!section.dialect && plan.columns.size() > 1) {
-        leaveOutTotals(plan);
-    }
+
     plan.sample = takeSample(plan.text, plan);
     if (options.decimalMark) {
         plan.dialect.spelling = {*options.decimalMark, true};
@@ -132,6 +155,9 @@ Plan planTable(const Section& section, const ReadOptions& options) {
         chooseDecimalMark(plan);
     }
     plan.dialect.spelling.dateOrder = options.dateOrder;
+    if (!section.dialect && leaveOutTotals(plan)) {
+        plan.sample = takeSample(plan.text, plan);
+    }
     adoptUsersTypes(plan, options);
     for (std::size_t place = 0; place < plan.columns.size(); ++place) {
         plan.columns[place].census = censusOf(plan.sample, place, plan.dialect.spelling);

@@ -25,7 +25,7 @@ void importFile(const Input& input, const Sidecar& sidecar, const ReadContext& c
 class TextReader : public Reader {
 public:
     FormatInfo info() const override {
-        return {"Text", {".csv", ".tsv", ".ecsv", ".txt", ".dat", ".tab", ".cat", ".asc"}};
+        return {"Text", {".csv", ".tsv", ".ecsv", ".txt", ".dat", ".tab", ".cat", ".asc", ".tbl", ".mrt"}};
     }
 
     bool recognises(std::string_view start) const override {

@@ -27,7 +27,8 @@ bool isUtf8(std::string_view text) {
 
 Scanner::Scanner(Text text, Place start, const Dialect& dialect)
     : m_text(text.bytes), m_fileName(text.name), m_separator(dialect.separator), m_keepsEmptyRows(dialect.isEcsv),
-      m_cellEnds(m_text, m_separator), m_at(m_text.data() + start.offset), m_line(start.line) {}
+      m_fields(dialect.fields), m_cellEnds(m_text, m_separator), m_at(m_text.data() + start.offset),
+      m_line(start.line) {}
 
 bool Scanner::next(std::size_t limit) {
     forgetCells();
@@ -57,9 +58,10 @@ bool Scanner::findRow(std::size_t limit) {
         if (skipComment()) {
             continue;
         }
-        scanRow();
+        m_fields.empty() ? scanRow() : cutFixedRow();
         const std::span<const Cell> row = cells().subspan(first);
-        if (!std::ranges::all_of(row, isAbsent) || (m_keepsEmptyRows && row.size() > 1)) {
+        if (!std::ranges::all_of(row, isAbsent) || (!m_fields.empty() && !row.empty()) ||
+            (m_keepsEmptyRows && row.size() > 1)) {
             return true;
         }
         m_skippedLines += row.size() > 1 ? 1 : 0;
@@ -70,7 +72,9 @@ bool Scanner::findRow(std::size_t limit) {
 
 bool Scanner::skipComment() {
     const char* mark = m_separator == ' ' ? afterPadding(m_at) : m_at;
-    if (mark == m_text.end() || *mark != '#') {
+    // Between bars, +--+ is a part of the table's frame.
+    const bool isFrame = m_separator == '|' && std::string_view(mark, m_text.end()).starts_with("+--");
+    if (mark == m_text.end() || (*mark != '#' && !isFrame)) {
         return false;
     }
     const char* lineEnd = std::find_if(mark, m_text.end(), isLineEnd);
@@ -78,7 +82,7 @@ bool Scanner::skipComment() {
         return false;
     }
     m_at = lineEnd;
-    ++m_skippedLines;
+    m_skippedLines += isFrame ? 0 : 1;
     skipLineEnd();
     return true;
 }
@@ -137,9 +141,12 @@ void Scanner::scanRow() {
             cell = makeRoom(cell, first);
             room = m_cells.data() + m_cells.size();
         }
-        // Blanks, quotes and line ends all come before digits and letters.
-        const bool isPlain = at != text.end() && *at > '"';
+        // Blanks, quotes, line ends and the mark of a comment all come before digits and letters.
+        const bool isPlain = at != text.end() && *at > '#';
         at = isPlain ? at : afterPadding(at);
+        if (!isPlain && isSpaced && std::string_view(at, text.end()).starts_with("# ")) {
+            at = std::find_if(at, text.end(), isLineEnd);
+        }
         if (!isPlain && isSpaced && (at == text.end() || isLineEnd(*at))) {
             break;
         }
@@ -165,6 +172,17 @@ void Scanner::scanRow() {
     m_cellEnds = ends;
     m_cellCount = static_cast<std::size_t>(cell - m_cells.data());
     m_at = at;
+    skipLineEnd();
+}
+
+void Scanner::cutFixedRow() {
+    const std::string_view line(m_at, std::find_if(m_at, m_text.end(), isLineEnd));
+    m_cells.resize(std::max(m_cells.size(), m_cellCount + m_fields.size()));
+    for (const FixedField& field : trimmed(line).empty() ? m_fields.first(0) : m_fields) {
+        const std::string_view text = trimmed(line.substr(std::min(field.begin, line.size()), field.end - field.begin));
+        m_cells[m_cellCount++] = {text == field.null ? "" : text};
+    }
+    m_at = line.end();
     skipLineEnd();
 }
 

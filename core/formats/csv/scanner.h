@@ -52,6 +52,7 @@ private:
     bool findRow(std::size_t limit);
     bool skipComment();
     void scanRow();
+    void cutFixedRow();
     Cell* makeRoom(const Cell* next, std::size_t firstOfRow);
     /// Takes the opening quote, and returns where the cell's separator or line end is.
     const char* scanQuotedCell(const char* quote, Cell& cell, std::size_t number);
@@ -63,6 +64,8 @@ private:
     std::string_view m_fileName;
     char m_separator;
     bool m_keepsEmptyRows;
+    /// They must outlive the scanner.
+    std::span<const FixedField> m_fields;
     CellEnds m_cellEnds;
     const char* m_at;
     std::int64_t m_line;

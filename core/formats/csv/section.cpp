@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/formats/astropy_yaml.h"
+#include "core/formats/csv/fixed_width.h"
 
 namespace milliard::csv {
 namespace {
@@ -116,6 +117,9 @@ std::vector<Section> findSections(Text text) {
     const std::vector<std::string_view> comments = commentsAt(text.bytes, start.offset);
     if (!comments.empty() && trimmed(comments.front()).starts_with("%ECSV")) {
         return {ecsvSection(text, start)};
+    }
+    if (const std::optional<Section> fixed = fixedWidthSection(text, start)) {
+        return {*fixed};
     }
     if (std::ranges::none_of(comments, beginsTable)) {
         return {{text, start}};

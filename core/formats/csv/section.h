@@ -14,7 +14,7 @@ struct Section {
     TableInfo table;
     /// Empty unless they are declared.
     std::vector<ColumnPlan> columns;
-    /// Set if the first row is known to hold the names, and nothing need be guessed of the layout.
+    /// Set if nothing need be guessed of the layout. Then the first row holds the names, unless the fields are fixed.
     std::optional<Dialect> dialect;
     std::vector<std::string> warnings;
 };

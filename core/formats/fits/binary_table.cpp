@@ -143,10 +143,18 @@ Storage storageOf(const MappedFilePtr& file, const Header& header, std::uint64_t
     return {file, dataStart, static_cast<std::int64_t>(header.size("NAXIS2")), dataStart + heapOffset};
 }
 
-Table mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart) {
+LoadedTable mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart,
+                           bool allowsColfits) {
     Storage storage = storageOf(file, header, dataStart);
     std::vector<Field> fields = parseFields(header, "TFORM", header.size("NAXIS1"));
-    if (const std::optional<std::int64_t> rows = colfitsRows(header, fields)) {
+    std::vector<std::string> warnings;
+    if (const std::optional<std::int64_t> rows = colfitsRows(header, fields); rows && allowsColfits) {
+        // Nobody else gives a list of numbers a first axis of 1.
+        if (header.text("COLFITS") != "T" &&
+            std::ranges::none_of(fields, [](const Field& field) { return field.axes[0] == 1; })) {
+            warnings.emplace_back(
+                "it is read as colfits, with a whole column in each cell; if it has one row, use --colfits no");
+        }
         storage.rows = *rows;
         for (Field& field : fields) {
             field.axes.pop_back();
@@ -154,7 +162,9 @@ Table mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint6
             field.stride = 0;
         }
     }
-    return mapFields(storage, header, fields);
+    LoadedTable loaded{mapFields(storage, header, fields), std::move(warnings)};
+    loaded.table.fingerprint = Digest().with(storage.rows);
+    return loaded;
 }
 
 Table mapImageRow(const MappedFilePtr& file, Header header, std::uint64_t dataStart) {

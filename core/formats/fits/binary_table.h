@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/fits/fields.h"
-#include "core/table/mapped_file.h"
+#include "core/table/column_cache.h"
 
 namespace milliard::fits {
 
@@ -19,7 +19,8 @@ Table mapFields(const Storage& storage, const Header& header, const std::vector<
 Storage storageOf(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart);
 
 /// Maps that BINTABLE, be it row by row or colfits.
-Table mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart);
+LoadedTable mapBinaryTable(const MappedFilePtr& file, const Header& header, std::uint64_t dataStart,
+                           bool allowsColfits);
 
 /// Maps an image of one axis as a column.
 Table mapImageRow(const MappedFilePtr& file, Header header, std::uint64_t dataStart);

@@ -17,8 +17,8 @@ bool isImageRow(const Hdu& hdu) {
     return hdu.header.integer("NAXIS") == 1 && !hdu.header.text("EXTNAME").empty() && hdu.header.text("VOTMETA") != "T";
 }
 
-LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& whose, const Executor& executor,
-                    const Progress& progress) {
+LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& whose, bool allowsColfits,
+                    const Executor& executor, const Progress& progress) {
     const Digest key = whose.with("fits").with(decoderVersion).with(hdu.dataStart);
     if (!hdu.isTable()) {
         return {mapImageRow(file, hdu.header, hdu.dataStart)};
@@ -29,7 +29,7 @@ LoadedTable openHdu(const MappedFilePtr& file, const Hdu& hdu, const Digest& who
     if (hdu.header.text("ZTABLE") == "T") {
         return {openTiledTable(file, hdu.header, hdu.dataStart, key, executor, progress)};
     }
-    return {mapBinaryTable(file, hdu.header, hdu.dataStart)};
+    return mapBinaryTable(file, hdu.header, hdu.dataStart, allowsColfits);
 }
 
 /// Whether each HDU holds one column of one table: they have the same length, and different names.
@@ -114,7 +114,8 @@ public:
         entries.reserve(hdus.size());
         for (const Hdu& hdu : hdus) {
             entries.push_back(
-                {hdu.header.text("EXTNAME"), std::bind_front(openHdu, file, hdu, input.file()->fingerprint())});
+                {hdu.header.text("EXTNAME"),
+                 std::bind_front(openHdu, file, hdu, input.file()->fingerprint(), context.options.allowsColfits)});
         }
         if (primary.header.text("VOTMETA") == "T") {
             addVotableLabels(entries, *file, primary);

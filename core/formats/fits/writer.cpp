@@ -34,8 +34,8 @@ public:
         for (std::size_t index = 0; index < fields.size(); ++index) {
             describeColumn(index + 1, table.columns[index], fields[index]);
         }
-        if (table.rows == 1 && !isColfits) {
-            fits_write_key_log(m_file.get(), "COLFITS", 0, "one row, and not a column in each cell", &m_status);
+        if (table.rows == 1 || isColfits) {
+            fits_write_key_log(m_file.get(), "COLFITS", isColfits, "whether each cell holds a whole column", &m_status);
         }
         // The row count is set only for a moment, or CFITSIO would make room for the rows in memory.
         fits_modify_key_lng(m_file.get(), "NAXIS2", isColfits ? 1 : table.rows, "&", &m_status);

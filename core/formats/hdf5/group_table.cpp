@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <ranges>
 
@@ -36,13 +37,15 @@ std::vector<ColumnPlan> inOrder(const std::vector<NamedPlan>& columns, const std
     return plans;
 }
 
-/// The length that most readable columns have, and the greater of two that are as common.
+/// The length that most readable columns have, unless they are only short lists beside far longer ones.
 std::int64_t commonLength(const std::vector<ColumnPlan>& plans) {
-    std::map<std::int64_t, int> votes{{0, 0}};
+    std::map<std::int64_t, std::int64_t> votes{{0, 0}};
     for (const ColumnPlan& plan : plans) {
         votes[plan.rows] += plan.info.isReadable() ? 1 : 0;
     }
-    const auto byVotes = [](const auto& length) { return std::pair(length.second, length.first); };
+    const auto byVotes = [](const auto& length) {
+        return std::pow(length.second, 2) * static_cast<double>(length.first);
+    };
     return std::ranges::max_element(votes, {}, byVotes)->first;
 }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 namespace milliard::many {
 namespace {
@@ -102,6 +103,11 @@ FileList listFiles(const fs::path& folderOrGlob) {
             fail("cannot open {}: {}", folderOrGlob.string(),
                  isFolder ? "no file in that folder has a table's suffix" : "no file has or matches that name");
         }
+        // As `gzip --keep` leaves them.
+        const std::set<fs::path> all(list.files.begin(), list.files.end());
+        std::erase_if(list.files, [&](fs::path file) {
+            return file.extension() == ".gz" && all.contains(file.replace_extension());
+        });
         std::ranges::sort(list.files, [](auto& a, auto& b) { return ::strverscmp(a.c_str(), b.c_str()) < 0; });
         if (isFolder) {
             keepOneKind(list);

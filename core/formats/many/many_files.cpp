@@ -2,9 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/formats/many/file_list.h"
-#include "core/formats/many/table_union.h"
+#include "core/formats/many/partition_keys.h"
 #include "core/formats/registry.h"
-#include "core/table/joined_columns.h"
 
 #include <algorithm>
 #include <mutex>
@@ -40,23 +39,6 @@ void forEachFile(std::size_t count, const ReadContext& context,
     }
 }
 
-/// A folder named KEY=VALUE, as Hive and HATS make them, stands for a column that its files leave out.
-void addPartitionKeys(Part& part, const fs::path& root) {
-    Table& table = part.loaded.table;
-    for (const fs::path& folder : part.file.parent_path().lexically_relative(root)) {
-        std::string_view value = folder.native();
-        const std::string key(takeUntil(value, '='));
-        if (key.empty() || value.empty() || std::ranges::count(table.info.columns, key, &ColumnInfo::name) > 0) {
-            continue;
-        }
-        const std::optional<std::int64_t> number = numberIn<std::int64_t>(value);
-        const Chunk chunk = number ? Chunk::of(std::span(&*number, 1)) : Chunk::of(std::span(&value, 1));
-        const bool isNull = value == "__HIVE_DEFAULT_PARTITION__";
-        table.info.columns.push_back({.name = key, .type = chunk.type, .mayHoldNulls = isNull, .isBlank = isNull});
-        table.columns.push_back(isNull ? allNull(chunk.type, 1) : repeated(chunk));
-    }
-}
-
 /// The folder above the first name with a wildcard.
 fs::path rootOf(fs::path source) {
     for (std::error_code ignored; source.has_relative_path() && !fs::is_directory(source, ignored);) {
@@ -65,11 +47,11 @@ fs::path rootOf(fs::path source) {
     return source;
 }
 
-Part openPart(const fs::path& file, const TableEntry& entry, const Source& source, const ReadContext& context) {
+Part openPart(const fs::path& file, const TableEntry& entry, const ReadContext& context) {
     Part part{file, entry.open(context.executor, context.progress)};
     part.loaded.table.info.name = entry.name;
     makeNamesUnique(part.loaded.table.info.columns);
-    addPartitionKeys(part, rootOf(source.file));
+
     return part;
 }
 
@@ -83,7 +65,7 @@ std::vector<Part> openParts(const fs::path& file, const Source& source, const Re
     std::vector<Part> parts;
     for (const TableEntry& entry : entries) {
         if (!skipsOthers || isPicked(entry)) {
-            parts.push_back(openPart(file, entry, source, context));
+            parts.push_back(openPart(file, entry, context));
         }
     }
     return parts;
@@ -99,7 +81,7 @@ DataType typeForBoth(DataType a, DataType b) {
 }
 
 /// In text a type is decided by the whole column, so a file that suggested too narrow a one is read again.
-void agreeOnTypes(std::vector<Part>& parts, const Source& source, const ReadContext& context) {
+void agreeOnTypes(std::vector<Part>& parts, const ReadContext& context) {
     std::map<std::string, DataType> types;
     std::vector<std::string> warnings;
     for (const Part& part : parts) {
@@ -119,15 +101,18 @@ void agreeOnTypes(std::vector<Part>& parts, const Source& source, const ReadCont
         Part& part = parts[index];
         ReadOptions options = own.options;
         for (const ColumnInfo& column : part.loaded.table.info.columns) {
-            if (!column.isBlank && !column.isArray() && column.type != types.at(column.name)) {
-                options.types[column.name] = types.at(column.name);
+            // What looked like nothing but nulls may be words.
+            const auto agreed = types.find(column.name);
+            if (agreed != types.end() && !column.isArray() && column.type != agreed->second &&
+                (!column.isBlank || agreed->second == DataType::String)) {
+                options.types[column.name] = agreed->second;
             }
         }
         if (options.types != own.options.types && readerFor(Input(part.file)).takesOptions()) {
             const ReadContext wider{own.executor, own.progress, options};
             const std::vector<TableEntry> entries = tablesInFile(part.file, wider);
             const auto same = std::ranges::find(entries, part.loaded.table.info.name, &TableEntry::name);
-            part = same != entries.end() ? openPart(part.file, *same, source, wider) : part;
+            part = same != entries.end() ? openPart(part.file, *same, wider) : part;
         }
     });
     std::ranges::move(warnings, std::back_inserter(parts.front().loaded.warnings));
@@ -166,9 +151,16 @@ std::vector<TableEntry> tablesIn(const Source& source, const ReadContext& contex
     std::vector<TableEntry> entries;
     for (std::vector<Part>& members : group(std::move(files), source)) {
         const auto parts = std::make_shared<std::vector<Part>>(std::move(members));
-        const auto open = [parts, source, warning = list.warning](const Executor& executor, const Progress& progress) {
-            agreeOnTypes(*parts, source, {executor, progress, source.options});
+        const auto open = [parts, source, count = list.files.size(), warning = list.warning](const Executor& executor,
+                                                                                             const Progress& progress) {
+            agreeOnTypes(*parts, {executor, progress, source.options});
+            addPartitionKeys(*parts, rootOf(source.file));
             LoadedTable whole = unite(*parts);
+            // A snapshot's file need not have particles of every type.
+            if (parts->size() < count && !parts->front().loaded.table.info.name.starts_with("/PartType")) {
+                whole.warnings.push_back(
+                    fmt::format("only {} of the {} files have a table of this name", parts->size(), count));
+            }
             if (!warning.empty()) {
                 whole.warnings.push_back(warning);
             }

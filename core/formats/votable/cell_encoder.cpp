@@ -98,9 +98,6 @@ CellEncoder::CellEncoder(const ColumnInfo& column, const ColumnSurvey& survey, s
 }
 
 std::string CellEncoder::arraysize() const {
-    if (m_info.type == DataType::Time) {
-        return fmt::format("{}*", timeText(0, m_info.timeUnit).size());
-    }
     const bool varies = m_stored == DataType::String || m_info.isRagged;
     return varies ? "*" : fmt::format("{}", fmt::join(m_info.shape.rbegin(), m_info.shape.rend(), "x"));
 }
@@ -110,7 +107,10 @@ void CellEncoder::describe(QXmlStreamWriter& xml) const {
     putAttribute(xml, "name", m_info.name);
     putAttribute(xml, "datatype", m_isAscii ? datatypeOf(m_stored) : "unicodeChar");
     putAttribute(xml, "arraysize", arraysize());
-    putAttribute(xml, "xtype", m_info.type == DataType::Time ? "timestamp" : "");
+    if (m_info.type == DataType::Time) {
+        putAttribute(xml, "xtype", "timestamp");
+        putAttribute(xml, "width", std::to_string(timeText(0, m_info.timeUnit).size()));
+    }
     putAttribute(xml, "unit", m_info.unit);
     putAttribute(xml, "ucd", m_info.ucd);
     if (!m_info.description.empty()) {

@@ -29,6 +29,11 @@ std::optional<T> numberOfWord(std::string_view word) {
     return csv::numberOf<T>(word, {});
 }
 
+/// astropy sets another bit than the first for a single one.
+bool isSet(std::string_view bits, std::size_t index, std::uint64_t count) {
+    return count == 1 ? bits[0] != 0 : bitAt(bits, index);
+}
+
 TimeUnit unitOfLength(std::string_view arraysize) {
     switch (numberIn<int>(takeUntil(arraysize, '*')).value_or(0)) {
     case 10:
@@ -79,7 +84,7 @@ Field::Field(const Attributes& attributes) {
     m_bits = primitive->bits;
     readArraysize(trimmed(attributes["arraysize"]), primitive->name.ends_with("Complex"));
     if (info.type == DataType::String && !info.isArray() && lowered(attributes["xtype"]).ends_with("timestamp")) {
-        m_timeUnit = unitOfLength(attributes["arraysize"]);
+        m_timeUnit = unitOfLength(attributes["arraysize"] == "*" ? attributes["width"] : attributes["arraysize"]);
     }
 }
 
@@ -214,7 +219,7 @@ void Field::addBinary(std::string_view cell, ColumnBuilder& cells) const {
                 if (m_kind == Kind::Number) {
                     addNumber(loadBigEndian<T>(&cell[index * sizeof(T)]), cells);
                 } else if (const auto truth =
-                               m_kind == Kind::Bit ? bitAt(cell, index) : csv::boolOf(cell.substr(index, 1))) {
+                               m_kind == Kind::Bit ? isSet(cell, index, count) : csv::boolOf(cell.substr(index, 1))) {
                     cells.add<T>(*truth);
                 } else {
                     cells.addNull();

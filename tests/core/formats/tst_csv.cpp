@@ -61,6 +61,12 @@ private Q_SLOTS:
         add("totals", "id,name,plx\n@1,Vega,-1.5\n@2,α Cen,\nTotal,,-1.5\n");
         add("tabs and decimal commas", "id\tname\tplx\n@1\tVega\t-1,5\n@2\tα Cen\t\n");
         add("SkyServer", "#Table1\nid,name,plx\n@1,Vega,-1.5\n@2,α Cen,null\n#Table2\nquery\n\"SELECT 1\"\n");
+        add("units and prose in comments",
+            "# id name plx\n# parallaxes are small\n@1 Vega -1.5 # bright\n@2 \"α Cen\" nan\n");
+        add("tabs that align", "id\tname\tplx\n@1\t\tVega\t-1.5\n@2\t\t\"α Cen\"\tnan\n");
+        add("blanks and decimal commas", "id name plx\n@1 Vega -1,5\n@2 \"α Cen\" nan\n");
+        add("a frame", "+----+------+-----+\n| id | name | plx |\n+----+------+-----+\n| @1 | Vega | -1.5 |\n| @2 | α "
+                       "Cen | |\n+----+\n");
         add("Fortran", "id,name,plx\n+@1,Vega,-0.15D+01\n+@2,α Cen,\n");
     }
 
@@ -121,6 +127,58 @@ private Q_SLOTS:
                      "col1 string: <Vega> <Sirius> <Sun>\nmag int64: null null 1\n");
         COMPARE_TEXT(read("1,2\n3,4\n"), "col1 int64: 1 3\ncol2 int64: 2 4\n");
         COMPARE_TEXT(read("a,b\n"), "a float64: \nb float64: \n");
+    }
+
+    void tellsNamesFromData_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("expected");
+        const auto add = [](const char* text, const char* expected) {
+            QTest::newRow(text) << QByteArray(text) << QString(expected);
+        };
+        add("M31,10,20\nM33,11,21\n", "2 col1 col2 col3");
+        add("\"M31\",\"10.5\"\n\"M33\",\"11.5\"\n", "2 col1 col2");
+        add("2020-01-01,5\n2020-01-02,6\n", "2 col1 col2");
+        add("nan nan\n1 2\n", "2 col1 col2");
+        add("name,3.6,4.5\nM31,2.5,3.5\n", "1 name 3.6 4.5");
+        add("country,2020,2021\nChile,1,2\n", "1 country 2020 2021");
+        add("0,1,2\n0.5,1.5,2.5\n", "1 0 1 2");
+        add("#name,type\nM31,gal\nM33,gal\n", "2 name type");
+        add("# Saved by me, today\nname,type\nM31,gal\n", "1 name type");
+        add("# x, y\nnan nan\n1.5 2.5\n", "2 x y");
+        add("# ra dec\n# deg deg\n1 2\n", "1 ra dec");
+        add("# id mag\n# 1 bright\n# 2 faint\n1 2\n", "1 id mag");
+        add("name ra dec\nM31 00:42:44 +41:16:09\n", "1 name ra dec");
+        add("Main name\nNGC 224\nNGC 598\n", "2 Main name");
+        add("name,type,,,\nM31,gal,Sb,Andromeda,\nM33,gal,Sc,Tri,5\n", "2 name type col3 col4 col5");
+        add("\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" 2.5 3\n", "2 col1 a b");
+        add("id,u,g\nA,<0.1,12.3:\nB,1.5,2.5\n", "2 id u g");
+        add("id,ra,dec\nA,,\n-,-,-\nB,1,2\n", "3 id ra dec");
+        add("what,n\na,1\nb,3\nTotal,7\n", "3 what n");
+    }
+
+    void tellsNamesFromData() {
+        QFETCH(QByteArray, text);
+        QFETCH(QString, expected);
+        read(text.toStdString());
+        const TableInfo table = m_folder.open("t.csv")->info;
+        std::string found = std::to_string(table.rows);
+        for (const ColumnInfo& column : table.columns) {
+            found += " " + column.name;
+        }
+        COMPARE_TEXT(found, expected.toStdString());
+    }
+
+    void readsFixedWidthsAsAstropyWritesThem() {
+        COMPARE_TEXT(m_folder.python(R"(
+from astropy.table import MaskedColumn, Table
+table = Table([MaskedColumn(['M 31', '007'], 'name'), MaskedColumn([1.5, 2], 'mag', mask=[0, 1], unit='mag'), MaskedColumn([-3, 40], 'n')])
+table.write('t.tbl', format='ascii.ipac')
+table.write('t.mrt', format='ascii.mrt'))"),
+                     "");
+        for (const char* name : {"t.tbl", "t.mrt"}) {
+            COMPARE_TEXT(m_folder.read(name), "name string: <M 31> <007>\nmag float64 mag: 1.5 null\nn int64: -3 40\n");
+        }
+        COMPARE_TEXT(read("|   a|\n| int|\n|    |\n|-999|\n -999\n   12\n"), "a int64: null 12\n");
     }
 
     void saysWhatIsWrong_data() {
@@ -236,6 +294,7 @@ private Q_SLOTS:
         COMPARE_TEXT(read("a;b\n1.234,5;12 345\n-2,5;7\n"), "a float64: 1234.5 -2.5\nb int64: 12345 7\n");
         COMPARE_TEXT(read("a,b\n\"1,234,567\",\"Feb 29, 2024 1:05 PM\"\n"),
                      "a int64: 1234567\nb time: 2024-02-29T13:05:00\n");
+        COMPARE_TEXT(read("\"b\"\n\"x\"\nNA\n"), "b string: <x> null\n");
         COMPARE_TEXT(read("n,country\nNA,NA\n1,\"NA\"\n2,DE\n"), "n int64: null 1 2\ncountry string: null <NA> <DE>\n");
     }
 

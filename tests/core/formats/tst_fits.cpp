@@ -88,6 +88,24 @@ private Q_SLOTS:
         VERIFY_CONTAINS(m_folder.complaints("image.fits"), "image.fits is a FITS file that holds no table");
     }
 
+    void aTableOfOneRowCanBeToldFromColfits() {
+        COMPARE_TEXT(
+            m_folder.python(
+                "from astropy.table import Table\nTable({'m': np.arange(4).reshape(1, 2, 2)}).write('one.fits')"),
+            "");
+        VERIFY_CONTAINS(m_folder.complaints("one.fits"), "if it has one row, use --colfits no");
+        COMPARE_TEXT(m_folder.read("one.fits#?colfits=no"), "m int64[2,2]: 0 1 2 3\n");
+    }
+
+    void appliesAstropysMasks() {
+        COMPARE_TEXT(m_folder.python(R"(
+from astropy.table import MaskedColumn, Table
+for name in ('masked.fits', 'masked.ecsv'):
+    Table([MaskedColumn([1, 2], 'n', mask=[1, 0])]).write(name, serialize_method='data_mask'))"),
+                     "");
+        COMPARE_TEXT(m_folder.read("masked.fits") + m_folder.read("masked.ecsv"), "n int64: null 2\nn int64: null 2\n");
+    }
+
     void readsPackedCells() {
         COMPARE_TEXT(m_folder.read("many.fits#ODD"),
                      "x float32: 1 2\n"

@@ -40,6 +40,21 @@ private Q_SLOTS:
                         "column 'code' is read as text, because it is int64 here and string in typed/b.csv");
     }
 
+    void countsEachRowOnceAndMissesNoneUnsaid() {
+        m_folder.put("twice/a.csv", "x\n1\n");
+        COMPARE_TEXT(m_folder.run("gzip", {"--keep", "twice/a.csv"}), "");
+        COMPARE_TEXT(m_folder.read("twice"), "x int64: 1\n");
+        m_folder.put("named/a.csv", "#Table1\nx\n1\n#Table2\nx\n2\n");
+        m_folder.put("named/b.csv", "#Table2\nx\n3\n");
+        COMPARE_TEXT(m_folder.complaints("named"), "named#Table1: only 1 of the 2 files have a table of this name");
+    }
+
+    void takesColumnsFromTheNamesOfFolders() {
+        m_folder.put("hive/field=007/z=1/a.csv", "word\nNA\n");
+        m_folder.put("hive/field=a%20b/z=0.5/a.csv", "word\nabc\n");
+        COMPARE_TEXT(m_folder.read("hive"), "word string: <NA> <abc>\nfield string: <007> <a b>\nz float64: 1 0.5\n");
+    }
+
     void readsGaiasBulkFiles() {
         const std::string header =
             "# %ECSV 1.0\n# ---\n# delimiter: ','\n# datatype:\n# -\n#   name: plx\n#   datatype: float32\n"

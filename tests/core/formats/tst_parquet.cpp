@@ -42,7 +42,7 @@ from decimal import Decimal
 table = pa.table({
     'id': pa.array([2**64 - 1, None], 'uint64'), 'ra': pa.array([None, 0.5], 'float32'), 'ok': [True, None],
     'kind': pa.array(['α', None]).dictionary_encode(), 'day': pa.array([1, None], 'date32'),
-    'seen': pa.array([1, -1], pa.timestamp('us', 'UTC')), 'price': [Decimal('1.25'), None],
+    'seen': pa.array([1, -1], pa.timestamp('us', 'UTC')), 'price': [Decimal('0.009'), None], 'raw': [b'ok', b'\xff\0'],
     'long': pa.array([Decimal(10**20 + 1), None], pa.decimal128(25)), 'nothing': [None, None],
     'pos': pa.array([[[1, 2]], [[3, None]]], pa.list_(pa.list_(pa.int8(), 2), 1)), 'words': [None, ['a', 'b']],
     'fit': [{'chi': 1.5}, None], 'curve': [[{'t': 1}, {'t': 2}], []], 'deep': [[[1]], []]})
@@ -55,7 +55,8 @@ pq.write_table(table.replace_schema_metadata(units), 'all.parquet', row_group_si
                                                    "kind string: <α> null\n"
                                                    "day time: 1970-01-02 null\n"
                                                    "seen time: 1970-01-01T00:00:00.000001 1969-12-31T23:59:59.999999\n"
-                                                   "price float64: 1.25 null\n"
+                                                   "price float64: 0.009 null\n"
+                                                   "raw string: <ok> <FF00>\n"
                                                    "long string: <100000000000000000001> null\n"
                                                    "nothing float64: null null\n"
                                                    "pos int8[1,2]: 1 2 3 null\n"

@@ -63,6 +63,17 @@ for form in ('tabledata', 'binary', 'binary2'):
         }
     }
 
+    void agreesWithAstropyOnBoolsAndTimes() {
+        m_folder.put("t.csv", "seen,n\n2024-02-29,1\n,2\n");
+        m_folder.write("t.vot", m_folder.open("t.csv"));
+        COMPARE_TEXT(m_folder.python(R"(
+from astropy.table import Table
+print(Table.read('t.vot').as_array().tolist())
+Table({'ok': [True, False]}).write('bits.vot', format='votable', tabledata_format='binary2'))"),
+                     "[('2024-02-29', 1), ('', 2)]\n");
+        COMPARE_TEXT(m_folder.read("bits.vot"), "ok bool[1]: true false\n");
+    }
+
     void readsEverySpellingOfACell() {
         COMPARE_TEXT(readText(document(oneColumn("datatype='short'", {" 0x1F ", "+7", "0xffff", "", "NaN"}))),
                      "x int16: 31 7 -1 null null\n");
