@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-struct z_stream_s;
+struct z_stream_s; // NOLINT(readability-identifier-naming): the name is zlib's
 
 namespace milliard {
 

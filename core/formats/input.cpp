@@ -33,7 +33,9 @@ MappedFilePtr Input::contents(Keep keep, const Progress& progress) const {
 
     Inflater inflater(compressed, "cannot read " + name());
     std::string block(std::size_t{1} << 20, '\0');
-    for (std::string_view rest = compressed; const std::size_t bytes = inflater.read(block); rest = inflater.rest()) {
+    for (std::size_t bytes = block.size(); bytes == block.size();) {
+        const std::string_view rest = inflater.rest();
+        bytes = inflater.read(block);
         entry.file().append({block.data(), bytes});
         m_file->release(rest.substr(0, rest.size() - inflater.rest().size()));
         progress.report(1 - static_cast<double>(rest.size()) / static_cast<double>(compressed.size()));

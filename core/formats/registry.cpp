@@ -128,9 +128,9 @@ std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const Re
              reader.info().name);
     }
     std::vector<TableEntry> entries = reader.tables(input, context);
-    for (std::size_t place = 0; place < entries.size(); ++place) {
-        entries[place].open = [open = std::move(entries[place].open), whose = input.file()->fingerprint().with(place)](
-                                  const Executor& executor, const Progress& progress) {
+    for (std::size_t place = 0; TableEntry & entry : entries) {
+        entry.open = [open = std::move(entry.open), whose = input.file()->fingerprint().with(place++)](
+                         const Executor& executor, const Progress& progress) {
             LoadedTable loaded = open(executor, progress);
             applyMasks(loaded.table);
             loaded.table.fingerprint = loaded.table.fingerprint.with(whose);

@@ -33,7 +33,7 @@ constexpr Bits byteSwapped(Bits bits) {
 template <class T>
 T loadUnaligned(const void* from) {
     T value;
-    std::memcpy(&value, from, sizeof value);
+    std::memcpy(static_cast<void*>(&value), from, sizeof value);
     return value;
 }
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times importing text beside DuckDB, one column's statistics beside PostgreSQL, and second openings.
 
-All run on two threads and take turns, and the ratios are printed as Markdown. It needs numpy, h5py, PostgreSQL, GNU time,
-and about 20 GB of disk.
+All run on two threads and take turns, and the ratios are printed as Markdown. It needs numpy, h5py, PostgreSQL,
+GNU time, and about 20 GB of disk.
 """
 
 import argparse
@@ -176,8 +176,9 @@ def time_openings(milliard, options, folder):
         first = milliard.run_afresh("info", folder / name)[1]
         again = seconds_again(folder / name, "info")
         scanning = seconds_again(folder / name, "stats", "ra") / seconds_again(native, "stats", "ra")
-        print(f"| {name} | {first:.1f} | {alone:.1f} | {1000 * again:.0f} | {again / seconds_again(native, 'info'):.2f} | "
-              f"{scanning:.2f} |", flush=True)
+        opening = again / seconds_again(native, "info")
+        print(f"| {name} | {first:.1f} | {alone:.1f} | {1000 * again:.0f} | {opening:.2f} | {scanning:.2f} |",
+              flush=True)
 
 
 def main():

@@ -43,7 +43,8 @@ def server(parent=None, **settings):
         port = free_port()
         settings = {"listen_addresses": "127.0.0.1", "port": port, "unix_socket_directories": "", "fsync": "off",
                     **settings}
-        run("pg_ctl", "-l", "log", "-w", "-o", " ".join(f"-c {key}={value}" for key, value in settings.items()), "start")
+        options = " ".join(f"-c {key}={value}" for key, value in settings.items())
+        run("pg_ctl", "-l", "log", "-w", "-o", options, "start")
         try:
             yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
         finally:

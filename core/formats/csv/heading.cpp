@@ -10,6 +10,7 @@ namespace {
 
 std::vector<ColumnPlan> columnsNamedBy(const Row& row, const Dialect& dialect) {
     std::vector<ColumnPlan> columns;
+    columns.reserve(row.cells.size());
     std::string scratch;
     for (const Cell& cell : row.cells) {
         columns.push_back({{std::string(textOf(cell, dialect, scratch))}});

@@ -74,7 +74,8 @@ private:
                 lines.push_back(scanner.rowStart().line);
             }
             for (std::size_t index = 0; index < m_places.size() && !lines.empty(); ++index) {
-                block.parsers[index].parse({&scanner.cells()[m_places[index]], width, lines, m_plan.text.bytes.data()});
+                block.parsers[index].parse(
+                    {&scanner.cells()[m_places[index]], width, lines, m_plan.text.bytes.begin()});
             }
             block.result.rows += std::ssize(lines);
         } while (lines.size() == runRows);

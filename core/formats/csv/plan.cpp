@@ -12,7 +12,7 @@ namespace {
 
 Sample takeSample(Text text, const Heading& heading) {
     constexpr std::size_t sampleBytes = std::size_t{128} << 10;
-    Sample sample{.text = text.bytes.data()};
+    Sample sample{.text = text.bytes.begin()};
     Scanner scanner(text, heading.body, heading.dialect);
     while (scanner.append(heading.body.offset + sampleBytes, heading.columns.size())) {
         sample.lines.push_back(scanner.rowStart().line);

@@ -75,9 +75,9 @@ void addVotableLabels(std::vector<TableEntry>& entries, const MappedFile& file, 
         warning = fmt::format("the metadata in its primary HDU are not used: {}", error.what());
     }
     described.resize(entries.size());
-    for (std::size_t place = 0; place < entries.size(); ++place) {
-        entries[place].open = [open = entries[place].open, labels = described[place],
-                               warning](const Executor& executor, const Progress& progress) {
+    for (std::size_t place = 0; TableEntry & entry : entries) {
+        entry.open = [open = entry.open, labels = described[place++], warning](const Executor& executor,
+                                                                               const Progress& progress) {
             LoadedTable loaded = open(executor, progress);
             std::vector<ColumnInfo>& columns = loaded.table.info.columns;
             if (columns.size() == labels.columns.size()) {

@@ -27,7 +27,8 @@ struct RawChunk {
 /// Moves `at` to the next point of a grid between `first` and `end`, last axis fastest. Returns false after the last.
 bool advance(Position& at, const Position& first, const Position& end, const Position& steps, std::size_t axes) {
     while (axes-- > 0) {
-        if ((at[axes] += steps[axes]) < end[axes]) {
+        at[axes] += steps[axes];
+        if (at[axes] < end[axes]) {
             return true;
         }
         at[axes] = first[axes];

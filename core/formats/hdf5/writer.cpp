@@ -100,8 +100,8 @@ public:
         const std::size_t bufferBytes = std::min(allBufferBytes / places.size(), std::size_t{1} << 20);
         std::vector<ColumnFiller> fillers;
         fillers.reserve(places.size());
-        for (std::size_t index = 0; index < places.size(); ++index) {
-            fillers.emplace_back(file, places[index], bufferBytes);
+        for (const ColumnPlaces& column : places) {
+            fillers.emplace_back(file, column, bufferBytes);
         }
         const auto consume = [&](std::size_t /*rows*/, std::span<const Chunk> chunks) {
             for (std::size_t index = 0; index < chunks.size(); ++index) {

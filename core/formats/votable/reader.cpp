@@ -93,7 +93,10 @@ public:
     void text(std::string_view piece) override {
         if (m_path.back() == Element::Stream) {
             m_data->addBase64(piece, m_path.end()[-2] == Element::Binary2);
-        } else if (keepsText(m_path.back()) && (m_text += piece).size() > limits::cellBytes) {
+        } else if (keepsText(m_path.back())) {
+            m_text += piece;
+        }
+        if (m_text.size() > limits::cellBytes) {
             fail("a cell or a description is longer than the limit of {} MiB", limits::cellBytes >> 20);
         }
     }

@@ -75,9 +75,8 @@ void TableData::decodePending(bool hasNullFlags) {
     std::string_view letters = std::string_view(m_base64).substr(0, m_base64.size() / 4 * 4);
     while (!letters.empty()) {
         const std::size_t end = std::min(std::min(letters.find('='), letters.size()) / 4 * 4 + 4, letters.size());
-        const auto decoded =
-            QByteArray::fromBase64Encoding(QByteArray::fromRawData(letters.data(), static_cast<qsizetype>(end)),
-                                           QByteArray::AbortOnBase64DecodingErrors);
+        const auto decoded = QByteArray::fromBase64Encoding(QByteArrayView(letters.substr(0, end)).toByteArray(),
+                                                            QByteArray::AbortOnBase64DecodingErrors);
         if (!decoded) {
             fail("the binary stream is not base64");
         }

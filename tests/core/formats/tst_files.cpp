@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <numeric>
+#include <random>
 
 using namespace milliard;
 using namespace milliard::test;
