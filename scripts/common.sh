@@ -44,8 +44,8 @@ install_packages() {
 install_arrow() {
     [[ -z ${MILLIARD_ARROW:-} && ! -e $root/build/arrow/bin/python ]] || return 0
     if ! command -v micromamba >/dev/null; then
-        echo "Parquet needs Apache Arrow: install micromamba, or set MILLIARD_ARROW to a folder with libparquet." >&2
-        return 1
+        echo "Parquet is left out: install micromamba, or set MILLIARD_ARROW to a folder with libparquet." >&2
+        return
     fi
     micromamba create --yes --quiet --prefix "$root/build/arrow" --channel conda-forge libparquet pyarrow-core >&2
 }

@@ -2,6 +2,8 @@
 #include "tests/support/files.h"
 #include "tests/support/tables.h"
 
+#include <QFile>
+
 using namespace milliard;
 using namespace milliard::test;
 
@@ -31,7 +33,7 @@ private Q_SLOTS:
 
     void init() {
         if (QTest::currentTestFunction() != QByteArray("saysWhatToInstall") &&
-            !isInstalled(qEnvironmentVariable("MILLIARD_PYARROW"))) {
+            !QFile::exists(qEnvironmentVariable("MILLIARD_PYARROW"))) {
             QSKIP("Apache Arrow and pyarrow were not found");
         }
     }
