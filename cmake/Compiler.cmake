@@ -23,8 +23,9 @@ if(MILLIARD_SANITIZE)
     add_link_options(-fsanitize=${MILLIARD_SANITIZE})
     # Instrumented code draws false warnings from GCC, and its frames are too large for the deepest expression.
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    # The thread sanitizer takes a program that QProcess has started another from for the child of a fork.
     set(MILLIARD_TEST_LAUNCHER
-        env TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/tsan.supp prlimit --stack=67108864:)
+        env TSAN_OPTIONS=die_after_fork=0:suppressions=${PROJECT_SOURCE_DIR}/tests/tsan.supp prlimit --stack=67108864:)
 endif()
 
 if(MILLIARD_FUZZ)
