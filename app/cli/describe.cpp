@@ -10,14 +10,19 @@
 namespace milliard::cli {
 namespace {
 
-/// With its virtual columns after the stored ones.
+/// The stored ones, and then the virtual ones.
+std::vector<ColumnInfo> columnsOf(const Scope& scope) {
+    std::vector<ColumnInfo> columns = scope.table().columns;
+    const std::vector<std::string> names = scope.names();
+    for (const std::string& name : std::span(names).subspan(columns.size())) {
+        columns.push_back(scope.describe(Expression::named(name)));
+    }
+    return columns;
+}
+
 TableInfo describe(Context& context, const TableRef& table) {
     TableInfo all = table->info();
-    const std::vector<Definition> virtualColumns = context.virtualColumnsOf(table);
-    const Scope scope(table->info(), virtualColumns);
-    for (const Definition& column : virtualColumns) {
-        all.columns.push_back(scope.describe(Expression::named(column.name)));
-    }
+    all.columns = columnsOf(Scope(table->info(), context.virtualColumnsOf(table)));
     return all;
 }
 
@@ -96,9 +101,8 @@ void run(Context& context, const StatsOptions& options) {
         request.expressions.push_back(context.read(text));
         within(text, [&] { return compileNumber(request.expressions.back(), context.table()->info()); });
     }
-    const TableInfo all = describe(context, context.table());
     const Scope scope = context.scope();
-    for (const ColumnInfo& column : all.columns) {
+    for (const ColumnInfo& column : columnsOf(scope)) {
         if (options.expressions.empty() && column.isNumeric()) {
             names.push_back(column.name);
             request.expressions.push_back(scope.resolve(Expression::named(column.name)));

@@ -59,7 +59,7 @@ DatabaseDialog::DatabaseDialog(Session& session, const QString& address, std::fu
     auto* form = new QFormLayout(this);
     form->addRow("Address", row);
     form->addRow({}, m_message);
-    form->addRow("&Table", m_tables);
+    form->addRow("Ta&ble", m_tables);
     form->addRow("or &query", m_query);
     form->addRow(buttons);
     follow();
