@@ -1,8 +1,9 @@
 # A folder uses only the folders listed above it.
 milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
 
-# ERFA is the reference that tests hold this folder against.
-milliard_library(sky PUBLIC PkgConfig::ERFA)
+# ERFA is also the reference that tests hold this folder against. HEALPix's flags would switch on OpenMP for us.
+milliard_library(sky PUBLIC PkgConfig::ERFA PRIVATE fmt::fmt ${HEALPIX_LINK_LIBRARIES})
+target_include_directories(milliard_sky SYSTEM PRIVATE ${HEALPIX_INCLUDE_DIRS})
 
 milliard_library(geometry PUBLIC milliard_base)
 
@@ -24,7 +25,8 @@ milliard_library(select PUBLIC milliard_expr)
 
 milliard_library(binning PUBLIC milliard_expr PRIVATE milliard_simd)
 
-milliard_library(analysis PUBLIC milliard_binning PRIVATE milliard_simd)
+milliard_library(analysis PUBLIC milliard_binning milliard_select milliard_sky
+    PRIVATE milliard_simd PkgConfig::HWY_SORT Eigen3::Eigen)
 
 milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard_simd)
 

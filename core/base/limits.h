@@ -28,6 +28,9 @@ inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
 inline constexpr std::size_t gridBytes = std::size_t{8} << 30;
 inline constexpr std::size_t categories = 1'000;
 
+inline constexpr std::size_t quantiles = 1'000;
+inline constexpr int fitDegree = 9;
+
 inline constexpr int figureSide = 8'192;
 inline constexpr int threads = 1'024;
 

@@ -90,17 +90,6 @@ CompiledAxis byRoundedEdges(const StepPtr& singles, const RoundBins& bins) {
                      [&](std::int64_t index) { return bins.edge(index); });
 }
 
-StepPtr binNumbers(const CompiledAxis& axis) {
-    const std::span<const double> edges = axis.ruler->edges;
-    const Digest key = Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()});
-    return kernelStep("bins " + key.hex(), DataType::Float64, {axis.coordinate},
-                      [ruler = axis.ruler](std::span<const Chunk> inputs, ChunkBuffer& output) {
-                          const std::span<double> result = output.values<double>(inputs[0].size);
-                          numberBins({ruler.get(), inputs[0]}, result.data());
-                          return Chunk::of(result);
-                      });
-}
-
 } // namespace
 
 CompiledAxis compileAxis(const Axis& axis, const TableInfo& table) {
@@ -118,6 +107,17 @@ CompiledAxis compileAxis(const Axis& axis, const TableInfo& table) {
     return withEdges(toFloat(values), binCount(axis.bins), edge,
                      std::holds_alternative<EvenBins>(axis.bins) ? Ruler::LastEdge::Included
                                                                  : Ruler::LastEdge::Excluded);
+}
+
+StepPtr binNumbers(const CompiledAxis& axis) {
+    const std::span<const double> edges = axis.ruler->edges;
+    const Digest key = Digest().with({reinterpret_cast<const char*>(edges.data()), edges.size_bytes()});
+    return kernelStep("bins " + key.hex(), DataType::Float64, {axis.coordinate},
+                      [ruler = axis.ruler](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          const std::span<double> result = output.values<double>(inputs[0].size);
+                          numberBins({ruler.get(), inputs[0]}, result.data());
+                          return Chunk::of(result);
+                      });
 }
 
 CompiledAxis foldAxes(const CompiledAxis& slow, const CompiledAxis& fast) {

@@ -16,6 +16,9 @@ struct CompiledAxis {
 /// Throws Error.
 CompiledAxis compileAxis(const Axis& axis, const TableInfo& table);
 
+/// Each row's bin as a float64; minus infinity outside, and NaN for null.
+StepPtr binNumbers(const CompiledAxis& axis);
+
 /// One axis whose bins are the cells of two.
 CompiledAxis foldAxes(const CompiledAxis& slow, const CompiledAxis& fast);
 

@@ -9,15 +9,19 @@
 namespace milliard {
 namespace {
 
-constexpr std::array<std::string_view, 9> kindNames{"count", "sum", "mean", "min", "max", "var", "std", "cov", "corr"};
+constexpr std::array<std::string_view, 12> kindNames{"count", "sum", "mean", "min",    "max",      "var",
+                                                     "std",   "cov", "corr", "median", "quantile", "mad"};
 
 } // namespace
 
 Statistic Statistic::parse(std::string_view text) {
     const Expression call = Expression::parse(text);
+    if (call.isCallOf("nulls", 1)) {
+        return {Kind::Sum, {Expression::call("is null", call.arguments())}};
+    }
     const auto* const name = std::ranges::find(kindNames, lowered(call.name()));
     if (name == kindNames.end()) {
-        throw ExpressionError(fmt::format("the statistic must be one of {}", fmt::join(kindNames, ", ")),
+        throw ExpressionError(fmt::format("the statistic must be one of {}, nulls", fmt::join(kindNames, ", ")),
                               call.position());
     }
     return {static_cast<Kind>(name - kindNames.begin()), call.arguments()};

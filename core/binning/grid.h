@@ -14,10 +14,24 @@ struct Axis {
 
 /// What a grid holds in each cell.
 struct Statistic {
-    enum class Kind : std::uint8_t { Count, Sum, Mean, Min, Max, Variance, Deviation, Covariance, Correlation };
+    enum class Kind : std::uint8_t {
+        Count,
+        Sum,
+        Mean,
+        Min,
+        Max,
+        Variance,
+        Deviation,
+        Covariance,
+        Correlation,
+        Median,
+        Quantile,
+        Mad
+    };
 
     Kind kind = Kind::Count;
-    /// Two for covariance and correlation, else one. A count has none, or one whose values it counts.
+    /// Two for covariance, correlation and a quantile, whose second is its share; else one. A count has none, or one
+    /// whose values it counts.
     std::vector<Expression> arguments;
     std::optional<Expression> weight;
 
@@ -26,6 +40,8 @@ struct Statistic {
     static std::string_view nameOf(Kind kind);
     std::string text() const;
 
+    /// It needs a cell's values in order, so no single pass gives it.
+    bool isRanked() const { return kind >= Kind::Median; }
     bool isPlainCount() const { return kind == Kind::Count && arguments.empty() && !weight; }
 };
 

@@ -53,16 +53,23 @@ public:
     /// The same, but only the first where none is picked.
     virtual Opened openFirst(std::string_view source, const Progress& progress) = 0;
 
+    /// Makes a table from others. Blocks, though not for an edit of anything but a whole column; throws Error and
+    /// Cancelled.
+    virtual Opened derive(const Derivation& derivation, const Progress& progress) = 0;
+
+    /// Writes a table's edits into its source, as saveTable() says. Blocks.
+    virtual FileStamp save(const TableRef& table, FileStamp expected, std::int64_t modified,
+                           const Progress& progress) = 0;
+
     /// Returns at once. The handler always gets a final answer, also after a stop.
     virtual void ask(Query query, std::stop_token stop, Handler handler) = 0;
 
     virtual Indexing indexing() const = 0;
     /// A view's next query takes the work up again, unless it is stopped for good: then the planes that were waiting
-    /// are
-    /// left to scans until the budget is set or the caches are dropped.
+    /// are left to scans until the budget is set or the caches are dropped.
     enum class Stop : bool { ForNow, ForGood };
     virtual void stopIndexing(Stop how) = 0;
-    /// For all that it keeps, and for building indexes.
+    /// For all that it keeps, and for building indexes. A sort, a join or a match takes as much again while it runs.
     virtual void setMemoryBudget(std::size_t bytes) = 0;
     /// Lets go of all that can be computed again.
     virtual void dropCaches() = 0;

@@ -75,7 +75,7 @@ void FineHistograms::prepareFor(const std::shared_ptr<const Table>& table, const
     if (bins && m_running.insert(key).second) {
         const Reply reply = Reply::ofChore(query.watching, [this, key](Answer::Status) { m_running.erase(key); });
         m_shop.scheduler.post(Lane::Background, reply, [=, this] {
-            const RowFilter filter = RowPlan(m_shop, table, query.where).filter(Progress(query.watching));
+            const RowFilter filter = RowPlan(m_shop, query.table, query.where).filter(Progress(query.watching));
             m_shop.scheduler.scan({table, filter, filler(table->info, std::get<GridRequest>(query.request), *bins, key),
                                    RowPlan::reweighing(m_shop, *table, filter, reply), Lane::Background, true});
         });

@@ -66,7 +66,7 @@ void Inquiry::begin() {
     if (grid() != nullptr && answerFromSums()) {
         return;
     }
-    m_plan.emplace(m_shop, m_table, m_query.where, window());
+    m_plan.emplace(m_shop, m_query.table, m_query.where, window());
     const bool isLarge = m_shop.isLarge(*m_table);
     if (m_query.isProvisional && isLarge && m_plan->expectedRows() > m_shop.tuning.sampleRows) {
         sendEstimate();

@@ -1,7 +1,13 @@
 #include "core/engine/local_engine.h"
 
+#include "core/analysis/statistics/cell_statistics.h"
+#include "core/base/overloaded.h"
+#include "core/engine/derived/derive.h"
 #include "core/engine/inquiry.h"
+#include "core/engine/local_snapshot.h"
 #include "core/engine/ordered_reads.h"
+#include "core/engine/pages.h"
+#include "core/engine/row_indexes.h"
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 #include "core/formats/formats.h"
@@ -11,29 +17,39 @@
 namespace milliard {
 namespace {
 
-class LocalSnapshot : public TableSnapshot {
-public:
-    LocalSnapshot(std::shared_ptr<const Table> table, std::string source)
-        : m_table(std::move(table)), m_source(std::move(source)) {
-        // Each opening is a version of its own, since the file may have changed in between.
-        static std::atomic<std::uint64_t> openings = 0;
-        m_identity = Digest().with(std::string_view(m_source)).with(openings++);
-    }
-
-    const std::string& source() const override { return m_source; }
-    const TableInfo& info() const override { return m_table->info; }
-    Digest identity() const override { return m_identity; }
-
-    const std::shared_ptr<const Table>& table() const { return m_table; }
-
-private:
-    std::shared_ptr<const Table> m_table;
-    std::string m_source;
-    Digest m_identity;
-};
-
-const std::shared_ptr<const Table>& tableOf(const Query& query) {
-    return dynamic_cast<const LocalSnapshot&>(*query.table).table();
+/// Answers a request that takes several passes, or none, on a thread of its own. Empty for all others.
+std::function<Result(const Progress&)> workOf(Workshop& shop, const Query& query) {
+    using Work = std::function<Result(const Progress&)>;
+    const auto rows = [&shop, query] { return chooseRows(shop, tableOf(query.table), query.where); };
+    const auto inPasses = [&](const auto& request, auto work) -> Work {
+        return [=, &shop](const Progress& progress) -> Result {
+            return work(request, rows(), shop.resources(), progress);
+        };
+    };
+    const auto indexSky = [&shop](const SkyIndexRequest& request, const ChosenRows& chosen, const Resources& resources,
+                                  const Progress& progress) {
+        return Summary{static_cast<std::int64_t>(
+            skyIndexOf(shop, chosen, request.position, resources, progress).entries().size())};
+    };
+    return std::visit(Overloaded{[&](const GridRequest& request) {
+                                     return std::ranges::any_of(request.statistics, &Statistic::isRanked)
+                                                ? inPasses(request, rankedGrid)
+                                                : Work();
+                                 },
+                                 [&](const QuantilesRequest& request) { return inPasses(request, findQuantiles); },
+                                 [&](const FitRequest& request) { return inPasses(request, fitPolynomial); },
+                                 [&](const SkyIndexRequest& request) { return inPasses(request, indexSky); },
+                                 [&](const SketchRequest& request) -> Work {
+                                     return [=](const Progress&) { return sketch(request, *tableOf(query.table)); };
+                                 },
+                                 [&](const PageRequest& request) -> Work {
+                                     return std::bind_front(readPage, std::ref(shop), query, request);
+                                 },
+                                 [&](const FindRequest& request) -> Work {
+                                     return std::bind_front(findRow, std::ref(shop), query, request);
+                                 },
+                                 [](const auto&) { return Work(); }},
+                      query.request);
 }
 
 struct Remembered {
@@ -58,38 +74,50 @@ LocalEngine::LocalEngine(const Executor& executor, const Tuning& tuning)
 
 LocalEngine::~LocalEngine() = default;
 
-TableRef LocalEngine::adopt(std::shared_ptr<const Table> table, std::string source) {
+TableRef LocalEngine::adopt(std::shared_ptr<const Table> table, std::string source, FileStamp stamp) {
     if (table->fingerprint == Digest()) {
         std::random_device random;
         auto unique = std::make_shared<Table>(*table);
         unique->fingerprint = Digest().with(random()).with(random()).with(random()).with(random());
         table = std::move(unique);
     }
-    return std::make_shared<LocalSnapshot>(std::move(table), std::move(source));
+    return std::make_shared<LocalSnapshot>(std::move(table), std::move(source), stamp);
 }
 
 std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Progress& progress) {
     std::vector<Opened> opened;
     for (OpenedTable& table : openTables(Source::parse(source), Tables::All, m_shop->executor, progress)) {
-        opened.push_back({adopt(table.table, table.source.text()), std::move(table.warnings)});
+        opened.push_back(
+            {adopt(table.table, table.source.text(), FileStamp::of(table.source)), std::move(table.warnings)});
     }
     return opened;
 }
 
 Engine::Opened LocalEngine::openFirst(std::string_view source, const Progress& progress) {
     OpenedTable table = openTables(Source::parse(source), Tables::First, m_shop->executor, progress).front();
-    return {adopt(table.table, table.source.text()), std::move(table.warnings)};
+    return {adopt(table.table, table.source.text(), FileStamp::of(table.source)), std::move(table.warnings)};
+}
+
+Engine::Opened LocalEngine::derive(const Derivation& derivation, const Progress& progress) {
+    return deriveTable(*m_shop, derivation, progress);
+}
+
+FileStamp LocalEngine::save(const TableRef& table, FileStamp expected, std::int64_t modified,
+                            const Progress& progress) {
+    return saveTable(Source::parse(table->source()), *tableOf(table), expected, modified, m_shop->executor, progress);
 }
 
 void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
     Reply reply(std::move(stop), std::move(handler));
-    if (query.mayReuse && !std::holds_alternative<RowsRequest>(query.request)) {
+    if (query.mayReuse && !std::holds_alternative<RowsRequest>(query.request) &&
+        !std::holds_alternative<PageRequest>(query.request) &&
+        !std::holds_alternative<SkyIndexRequest>(query.request)) {
         const Digest key = query.key();
         const Digest place = placeToRemember(query);
         if (const auto known = m_shop->cache.find<const Remembered>(place); known && known->key == key) {
             reply.send({.result = known->result, .way = Answer::Way::Remembered});
             if (std::holds_alternative<GridRequest>(query.request) && query.watching.stop_possible()) {
-                std::make_shared<Inquiry>(*m_shop, tableOf(query), query, reply)->startPreparing();
+                std::make_shared<Inquiry>(*m_shop, tableOf(query.table), query, reply)->startPreparing();
             }
             return;
         }
@@ -109,13 +137,26 @@ void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
 }
 
 void LocalEngine::start(Query query, const Reply& reply) {
-    const std::shared_ptr<const Table> table = tableOf(query);
+    const std::shared_ptr<const Table> table = tableOf(query.table);
     const auto* summary = std::get_if<SummaryRequest>(&query.request);
     if (summary != nullptr && summary->expressions.empty() && !query.where) {
         reply.send({.result = std::make_shared<Result>(Summary{table->info.rows})});
     } else if (std::holds_alternative<ProfileRequest>(query.request) ||
                std::holds_alternative<RowsRequest>(query.request)) {
         readInOrder(query, reply);
+    } else if (const std::function<Result(const Progress&)> work = workOf(*m_shop, query)) {
+        m_shop->scheduler.run(
+            [work](const Reply& to, const Progress& progress) {
+                double told = 0;
+                const auto tell = [&](double done) {
+                    if (done > told + 0.01) {
+                        told = done;
+                        to.send({.status = Answer::Status::Estimate, .progress = done});
+                    }
+                };
+                return std::make_shared<Result>(work(Progress(progress.stopToken(), tell)));
+            },
+            reply);
     } else {
         std::make_shared<Inquiry>(*m_shop, table, std::move(query), reply)->start();
     }
@@ -124,7 +165,7 @@ void LocalEngine::start(Query query, const Reply& reply) {
 void LocalEngine::readInOrder(const Query& query, const Reply& reply) {
     const auto read = [&shop = *m_shop, query](const Reply& to,
                                                const Progress& progress) -> std::shared_ptr<const Result> {
-        const Table& table = *tableOf(query);
+        const Table& table = *tableOf(query.table);
         RowFilter filter{query.where ? compileCondition(*query.where, table.info) : nullptr};
         filter.members = query.mayReuse ? RowPlan::knownMembers(shop, table, filter.condition) : nullptr;
         const ReadContext context{table, filter, shop.executor, progress};
@@ -157,6 +198,7 @@ void LocalEngine::stopIndexing(Stop how) {
 }
 
 void LocalEngine::setMemoryBudget(std::size_t bytes) {
+    m_shop->workBytes = bytes;
     m_shop->indexer.setScratchBudget(bytes / 4);
     m_shop->cache.setBudget(bytes - bytes / 4);
 }

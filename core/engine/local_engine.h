@@ -16,11 +16,13 @@ public:
     ~LocalEngine() override;
 
     /// Makes a table that is already in memory available to queries.
-    static TableRef adopt(std::shared_ptr<const Table> table, std::string source);
+    static TableRef adopt(std::shared_ptr<const Table> table, std::string source, FileStamp stamp = {});
 
     Capabilities capabilities() const override { return {.hasRowNumbers = true}; }
     std::vector<Opened> open(std::string_view source, const Progress& progress) override;
     Opened openFirst(std::string_view source, const Progress& progress) override;
+    Opened derive(const Derivation& derivation, const Progress& progress) override;
+    FileStamp save(const TableRef& table, FileStamp expected, std::int64_t modified, const Progress& progress) override;
     void ask(Query query, std::stop_token stop, Handler handler) override;
 
     Indexing indexing() const override;

@@ -21,7 +21,9 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     if (choice.where) {
         m_where = scope.resolve(*choice.where);
     }
-    m_info.origin = {Source::parse(m_table->source()).absolute().text(), m_where ? m_where->text() : ""};
+    if (!m_table->source().empty() || m_where) {
+        m_info.origin = {Source::parse(m_table->source()).absolute().text(), m_where ? m_where->text() : ""};
+    }
     m_info.rows = std::min(std::max<std::int64_t>(choice.limit, 0),
                            engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
 }

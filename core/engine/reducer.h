@@ -7,7 +7,7 @@ namespace milliard {
 
 /// Makes a result of rows that come in any order.
 struct Reducer {
-    /// For any request but a profile or rows. Throws Error.
+    /// For the requests that one pass answers. Throws Error.
     static Reducer of(const Request& request, const TableInfo& table, std::size_t workers);
 
     /// On all workers at once.

@@ -79,6 +79,38 @@ public:
         return {{"kind", "rows"}, {"expressions", (*this)(r.expressions)}, {"first", r.first}, {"limit", r.limit}};
     }
 
+    Json operator()(const QuantilesRequest& r) {
+        return {
+            {"kind", "quantiles"}, {"expression", (*this)(r.expression)}, {"shares", r.shares}, {"mad", r.wantsMad}};
+    }
+    Json operator()(const FitRequest& r) {
+        return {{"kind", "fit"},
+                {"x", (*this)(r.x)},
+                {"y", (*this)(r.y)},
+                {"error", (*this)(r.error)},
+                {"degree", r.degree}};
+    }
+    Json operator()(const SketchRequest& r) { return {{"kind", "sketch"}, {"expressions", (*this)(r.expressions)}}; }
+    Json operator()(const SortKey& key) {
+        return {{"expression", (*this)(key.expression)}, {"descending", key.isDescending}};
+    }
+    Json operator()(const PageRequest& r) {
+        return {{"kind", "page"},
+                {"expressions", (*this)(r.expressions)},
+                {"order", (*this)(r.order)},
+                {"first", r.first},
+                {"count", r.count},
+                {"located", r.located ? Json(*r.located) : Json()}};
+    }
+    Json operator()(const FindRequest& r) {
+        return {{"kind", "find"}, {"expression", (*this)(r.expression)}, {"value", (*this)(r.value)}};
+    }
+    Json operator()(const SkyIndexRequest& r) {
+        return {{"kind", "sky index"},
+                {"longitude", (*this)(r.position.longitude)},
+                {"latitude", (*this)(r.position.latitude)}};
+    }
+
     bool uses(const ColumnInfo& column) const {
         return std::ranges::any_of(expressions,
                                    [&](const Expression& expression) { return expression.mentions(column.name); });

@@ -3,9 +3,15 @@
 #include "core/analysis/categories.h"
 #include "core/analysis/checksum.h"
 #include "core/analysis/nearest.h"
+#include "core/analysis/order/row_sort.h"
+#include "core/analysis/pairs/sky_index.h"
 #include "core/analysis/profile.h"
+#include "core/analysis/statistics/fit.h"
+#include "core/analysis/statistics/quantiles.h"
+#include "core/analysis/statistics/sketch.h"
 #include "core/analysis/summary.h"
 #include "core/binning/grid.h"
+#include "core/engine/snapshot.h"
 
 #include <stop_token>
 
@@ -26,23 +32,43 @@ struct Batch {
     std::vector<ChunkBuffer> storage;
 };
 
-using Request = std::variant<GridRequest, SummaryRequest, CategoriesRequest, NearestRequest, ChecksumRequest,
-                             ProfileRequest, RowsRequest>;
-using Result = std::variant<Grid, Summary, Categories, Nearest, Checksum, Profile, Batch>;
-
-/// An immutable state of a table that an engine has opened. Holding it keeps the table open.
-class TableSnapshot {
-public:
-    virtual ~TableSnapshot() = default;
-
-    /// What opens this table again.
-    virtual const std::string& source() const = 0;
-    virtual const TableInfo& info() const = 0;
-    /// Differs between any two sources, and between versions of one file.
-    virtual Digest identity() const = 0;
+/// Some rows by their places among those that pass the filter, for a browser. The first request for a filter or an
+/// order may take a pass or a sort; the others are answered at once.
+struct PageRequest {
+    std::vector<Expression> expressions;
+    /// Nulls come last. Rows that tie are in the table's order, or if it descends, against it.
+    std::optional<SortKey> order;
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    /// A row whose place is wanted too.
+    std::optional<std::int64_t> located;
 };
 
-using TableRef = std::shared_ptr<const TableSnapshot>;
+struct Page {
+    std::int64_t total = 0;
+    std::int64_t first = 0;
+    std::vector<std::uint64_t> rows;
+    Batch values;
+    /// Nothing if that row does not pass the filter.
+    std::optional<std::int64_t> place;
+};
+
+/// Through the sorted index of `expression`, the first row with the least value that is not below `value`.
+struct FindRequest {
+    Expression expression;
+    Expression value;
+};
+
+/// Builds the index of these positions, which then serves cones and matches. Its Summary counts the rows in it.
+struct SkyIndexRequest {
+    SkyColumns position;
+};
+
+using Request =
+    std::variant<GridRequest, SummaryRequest, CategoriesRequest, NearestRequest, ChecksumRequest, ProfileRequest,
+                 RowsRequest, QuantilesRequest, FitRequest, SketchRequest, PageRequest, FindRequest, SkyIndexRequest>;
+using Result =
+    std::variant<Grid, Summary, Categories, Nearest, Checksum, Profile, Batch, Quantiles, Fit, Sketches, Page>;
 
 /// A request about the rows of a table that pass a filter. All its expressions are resolved.
 struct Query {

@@ -1,10 +1,14 @@
 #include "core/engine/row_plan.h"
 
+#include "core/engine/local_snapshot.h"
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 
 namespace milliard {
 namespace {
+
+/// They are listed on the thread that all views wait for.
+constexpr std::int64_t mostLookedUp = 4'000'000;
 
 Digest membersKey(const Table& table, const Step& condition) {
     return table.fingerprint.with("members").with(table.info.rows).with(condition.key);
@@ -12,9 +16,9 @@ Digest membersKey(const Table& table, const Step& condition) {
 
 } // namespace
 
-RowPlan::RowPlan(Workshop& shop, std::shared_ptr<const Table> table, const std::optional<Expression>& where,
+RowPlan::RowPlan(Workshop& shop, const TableRef& table, const std::optional<Expression>& where,
                  const std::optional<Expression>& window)
-    : m_shop(shop), m_table(std::move(table)), m_where(where), m_expectedRows(m_table->info.rows) {
+    : m_shop(shop), m_table(tableOf(table)), m_where(where), m_expectedRows(m_table->info.rows) {
     if (where) {
         m_filter.condition = compileCondition(*where, m_table->info);
         m_filter.members = knownMembers(shop, *m_table, m_filter.condition);
@@ -32,6 +36,15 @@ RowPlan::RowPlan(Workshop& shop, std::shared_ptr<const Table> table, const std::
     }
     if (window) {
         considerIndexes(wanted, true);
+    }
+    if (std::optional<IndexLookUp> lookUp = where ? IndexLookUp::plan(shop, table, *where) : std::nullopt;
+        lookUp && lookUp->expectedRows <
+                      std::min({m_table->info.rows / shop.tuning.gatherOneIn, m_expectedRows / 2, mostLookedUp})) {
+        m_expectedRows = lookUp->expectedRows;
+        m_lookUp = std::move(lookUp);
+        m_search.reset();
+        m_searchKey = membersKey(*m_table, *m_filter.condition).with("candidates");
+        m_filter.areCandidatesWindowed = false;
     }
 }
 
@@ -82,17 +95,14 @@ void RowPlan::considerIndexes(const Expression& wanted, bool isWindowed) {
 RowFilter RowPlan::filter(const Progress& progress) const {
     RowFilter filter = m_filter;
     const std::int64_t rows = m_table->info.rows;
-    filter.members = knownMembers(m_shop, *m_table, filter.condition);
-    if (filter.condition && !filter.members) {
-        filter.members = std::make_shared<RowSet>(rows, m_shop.tuning.shape);
-        // Until the scan ends, at the most that it can come to.
-        m_shop.cache.insert(membersKey(*m_table, *filter.condition), filter.members,
-                            filter.members->bytes() + (m_search ? 4 * m_expectedRows : rows / 8));
-    }
-    if (m_search) {
+    // Until the scan ends, they weigh the most that they can come to.
+    filter.members =
+        membersOf(m_shop, *m_table, filter.condition, m_search || m_lookUp ? 4 * m_expectedRows : rows / 8);
+    if (m_search || m_lookUp) {
         filter.candidates = m_shop.cache.find<const RowSet>(m_searchKey);
         if (!filter.candidates) {
-            filter.candidates = m_search->rows(rows, m_shop.tuning.shape, m_shop.executor, progress);
+            filter.candidates = m_lookUp ? m_lookUp->rows(rows, m_shop.tuning.shape)
+                                         : m_search->rows(rows, m_shop.tuning.shape, m_shop.executor, progress);
             m_shop.cache.insert(m_searchKey, filter.candidates, filter.candidates->bytes());
         }
     }
@@ -101,6 +111,16 @@ RowFilter RowPlan::filter(const Progress& progress) const {
 
 std::shared_ptr<RowSet> RowPlan::knownMembers(Workshop& shop, const Table& table, const StepPtr& condition) {
     return condition ? shop.cache.find<RowSet>(membersKey(table, *condition)) : nullptr;
+}
+
+std::shared_ptr<RowSet> RowPlan::membersOf(Workshop& shop, const Table& table, const StepPtr& condition,
+                                           std::int64_t bytes) {
+    std::shared_ptr<RowSet> members = knownMembers(shop, table, condition);
+    if (condition && !members) {
+        members = std::make_shared<RowSet>(table.info.rows, shop.tuning.shape);
+        shop.cache.insert(membersKey(table, *condition), members, members->bytes() + bytes);
+    }
+    return members;
 }
 
 Reply RowPlan::reweighing(Workshop& shop, const Table& table, const RowFilter& filter, const Reply& reply) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/resources.h"
 #include "core/scan/scan_driver.h"
 
 #include <chrono>
@@ -13,6 +14,7 @@ struct Tuning {
 
     ScanShape shape;
     Preparation preparation = Preparation::Kept;
+    WorkSizes work;
     /// A smaller table is scanned within a frame or two, and needs no sample or index.
     std::int64_t largeRows = 5'000'000;
     std::int64_t sampleRows = 1'000'000;

@@ -14,8 +14,13 @@ struct Workshop {
 
     bool isLarge(const Table& table) const { return table.info.rows >= tuning.largeRows; }
 
+    bool keepsIndexes() const { return tuning.preparation == Tuning::Preparation::Kept; }
+    Resources resources() const { return {executor, Scratch(workBytes), tuning.shape, tuning.work}; }
+
     const Executor& executor;
     const Tuning tuning;
+    /// What each sort, join or match may hold in memory.
+    std::atomic<std::size_t> workBytes = 0;
     ResultCache cache{0};
     Indexer indexer{tuning, executor.workers()};
     Surveys surveys{*this};

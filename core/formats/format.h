@@ -21,6 +21,13 @@ struct ReadContext {
     const ReadOptions& options;
 };
 
+struct Changes;
+
+/// Changes the table at `place` among those of `copy`, a plain copy of the user's file. Throws Error with the cause
+/// alone.
+using Amender = void (*)(const std::filesystem::path& copy, std::size_t place, const Changes& changes,
+                         const Executor& executor, const Progress& progress);
+
 class Reader {
 public:
     virtual ~Reader() = default;
@@ -29,6 +36,8 @@ public:
     /// Only a little of `start` should be touched.
     virtual bool recognises(std::string_view start) const = 0;
     virtual bool takesOptions() const { return false; }
+    /// Null for a format whose files are saved by writing them anew.
+    virtual Amender amender() const { return nullptr; }
     /// In the order that `FILE#N` counts.
     virtual std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const = 0;
 };

@@ -11,27 +11,6 @@
 namespace milliard {
 namespace {
 
-std::size_t pickTable(const std::vector<TableEntry>& entries, const Source& source) {
-    const std::string& wanted = *source.table;
-    if (const std::optional<std::size_t> place = numberIn<std::size_t>(wanted); place && *place < entries.size()) {
-        return *place;
-    }
-    auto found = std::ranges::find(entries, wanted, &TableEntry::name);
-    if (found == entries.end()) {
-        found = std::ranges::find_if(entries, [&](const TableEntry& entry) { return isTableName(entry.name, wanted); });
-    }
-    if (found != entries.end()) {
-        return static_cast<std::size_t>(found - entries.begin());
-    }
-    constexpr std::size_t mostListed = 12;
-    std::vector<std::string> listed;
-    for (std::size_t place = 0; place < std::min(entries.size(), mostListed); ++place) {
-        listed.push_back(fmt::format("#{} {}", place, entries[place].name));
-    }
-    fail("{} has no table '{}'; it has {}{}", source.file.string(), wanted, fmt::join(listed, ", "),
-         entries.size() > mostListed ? " and more" : "");
-}
-
 /// By name where that finds this table again, since names outlast a reordering of the file.
 Source sourceOf(Source source, const std::vector<TableEntry>& entries, std::size_t place) {
     if (entries.size() > 1) {
@@ -66,6 +45,27 @@ OpenedTable finish(Source source, const std::string& name, LoadedTable loaded) {
 }
 
 } // namespace
+
+std::size_t pickTable(const std::vector<TableEntry>& entries, const Source& source) {
+    const std::string& wanted = *source.table;
+    if (const std::optional<std::size_t> place = numberIn<std::size_t>(wanted); place && *place < entries.size()) {
+        return *place;
+    }
+    auto found = std::ranges::find(entries, wanted, &TableEntry::name);
+    if (found == entries.end()) {
+        found = std::ranges::find_if(entries, [&](const TableEntry& entry) { return isTableName(entry.name, wanted); });
+    }
+    if (found != entries.end()) {
+        return static_cast<std::size_t>(found - entries.begin());
+    }
+    constexpr std::size_t mostListed = 12;
+    std::vector<std::string> listed;
+    for (std::size_t place = 0; place < std::min(entries.size(), mostListed); ++place) {
+        listed.push_back(fmt::format("#{} {}", place, entries[place].name));
+    }
+    fail("{} has no table '{}'; it has {}{}", source.file.string(), wanted, fmt::join(listed, ", "),
+         entries.size() > mostListed ? " and more" : "");
+}
 
 std::vector<OpenedTable> openTables(const Source& source, Tables which, const Executor& executor,
                                     const Progress& progress) {

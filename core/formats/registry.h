@@ -17,6 +17,9 @@ const Reader& readerFor(const Input& input);
 /// What the file's reader finds, each with a fingerprint that stands for the file too.
 std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context);
 
+/// The place of the one that a source's `#` picks. Throws Error.
+std::size_t pickTable(const std::vector<TableEntry>& entries, const Source& source);
+
 /// Whether `wanted`, which follows a `#`, names that table more or less.
 bool isTableName(std::string_view name, std::string_view wanted);
 

@@ -14,13 +14,19 @@ std::shared_ptr<const PlaneIndex> PlaneIndex::load(const Plane& plane) {
 }
 
 PlaneIndex::PlaneIndex(const Plane& plane, MappedFilePtr file)
-    : m_key(plane.key), m_tableFingerprint(plane.table->fingerprint),
+    : m_key(plane.key), m_tableFingerprint(plane.table->fingerprint), m_tableRows(plane.table->info.rows),
       m_coordinates{plane.coordinates[0]->key, plane.coordinates[1]->key}, m_where(plane.where),
       m_file(std::move(file)), m_directory(Directory::of(*m_file)), m_verifiedPositions(m_directory.buckets.size()),
       m_verifiedOffsets(m_directory.buckets.size()), m_verifiedTiles(m_directory.tiles.size()) {
     // The root's tile is the last, so no part lies beyond the file if that does not.
     if (m_directory.tiles[0].offset + m_directory.tiles[0].bytes > bytes()) {
         failAsDamaged();
+    }
+    for (std::size_t place = 0; const ColumnInfo& column : plane.table->info.columns) {
+        if (m_where && m_where->mentions(column.name)) {
+            m_filterRevisions.emplace_back(place, column.revision);
+        }
+        ++place;
     }
     for (std::size_t bucket = 0; bucket < m_directory.buckets.size(); ++bucket) {
         const bool isNull =
@@ -31,7 +37,11 @@ PlaneIndex::PlaneIndex(const Plane& plane, MappedFilePtr file)
 }
 
 bool PlaneIndex::holdsRowsOf(const Table& table, const std::optional<Expression>& condition) const {
-    if (table.fingerprint != m_tableFingerprint) {
+    // Edits keep a table's fingerprint, and change its length or the revisions of some columns.
+    if (table.fingerprint != m_tableFingerprint || table.info.rows != m_tableRows ||
+        std::ranges::any_of(m_filterRevisions, [&](const auto& used) {
+            return used.first >= table.info.columns.size() || table.info.columns[used.first].revision != used.second;
+        })) {
         return false;
     }
     return !m_where || m_where == condition ||

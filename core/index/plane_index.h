@@ -53,6 +53,9 @@ private:
     // It does not hold its table, which may be closed and opened again.
     Digest m_key;
     Digest m_tableFingerprint;
+    std::int64_t m_tableRows;
+    /// The place and the revision of each column that the filter uses.
+    std::vector<std::pair<std::size_t, std::uint64_t>> m_filterRevisions;
     std::array<Digest, 2> m_coordinates;
     std::optional<Expression> m_where;
 

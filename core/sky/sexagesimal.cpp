@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <fmt/format.h>
 #include <initializer_list>
 
 namespace milliard {
@@ -24,7 +26,25 @@ bool skipUnit(std::string_view& text, int field) {
                         : skipOneOf(text, {"s", "S", "\"", "''", "″", "”"});
 }
 
+/// The angle is rounded as a whole, so that 59.99 seconds carry into the minutes.
+std::string fieldsText(double angle, int decimals, std::optional<int> turn) {
+    const auto perSecond = std::llround(std::pow(10, decimals));
+    const auto ticks = std::llround(angle * 3600 * static_cast<double>(perSecond));
+    const auto seconds = ticks / perSecond;
+    const auto whole = turn ? seconds / 3600 % *turn : seconds / 3600;
+    const std::string text = fmt::format("{:02}:{:02}:{:02}", whole, seconds / 60 % 60, seconds % 60);
+    return decimals == 0 ? text : fmt::format("{}.{:0{}}", text, ticks % perSecond, decimals);
+}
+
 } // namespace
+
+std::string degreesText(double degrees, int decimals) {
+    return (degrees < 0 ? "-" : "+") + fieldsText(std::abs(degrees), decimals, {});
+}
+
+std::string hoursText(double degrees, int decimals) {
+    return fieldsText((degrees - 360 * std::floor(degrees / 360)) / 15, decimals, 24);
+}
 
 std::optional<double> parseSexagesimal(std::string_view text) {
     skipBlanks(text);

@@ -1,3 +1,4 @@
+#include "core/formats/fits/amend.h"
 #include "core/formats/fits/binary_table.h"
 #include "core/formats/fits/decoded_tables.h"
 #include "core/formats/fits/fits.h"
@@ -96,6 +97,8 @@ void addVotableLabels(std::vector<TableEntry>& entries, const MappedFile& file, 
 class FitsReader : public Reader {
 public:
     FormatInfo info() const override { return {"FITS", {".fits", ".fit", ".fts", ".colfits", ".fz", ".evt"}}; }
+
+    Amender amender() const override { return amend; }
 
     bool recognises(std::string_view start) const override { return start.starts_with("SIMPLE  ="); }
 

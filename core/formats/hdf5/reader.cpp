@@ -1,3 +1,4 @@
+#include "core/formats/hdf5/amend.h"
 #include "core/formats/hdf5/hdf5_format.h"
 #include "core/formats/hdf5/tables.h"
 
@@ -113,6 +114,8 @@ private:
 class Hdf5Reader : public Reader {
 public:
     FormatInfo info() const override { return {"HDF5", {".hdf5", ".h5", ".hdf"}}; }
+
+    Amender amender() const override { return amend; }
 
     bool recognises(std::string_view bytes) const override {
         // A user block of 512 bytes times a power of two may come first.

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/resources.h"
+
+namespace milliard {
+
+/// Fills in a word for some of a frame's rows, and returns how many.
+using WordSource = std::function<std::size_t(Frame& frame, std::span<std::uint64_t> words)>;
+
+/// The words that would stand at some places if all were sorted. `ranksAmong(count)` names those places. It sorts
+/// nothing: each pass counts the words in finer bins about those wanted, until they are few enough to collect.
+std::vector<std::uint64_t> selectWords(const ChosenRows& rows, const WordSource& source,
+                                       const std::function<std::vector<std::uint64_t>(std::uint64_t count)>& ranksAmong,
+                                       const Resources& resources, const Progress& progress);
+
+} // namespace milliard

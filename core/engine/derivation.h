@@ -1,0 +1,141 @@
+#pragma once
+
+#include "core/analysis/order/row_sort.h"
+#include "core/analysis/pairs/join.h"
+#include "core/analysis/pairs/match.h"
+#include "core/binning/grid.h"
+#include "core/engine/snapshot.h"
+#include "core/expr/scope.h"
+
+namespace milliard {
+
+// The ways in which a table is made from others. Like a query, each is a plain value whose expressions are resolved.
+
+/// Some rows and columns of a table.
+struct Extract {
+    TableRef table;
+    std::optional<Expression> where;
+    std::vector<Definition> columns;
+};
+
+/// Without keys, the rows stay in their order.
+struct Sorting {
+    Extract from;
+    std::vector<SortKey> keys;
+    std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+};
+
+/// The extract's columns are the keys.
+struct Grouping {
+    Extract from;
+    std::vector<Statistic> statistics;
+    std::vector<std::string> names;
+};
+
+struct Joining {
+    Extract left;
+    Extract right;
+    std::vector<JoinKey> keys;
+    double tolerance = 0;
+    Keep keep = Keep::Inner;
+};
+
+struct SkySide {
+    Extract from;
+    SkyColumns position;
+    /// In arcsec.
+    std::optional<Expression> error;
+};
+
+struct Matching {
+    SkySide left;
+    SkySide right;
+    /// In arcsec. With errors it is a cap, and may be half a turn.
+    double radius = 1;
+    Find find = Find::Best1;
+    Keep keep = Keep::Inner;
+};
+
+/// No text stands for null.
+struct CellEdit {
+    std::string column;
+    std::int64_t row = 0;
+    std::optional<std::string> text;
+};
+
+/// They are null in every column.
+struct NewRows {
+    std::int64_t count = 1;
+};
+
+struct ColumnEdit {
+    std::string column;
+    Expression value;
+    /// The rows that get it. Its table is the one that is edited, perhaps with guests.
+    Extract rows;
+};
+
+struct LabelEdit {
+    std::string column;
+    std::string name;
+    std::string unit;
+    std::string ucd;
+    std::string description;
+};
+
+/// No value removes the keyword.
+struct HeaderEdit {
+    std::string key;
+    std::optional<std::string> value;
+    std::string comment;
+};
+
+using Edit = std::variant<CellEdit, NewRows, ColumnEdit, LabelEdit, HeaderEdit>;
+
+/// An overlay: rows keep their numbers, and columns that it leaves alone keep all that is known of them.
+struct Editing {
+    TableRef table;
+    Edit edit;
+};
+
+/// The three tables that a join or a match ties together.
+enum class Party : std::uint8_t { Left, Right, Result };
+
+/// A column that is true for the rows whose partners in another table meet a condition.
+struct Guest {
+    std::string name;
+    /// The result of the join or match, without its edits.
+    TableRef pairs;
+    Party from = Party::Left;
+    Party to = Party::Result;
+    TableRef source;
+    Expression condition;
+
+    bool operator==(const Guest&) const = default;
+};
+
+struct Hosting {
+    TableRef table;
+    std::vector<Guest> guests;
+};
+
+struct Derivation {
+    std::variant<Sorting, Grouping, Joining, Matching, Editing, Hosting> how;
+
+    /// Null for a table that was opened, or made in another way.
+    template <class How>
+    static const How* of(const TableSnapshot& table) {
+        return table.derivation() != nullptr ? std::get_if<How>(&table.derivation()->how) : nullptr;
+    }
+};
+
+/// The table as it was opened or made.
+TableRef withoutEdits(TableRef table);
+
+/// The names that scripts, files and the command line use, in the order of the enumerations.
+inline constexpr std::array<std::string_view, 5> keepNames{"inner", "left", "right", "outer", "unmatched"};
+inline constexpr std::array<std::string_view, 4> findNames{"all", "best1", "best2", "best"};
+
+inline constexpr double halfTurnInArcsec = 180 * 3600;
+
+} // namespace milliard

@@ -1,0 +1,265 @@
+#include "core/engine/derived/derive.h"
+
+#include "core/analysis/groups/group_by.h"
+#include "core/analysis/order/copy_rows.h"
+#include "core/base/limits.h"
+#include "core/base/overloaded.h"
+#include "core/base/text.h"
+#include "core/engine/derived/edits.h"
+#include "core/engine/local_snapshot.h"
+#include "core/engine/row_indexes.h"
+#include "core/engine/workshop.h"
+#include "core/expr/compile.h"
+#include "core/table/column_cache.h"
+
+#include <set>
+
+namespace milliard {
+namespace {
+
+std::vector<ColumnInfo> columnsOf(const Extract& extract) {
+    std::vector<ColumnInfo> columns;
+    const Scope scope(extract.table->info());
+    for (const Definition& definition : extract.columns) {
+        ColumnInfo& column = columns.emplace_back(scope.describe(definition.expression));
+        column.name = definition.name;
+        column.isRagged = false;
+        column.revision = 0;
+    }
+    return columns;
+}
+
+/// Case is ignored, as FITS does.
+std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, std::vector<ColumnInfo> right) {
+    const auto namesOf = [](const std::vector<ColumnInfo>& columns) {
+        std::set<std::string> names;
+        for (const ColumnInfo& column : columns) {
+            names.insert(lowered(column.name));
+        }
+        return names;
+    };
+    const std::set<std::string> leftNames = namesOf(left);
+    const std::set<std::string> rightNames = namesOf(right);
+    for (ColumnInfo& column : left) {
+        column.name += rightNames.contains(lowered(column.name)) ? "_1" : "";
+    }
+    for (ColumnInfo& column : right) {
+        left.emplace_back(column).name += leftNames.contains(lowered(column.name)) ? "_2" : "";
+    }
+    return left;
+}
+
+class Maker {
+public:
+    Maker(Workshop& shop, const Digest& key, const Progress& progress)
+        : m_shop(shop), m_resources(shop.resources()), m_key(key), m_progress(progress) {}
+
+    void make(const Sorting& sorting) {
+        const TableInfo& from = sorting.from.table->info();
+        m_info = {.name = from.name,
+                  .columns = columnsOf(sorting.from),
+                  .description = from.description,
+                  .header = from.header};
+        const LargeArray<std::uint64_t> rows =
+            sortRows(rowsOf(sorting.from), sorting.keys, m_resources, m_progress.part(0, 0.5), sorting.limit);
+        begin(rows.size());
+        copy(
+            sorting.from, 0,
+            [&](std::size_t first, std::span<std::uint64_t> listed) {
+                std::copy_n(&rows[first], listed.size(), listed.begin());
+            },
+            m_progress.part(0.5, 1));
+    }
+
+    void make(const Grouping& grouping) {
+        m_info = {.name = "groups", .columns = columnsOf(grouping.from)};
+        for (std::size_t index = 0; index < grouping.statistics.size(); ++index) {
+            m_info.columns.emplace_back(describeStatistic(grouping.statistics[index], grouping.from.table->info()))
+                .name = grouping.names.at(index);
+        }
+        std::vector<Expression> keys(grouping.from.columns.size());
+        std::ranges::transform(grouping.from.columns, keys.begin(), &Definition::expression);
+        begin(0);
+        m_info.rows = groupRows(rowsOf(grouping.from), keys, grouping.statistics, m_appenders, m_resources, m_progress);
+    }
+
+    void make(const Joining& joining) {
+        const ChosenRows left = rowsOf(joining.left);
+        const ChosenRows right = rowsOf(joining.right);
+        describePairs("join", joining.left, joining.right, joining.keep);
+        const Pairs found =
+            joinRows(left, right, joining.keys, joining.tolerance, m_resources, m_progress.part(0, 0.5));
+        pairing.pairs = kept(found, joining.keep, left, right, m_resources, m_progress.part(0.5, 0.6));
+        copyPairs(joining.left, joining.right, joining.keep);
+    }
+
+    void make(const Matching& matching) {
+        if (!(matching.radius >= 0 && matching.radius <= halfTurnInArcsec)) {
+            fail("the radius must be from 0 to 180 degrees");
+        }
+        describePairs("match", matching.left.from, matching.right.from, matching.keep);
+        const auto leftRows = static_cast<double>(matching.left.from.table->info().rows);
+        const double share =
+            0.3 * leftRows / (leftRows + static_cast<double>(matching.right.from.table->info().rows) + 1);
+        MatchSide left = sideOf(matching.left, "first", m_progress.part(0, share));
+        MatchSide right = sideOf(matching.right, "second", m_progress.part(share, 0.3));
+        const Pairs found =
+            matchRows(left, right, matching.radius, matching.find, m_resources, m_progress.part(0.3, 0.55));
+        left.index = right.index = SkyIndex({});
+        pairing.pairs = kept(found, matching.keep, left.rows, right.rows, m_resources, m_progress.part(0.55, 0.6));
+
+        if (matching.keep != Keep::Unmatched) {
+            // It keeps its name, whatever the two tables have.
+            for (ColumnInfo& column : m_info.columns) {
+                column.name += !equalIgnoringCase(column.name, "separation")                         ? ""
+                               : &column < m_info.columns.data() + matching.left.from.columns.size() ? "_1"
+                                                                                                     : "_2";
+            }
+            m_info.columns.push_back({.name = "separation",
+                                      .unit = "arcsec",
+                                      .ucd = "pos.angDistance",
+                                      .description = "between the two positions"});
+        }
+        copyPairs(matching.left.from, matching.right.from, matching.keep);
+        if (matching.keep != Keep::Unmatched) {
+            m_appenders.back().append(
+                Chunk::of(separationsOf(pairing.pairs, left, right, m_resources, m_progress.part(1, 1)).values()));
+        }
+    }
+
+    LoadedTable finish() {
+        m_writer->addTable(m_info, m_appenders, m_warnings);
+        return (m_shop.keepsIndexes() ? m_writer->commit() : m_writer->useOnce()).front();
+    }
+
+    /// Selections flow along these.
+    void indexPairs(const std::string& stem) {
+        EntrySorter sorter(m_resources);
+        m_resources.forEachStretch(pairing.pairs.size(), maxChunkRows, m_progress.part(1, 1),
+                                   [&](std::size_t first, std::size_t count, std::size_t worker) {
+                                       std::vector<Entry> entries(count);
+                                       for (std::size_t index = 0; index < count; ++index) {
+                                           entries[index] = {first + index, pairing.pairs[first + index].minor};
+                                       }
+                                       sorter.add(entries, worker);
+                                   });
+        pairing.placesByRight = sorter.take(m_progress.part(1, 1));
+        if (m_shop.keepsIndexes()) {
+            pairing = {pairing.pairs.storedAs(stem + ".pairs"), pairing.placesByRight.storedAs(stem + ".places")};
+        }
+    }
+
+    Pairing pairing;
+
+private:
+    using RowLister = decltype(CopiedColumns::listRows);
+
+    ChosenRows rowsOf(const Extract& extract) const {
+        return chooseRows(m_shop, tableOf(extract.table), extract.where);
+    }
+
+    MatchSide sideOf(const SkySide& side, std::string_view which, const Progress& progress) {
+        const ChosenRows rows = rowsOf(side.from);
+        if (side.error) {
+            compileNumber(*side.error, rows.info());
+        }
+        const SkyIndex index = skyIndexOf(m_shop, rows, side.position, m_resources, progress);
+        const std::int64_t skipped =
+            countRows(rows, m_resources, progress.part(1, 1)) - static_cast<std::int64_t>(index.entries().size());
+        if (skipped > 0) {
+            m_warnings.push_back(fmt::format("{} row{} of the {} table had no position on the sky, and matched nothing",
+                                             withCommas(skipped), skipped == 1 ? "" : "s", which));
+        }
+        return {rows, side.position, side.error, index};
+    }
+
+    void describePairs(std::string name, const Extract& left, const Extract& right, Keep keep) {
+        m_info = {.name = std::move(name),
+                  .columns = keep == Keep::Unmatched ? columnsOf(left) : sideBySide(columnsOf(left), columnsOf(right))};
+    }
+
+    void begin(std::size_t rows) {
+        if (m_info.columns.size() > limits::columns) {
+            fail("the table would have {} columns; the limit is {}", m_info.columns.size(), limits::columns);
+        }
+        makeNamesUnique(m_info.columns);
+        m_info.rows = static_cast<std::int64_t>(rows);
+        std::uint64_t bytes = 0;
+        for (const ColumnInfo& column : m_info.columns) {
+            bytes += rows * column.valuesPerRow() * std::min<std::size_t>(byteSize(column.type), 8);
+        }
+        m_appenders = m_writer.emplace(m_key, bytes).appenders(m_info.columns, m_info.rows);
+    }
+
+    void copy(const Extract& extract, std::size_t firstColumn, RowLister listRows, const Progress& progress) {
+        CopiedColumns copied{*tableOf(extract.table), {}, std::move(listRows)};
+        for (const Definition& column : extract.columns) {
+            copied.steps.push_back(compile(column.expression, extract.table->info()));
+        }
+        copyRows(copied, static_cast<std::size_t>(m_info.rows), std::span(m_appenders).subspan(firstColumn),
+                 m_resources, progress);
+    }
+
+    void copyPairs(const Extract& left, const Extract& right, Keep keep) {
+        const auto listing = [this](std::uint64_t Entry::* side) {
+            return [this, side](std::size_t first, std::span<std::uint64_t> rows) {
+                std::ranges::transform(pairing.pairs.values().subspan(first, rows.size()), rows.begin(), side);
+            };
+        };
+        begin(pairing.pairs.size());
+        copy(left, 0, listing(&Entry::major), m_progress.part(0.6, 0.8));
+        if (keep != Keep::Unmatched) {
+            copy(right, left.columns.size(), listing(&Entry::minor), m_progress.part(0.8, 1));
+        }
+    }
+
+    Workshop& m_shop;
+    Resources m_resources;
+    Digest m_key;
+    const Progress& m_progress;
+    TableInfo m_info;
+    std::vector<std::string> m_warnings;
+    std::optional<CacheWriter> m_writer;
+    std::vector<ColumnAppender> m_appenders;
+};
+
+Engine::Opened snapshotOf(LoadedTable loaded, const Derivation& derivation, const Digest& key, Pairing pairing) {
+    if (const auto* sorting = std::get_if<Sorting>(&derivation.how);
+        sorting != nullptr && !sorting->from.table->source().empty()) {
+        loaded.table.info.origin = {Source::parse(sorting->from.table->source()).absolute().text(),
+                                    sorting->from.where ? sorting->from.where->text() : ""};
+    }
+    return {std::make_shared<LocalSnapshot>(std::make_shared<Table>(std::move(loaded.table)), derivation, key,
+                                            std::move(pairing)),
+            std::move(loaded.warnings)};
+}
+
+} // namespace
+
+Engine::Opened deriveTable(Workshop& shop, const Derivation& derivation, const Progress& progress) {
+    const Digest key = LocalSnapshot::contentOf(derivation);
+    const auto make = [&]<class How>(const How& how) {
+        constexpr bool hasPairs = std::is_same_v<How, Joining> || std::is_same_v<How, Matching>;
+        if (std::optional<std::vector<LoadedTable>> kept = shop.keepsIndexes() ? findInCache(key) : std::nullopt) {
+            const std::optional<Pairs> pairs = Pairs::find(key.hex() + ".pairs");
+            const std::optional<Pairs> places = Pairs::find(key.hex() + ".places");
+            if (!hasPairs || (pairs && places)) {
+                return snapshotOf(kept->front(), derivation, key, {pairs.value_or(Pairs()), places.value_or(Pairs())});
+            }
+        }
+        Maker maker(shop, key, progress);
+        maker.make(how);
+        if (hasPairs) {
+            maker.indexPairs(key.hex());
+        }
+        return snapshotOf(maker.finish(), derivation, key, maker.pairing);
+    };
+    return std::visit(
+        Overloaded{[&](const Editing& editing) {
+                       return snapshotOf({applyEdit(editing, key, shop.resources(), progress)}, derivation, key, {});
+                   },
+                   [](const Hosting& hosting) { return Engine::Opened{hosting.table->hosting(hosting.guests)}; }, make},
+        derivation.how);
+}
+
+} // namespace milliard
