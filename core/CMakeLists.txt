@@ -32,9 +32,13 @@ milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard
 
 milliard_library(engine PUBLIC milliard_formats milliard_index PRIVATE nlohmann_json::nlohmann_json)
 
-milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky)
+milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
+
+milliard_library(script PUBLIC milliard_document PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)
-list(REMOVE_ITEM folders milliard_core)
+list(FILTER folders EXCLUDE REGEX "_core$|_resources_")
 target_link_libraries(milliard_core INTERFACE ${folders})

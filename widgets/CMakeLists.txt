@@ -15,10 +15,12 @@ qt_add_resources(milliard_drawing shaders PREFIX / BASE ${PROJECT_SOURCE_DIR} FI
 
 milliard_library(views PUBLIC milliard_controls milliard_drawing)
 
+milliard_library(scripting PUBLIC milliard_views)
+
 milliard_library(panels PUBLIC milliard_views)
 
-milliard_library(dialogs PUBLIC milliard_controls)
+milliard_library(dialogs PUBLIC milliard_scripting)
 
-milliard_library(actions PUBLIC milliard_panels milliard_dialogs)
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
-qt_add_resources(milliard_actions manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
+milliard_library(workbench PUBLIC milliard_panels milliard_dialogs)
+
+milliard_library(actions PUBLIC milliard_workbench)

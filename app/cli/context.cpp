@@ -34,12 +34,15 @@ std::vector<TableRef> Context::allTables() {
 
 const TableRef& Context::table() {
     if (!m_table) {
-        m_table =
-            withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(m_options.source), progress("reading")));
+        m_table = open(m_options.source);
         m_virtualColumns = virtualColumnsOf(m_table);
     }
     return m_table;
 }
+
+TableRef Context::open(const std::string& source) { return withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(source), progress("reading"))); }
+
+TableRef Context::derive(const Derivation& derivation, std::string label) { return withWarningsPrinted(m_engine.derive(derivation, progress(std::move(label)))); }
 
 std::vector<Definition> Context::virtualColumnsOf(const TableRef& table) {
     return degreeColumns(m_engine, table, progress("reading"));

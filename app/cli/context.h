@@ -2,6 +2,7 @@
 
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
+#include "core/document/typed.h"
 #include "core/engine/local_engine.h"
 #include "core/expr/scope.h"
 
@@ -21,7 +22,11 @@ public:
     std::vector<TableRef> allTables();
     const TableRef& table();
     Scope scope();
-    /// Those that a table gets unasked.
+    /// Opens another source with the same options.
+TableRef open(const std::string& source);
+/// Prints its warnings too.
+TableRef derive(const Derivation& derivation, std::string label);
+/// Those that a table gets unasked.
     std::vector<Definition> virtualColumnsOf(const TableRef& table);
 
     /// Checked and resolved.
@@ -43,15 +48,5 @@ private:
     TableRef m_table;
     std::vector<Definition> m_virtualColumns;
 };
-
-/// Runs `work`, and adds to any ExpressionError its place in `text`.
-template <class Work>
-auto within(std::string_view text, const Work& work) {
-    try {
-        return work();
-    } catch (const ExpressionError& error) {
-        throw Error(error.describeIn(text));
-    }
-}
 
 } // namespace milliard::cli

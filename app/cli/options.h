@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/demo/demo.h"
+#include "core/document/sky_columns.h"
 #include "core/geometry/point.h"
 
 #include <optional>
@@ -21,8 +22,7 @@ struct WindowOptions {
 
 struct InfoOptions {};
 
-struct StatsOptions {
-    std::vector<std::string> expressions;
+struct StatsOptions { std::vector<std::string> expressions; std::vector<double> quantiles;
     int repeat = 1;
 };
 
@@ -47,10 +47,20 @@ struct PlotOptions {
     bool isDark = false;
 };
 
-struct ConvertOptions {
-    std::vector<std::string> columns;
+struct ConvertOptions { std::vector<std::string> columns; std::vector<std::string> sortKeys; bool isDescending = false;
     std::int64_t limit = std::numeric_limits<std::int64_t>::max();
 };
+
+/// The first table is the common source.
+struct PairOptions { std::string second; std::string secondWhere; Keep keep = Keep::Inner; };
+
+struct JoinOptions : PairOptions { std::vector<std::string> keys; double tolerance = 0; };
+
+struct MatchOptions : PairOptions { std::optional<double> radius; Find find = Find::Best1; SkyTexts left; SkyTexts right; };
+
+struct RunOptions { std::string script; };
+
+struct HelpOptions { std::string topic; };
 
 struct BenchOptions {
     std::string x;
@@ -84,7 +94,7 @@ struct CommonOptions {
 
 struct Invocation {
     CommonOptions common;
-    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, DemoOptions,
+    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions, MatchOptions, RunOptions, HelpOptions, DemoOptions,
                  BenchScanOptions, BenchFlightOptions, BenchLassoOptions>
         task;
 };

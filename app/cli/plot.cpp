@@ -5,6 +5,7 @@
 #include "app/gui/application.h"
 #include "core/base/text.h"
 #include "core/document/first_views.h"
+#include "widgets/scripting/figure_maker.h"
 #include "widgets/views/view.h"
 
 namespace milliard::cli {

@@ -27,11 +27,6 @@ void endBy(int signal) {
     std::raise(signal);
 }
 
-/// A file's own text must not move the cursor or change the terminal's colours.
-std::string printable(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; }, ' ');
-    return text;
-}
 
 } // namespace
 
@@ -82,22 +77,6 @@ void clearProgress() {
     }
 }
 
-void printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
-    std::vector<std::size_t> widths(alignment.size());
-    for (const std::vector<std::string>& row : rows) {
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            const auto characters = std::ranges::count_if(row[column], [](char byte) { return (byte & 0xC0) != 0x80; });
-            widths[column] = std::max<std::size_t>(widths[column], characters);
-        }
-    }
-    for (const std::vector<std::string>& row : rows) {
-        std::string line;
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            line += fmt::format(fmt::runtime(alignment[column] == '<' ? "{:<{}}  " : "{:>{}}  "),
-                                printable(row[column]), widths[column]);
-        }
-        fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
-    }
-}
+void printTable(const TextTable& rows, std::string_view alignment) { fmt::print("{}", alignedText(rows, alignment)); }
 
 } // namespace milliard::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/text_table.h"
 #include "core/scan/progress.h"
 
 #include <atomic>
@@ -34,7 +35,7 @@ private:
 /// Removes the progress bar, if there is one. Call it before printing.
 void clearProgress();
 
-/// Columns padded to line up. `alignment` has a < or > for each.
-void printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+
+void printTable(const TextTable& rows, std::string_view alignment);
 
 } // namespace milliard::cli

@@ -1,12 +1,10 @@
 #include "app/gui/application.h"
 
 #include "app/gui/main_window.h"
-#include "core/base/atomic_file.h"
 #include "core/engine/local_engine.h"
 #include "widgets/look/wording.h"
 #include "widgets/session/activity.h"
 
-#include <QImageWriter>
 #include <QLoggingCategory>
 
 namespace milliard {
@@ -78,15 +76,6 @@ void waitUntilSettled(const Session& session, const Progress& progress) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
     }
-}
-
-void savePng(const QImage& image, const std::filesystem::path& file) {
-    AtomicFile atomic(file);
-    QImageWriter writer(qt(atomic.temporaryPath().string()), "png");
-    if (!writer.write(image)) {
-        fail("cannot write {}: {}", file.string(), writer.errorString().toStdString());
-    }
-    atomic.commit();
 }
 
 void runWindow(const std::vector<std::string>& sources, bool opensDemo) {

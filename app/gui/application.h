@@ -21,9 +21,6 @@ public:
 /// Handles events until all of the session's work has ended. Throws Cancelled.
 void waitUntilSettled(const Session& session, const Progress& progress = {});
 
-/// The file appears whole or not at all. Throws Error.
-void savePng(const QImage& image, const std::filesystem::path& file);
-
 /// Opens the window and returns when it closes.
 void runWindow(const std::vector<std::string>& sources, bool opensDemo);
 

@@ -30,6 +30,9 @@ inline constexpr std::size_t categories = 1'000;
 
 inline constexpr std::size_t quantiles = 1'000;
 inline constexpr int fitDegree = 9;
+/// Of a script or a workspace file.
+inline constexpr std::size_t scriptBytes = std::size_t{256} << 20;
+inline constexpr std::int64_t copiedCells = 2'000'000;
 
 inline constexpr int figureSide = 8'192;
 inline constexpr int threads = 1'024;

@@ -1,6 +1,7 @@
 #include "core/document/commands.h"
 
 #include "core/base/text.h"
+#include "core/formats/source.h"
 
 #include <array>
 
@@ -27,7 +28,13 @@ void forEachUse(Workspace& workspace, TableState& state,
         Expression condition = named.selection.condition();
         visit(condition, "the selection " + quotedName(named.name));
         named.selection = Selection(condition);
-    }
+ if (!named.refines.empty()) {
+   Expression refined = Expression::named(named.refines);
+   visit(refined, "the selection " + quotedName(named.name));
+   named.refines = refined.name();
+ } }
+ for (auto& [name, look] : state.looks) { for (std::optional<Expression>* partner : {&look.error, &look.upperLimit}) { if (*partner) { visit(**partner, "the format of " + quotedName(name)); } } }
+ if (state.sheet.order) { visit(state.sheet.order->expression, "the order of the rows"); }
     for (ViewSettings& view : workspace.views) {
         if (view.table == state.id) {
             view.forEachExpression([&](Expression& expression) { visit(expression, "a view"); });
@@ -51,10 +58,18 @@ void requireFree(const TableState& state, const std::string& name) {
     }
 }
 
+void followNewName(Workspace& workspace, TableState& state, const std::string& name, const std::string& newName) {
+    forEachUse(workspace, state, [&](Expression& use, const std::string&) { use = renamed(use, name, newName); });
+    if (state.filter) { state.filter->condition = renamed(state.filter->condition, name, newName); }
+    if (auto look = state.looks.extract(name)) { state.looks[newName] = look.mapped(); }
+    std::ranges::replace(state.sheet.first, name, newName);
+    std::ranges::replace(state.sheet.hidden, name, newName);
+}
+
 void rename(Workspace& workspace, TableState& state, std::string& name, const std::string& newName) {
     if (name != newName) {
         requireFree(state, newName);
-        forEachUse(workspace, state, [&](Expression& use, const std::string&) { use = renamed(use, name, newName); });
+        followNewName(workspace, state, name, newName);
         name = newName;
     }
 }
@@ -76,6 +91,12 @@ Item& named(std::vector<Item>& items, const std::string& name) {
     return *found;
 }
 
+NamedSelection& ownSelection(TableState& state, const std::string& name) {
+    NamedSelection& found = named(state.selections, name);
+    if (found.isGuest) { fail("{} follows a selection of a linked table; change it there, or hide it here", quotedName(name)); }
+    return found;
+}
+
 Command onTable(TableId table, std::string label, const std::string& words,
                 std::function<void(Workspace&, TableState&)> change) {
     return {std::move(label), fmt::format("table {} {}", static_cast<int>(table), words),
@@ -94,16 +115,53 @@ void insertView(Workspace& workspace, ViewSettings view) {
 
 Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views,
                   const std::vector<Definition>& virtualColumns) {
-    return {"Open " + title, "open " + scriptWord(opened.table->source()),
-            [opened, title, views, virtualColumns](Workspace& workspace) {
-                const TableId id{++workspace.lastId};
-                workspace.tables.push_back({id, opened.table, title, opened.warnings, virtualColumns});
-                for (ViewSettings view : views) {
-                    view.table = id;
-                    insertView(workspace, std::move(view));
-                }
-                workspace.check(id);
-            }};
+    Command command = addTable({{}, opened.table, title, opened.warnings, virtualColumns}, views, "open " + scriptWord(Source::parse(opened.table->source()).absolute().text()));
+ command.label = "Open " + title;
+ return command; }
+
+Command addTable(const TableState& table, const std::vector<ViewSettings>& views, std::string line) {
+    return {"Make " + table.title, std::move(line), [table, views](Workspace& workspace) {
+        const TableId id{++workspace.lastId};
+        workspace.tables.emplace_back(table).id = id;
+        for (ViewSettings view : views) { view.table = id; insertView(workspace, std::move(view)); }
+        workspace.check(id);
+    }};
+}
+
+Command renameTable(TableId table, const std::string& title) {
+    return onTable(table, "Rename Table", "title " + scriptWord(title), [title](Workspace&, TableState& state) {
+        if (trimmed(title).empty()) { fail("a name cannot be empty"); }
+        state.title = title;
+    });
+}
+
+Command unlockTable(TableId table, bool isUnlocked) {
+    return onTable(table, isUnlocked ? "Unlock Table" : "Lock Table", isUnlocked ? "unlock" : "lock", [isUnlocked](Workspace&, TableState& state) { state.isUnlocked = isUnlocked; });
+}
+
+Command editTable(TableId table, const TableRef& edited, std::string label, const std::string& words) {
+    return onTable(table, std::move(label), words, [edited](Workspace& workspace, TableState& state) {
+        const Editing& editing = *Derivation::of<Editing>(*edited);
+        if (editing.table != state.stored) { fail("the table has been edited meanwhile, so this edit was not made"); }
+        if (const auto* labels = std::get_if<LabelEdit>(&editing.edit); labels != nullptr && labels->name != labels->column) {
+            requireFree(state, labels->name);
+            followNewName(workspace, state, labels->column, labels->name);
+        }
+        const auto* hosting = Derivation::of<Hosting>(*state.table);
+        state.table = hosting != nullptr ? edited->hosting(hosting->guests) : edited;
+        state.stored = edited;
+    });
+}
+
+Command formatColumn(TableId table, const std::string& column, const ColumnLook& look) {
+    return onTable(table, "Format Column", "format " + scriptWord(column) + look.script(), [column, look](Workspace&, TableState& state) {
+        state.looks[column] = look;
+        std::erase_if(state.looks, [](const auto& entry) { return entry.second == ColumnLook(); });
+    });
+}
+
+Command changeSheet(TableId table, const SheetSettings& sheet, std::string label) {
+    return onTable(table, std::move(label), "browse" + sheet.script(), [sheet](Workspace&, TableState& state) { state.sheet = sheet; });
 }
 
 Command closeTable(TableId table) {
@@ -132,8 +190,9 @@ Command defineColumn(TableId table, const Definition& column, const std::string&
 Command removeColumn(TableId table, const std::string& name) {
     return onTable(
         table, "Remove Column", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
-            requireUnused(workspace, state, name);
-            std::erase_if(state.virtualColumns, [&](const Definition& column) { return column.name == name; });
+            named(state.virtualColumns, name);
+state.looks.erase(name);
+requireUnused(workspace, state, name); std::erase_if(state.virtualColumns, [&](const Definition& column) { return column.name == name; });
         });
 }
 
@@ -144,22 +203,34 @@ Command setSelection(TableId table, const std::string& name, const Selection& se
             requireFree(state, name);
             state.selections.push_back({name, {}, rarestColour(state)});
         }
-        NamedSelection& changed = named(state.selections, name);
-        changed.selection = selection;
+        NamedSelection& changed = ownSelection(state, name); changed.selection = selection; changed.isApplied = true;
         changed.isVisible = true;
     });
+}
+
+Command refineSelection(TableId table, const std::string& refined, const std::string& name, const Selection& cut) {
+    const std::string words = fmt::format("refine {} {}{}", scriptWord(refined), scriptWord(name), cut.isBlank() ? "" : " " + scriptWord(cut.condition().text()));
+    return onTable(table, "Refine Selection", words, [=](Workspace&, TableState& state) {
+        named(state.selections, refined);
+        requireFree(state, name);
+        state.selections.push_back({.name = name, .selection = cut, .colour = rarestColour(state), .refines = refined});
+    });
+}
+
+Command switchCut(TableId table, const std::string& name, bool isApplied) {
+    return onTable(table, "Switch Cut", fmt::format("cut {} {}", scriptWord(name), isApplied ? "on" : "off"), [=](Workspace&, TableState& state) { ownSelection(state, name).isApplied = isApplied; });
 }
 
 Command renameSelection(TableId table, const std::string& name, const std::string& newName) {
     return onTable(table, "Rename Selection", fmt::format("rename {} {}", scriptWord(name), scriptWord(newName)),
                    [name, newName](Workspace& workspace, TableState& state) {
-                       rename(workspace, state, named(state.selections, name).name, newName);
+                       rename(workspace, state, ownSelection(state, name).name, newName);
                    });
 }
 
 Command styleSelection(TableId table, const std::string& name, std::uint32_t colour, bool isVisible) {
     return onTable(table, "Change Selection's Look",
-                   fmt::format("style {} #{:06x} {}", scriptWord(name), colour, isVisible ? "shown" : "hidden"),
+                   fmt::format("style {} {:06x} {}", scriptWord(name), colour, isVisible ? "shown" : "hidden"),
                    [name, colour, isVisible](Workspace&, TableState& state) {
                        NamedSelection& changed = named(state.selections, name);
                        changed.colour = colour;
@@ -170,8 +241,10 @@ Command styleSelection(TableId table, const std::string& name, std::uint32_t col
 Command removeSelection(TableId table, const std::string& name) {
     return onTable(
         table, "Remove Selection", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
-            requireUnused(workspace, state, name);
-            std::erase_if(state.selections, [&](const NamedSelection& selection) { return selection.name == name; });
+            // The chain of cuts closes over the gap.
+const std::string refined = ownSelection(state, name).refines;
+for (NamedSelection& next : state.selections) { next.refines = next.refines == name ? refined : next.refines; }
+requireUnused(workspace, state, name); std::erase_if(state.selections, [&](const NamedSelection& selection) { return selection.name == name; });
         });
 }
 
@@ -179,7 +252,7 @@ Command keepOnly(TableId table, const std::string& selection) {
     return onTable(table, "Keep Only These", "keep " + scriptWord(selection),
                    [selection](Workspace&, TableState& state) {
                        NamedSelection& kept = named(state.selections, selection);
-                       state.filter = Filter{*state.where(kept.selection.condition()),
+                       state.filter = Filter{*state.where(kept.rows()),
                                              state.filter ? state.filter->label + ", then " + selection : selection};
                        kept.isVisible = false;
                    });

@@ -1,10 +1,25 @@
 #include "core/document/document.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
 namespace milliard {
 namespace {
 
-bool haveSameContent(const Workspace& a, const Workspace& b) {
-    return a.tables == b.tables && a.views == b.views;
+bool haveSameContent(const Workspace& a, const Workspace& b) { return a.tables == b.tables && a.views == b.views; }
+
+/// Says which ids the command gave, and spells out what a new table got unasked, so that no replay depends on a guess.
+std::vector<std::string> linesFor(const Command& command, const Workspace& result, int lastIdBefore) {
+    const TableState* made = result.findTable(TableId{lastIdBefore + 1});
+    if (made == nullptr) { return {command.script + (result.lastId > lastIdBefore ? fmt::format(" as {}", result.lastId) : "")}; }
+    std::vector lines{fmt::format("{} named {} bare as {}", command.script, scriptWord(made->title), lastIdBefore + 1)};
+    for (const Definition& column : made->virtualColumns) { lines.push_back(commands::defineColumn(made->id, column).script); }
+    for (const ViewSettings& view : result.views) {
+        if (view.table == made->id) { lines.push_back(fmt::format("{} as {}", commands::addView(view).script, static_cast<int>(view.id))); }
+    }
+    return lines;
 }
 
 } // namespace
@@ -13,47 +28,98 @@ Workspace Document::applied(const Command& command) const {
     Workspace workspace = recorded();
     workspace.lastId = m_lastId;
     command.apply(workspace);
+    workspace.settleGuests();
     return workspace;
 }
 
 void Document::show(Workspace workspace) {
     m_shown = std::move(workspace);
+    
     m_isProvisional = m_shown.tables != recorded().tables;
     m_listener();
 }
 
 void Document::run(const Command& command) {
     Workspace result = applied(command);
-    m_lastId = result.lastId;
+    const int lastIdBefore = std::exchange(m_lastId, result.lastId);
     if (!haveSameContent(result, recorded())) {
-        m_steps.resize(m_done++);
-        m_steps.push_back({command.label, command.script, result});
+        m_steps.resize(++m_present);
+        m_steps.push_back({command.label, linesFor(command, result, lastIdBefore), result});
+        noteLooks();
     }
     show(std::move(result));
 }
 
-void Document::preview(const Command& command) {
-    show(applied(command));
-}
+void Document::preview(const Command& command) { show(applied(command)); }
 
-void Document::dropPreview() {
-    show(recorded());
-}
+void Document::dropPreview() { show(recorded()); }
 
-void Document::undo() {
-    m_done -= m_done > 0 ? 1 : 0;
-    show(recorded());
-}
-
-void Document::redo() {
-    m_done += m_done < m_steps.size() ? 1 : 0;
+void Document::stepTo(std::size_t step) {
+    m_present = std::min(step, m_steps.size() - 1);
+    noteLooks();
     show(recorded());
 }
 
 std::vector<std::string> Document::script() const {
-    std::vector<std::string> lines(m_done);
-    std::ranges::transform(std::span(m_steps).first(m_done), lines.begin(), &Step::script);
+    std::vector<std::string> lines;
+    for (const Step& step : std::span(m_steps).first(m_present + 1)) {
+        lines.insert(lines.end(), step.lines.begin(), step.lines.end());
+        std::ranges::transform(step.notes, std::back_inserter(lines), &Note::line);
+    }
     return lines;
+}
+
+void Document::startFrom(Workspace workspace, Navigation navigation, std::vector<std::string> history) {
+    // The new ids may be old ones, so whoever goes by them first sees all go.
+    m_steps = {Step()};
+    m_present = 0;
+    show({});
+    m_saves.clear();
+    m_lastId = workspace.lastId;
+    m_navigation = std::move(navigation);
+    m_steps = {{{}, std::move(history), std::move(workspace)}};
+    noteLooks();
+    show(recorded());
+}
+
+void Document::navigate(const std::function<void(Navigation&)>& move) {
+    move(m_navigation);
+    noteLooks();
+}
+
+void Document::noteLooks() {
+    std::vector<Note>& notes = m_steps[m_present].notes;
+    for (const ViewSettings& view : recorded().views) {
+        const std::string home = fmt::format("view {} look", static_cast<int>(view.id));
+        const std::string line = home + m_navigation.script(view);
+        const auto latestLine = [&]() -> const std::string& {
+            for (std::size_t step = m_present + 1; step-- > 0;) {
+                const std::vector<Note>& earlier = m_steps[step].notes;
+                if (const auto found = std::ranges::find(earlier.rbegin(), earlier.rend(), view.id, &Note::view); found != earlier.rend()) { return found->line; }
+            }
+            return home;
+        };
+        if (latestLine() == line) { continue; }
+        // A flight of many zooms is one line.
+        if (!notes.empty() && notes.back().view == view.id) { notes.pop_back(); }
+        notes.push_back({line, view.id});
+    }
+}
+
+Saves Document::savesOf(const TableRef& table) const {
+    const auto found = m_saves.find(table->identity());
+    return found != m_saves.end() ? found->second : Saves{withoutEdits(table), table->stamp()};
+}
+
+void Document::setSaves(const Saves& saves) {
+    m_saves[saves.table->identity()] = saves;
+    m_listener();
+}
+
+bool Document::hasUnsavedEdits(const TableState& table) const { return !table.stored->source().empty() && savesOf(table.stored).table != table.stored; }
+
+bool Document::hasUnsavedEdits() const {
+    return std::ranges::any_of(m_shown.tables, [this](const TableState& table) { return hasUnsavedEdits(table); });
 }
 
 } // namespace milliard

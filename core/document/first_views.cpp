@@ -1,6 +1,7 @@
 #include "core/document/first_views.h"
 
 #include "core/document/column_roles.h"
+#include "core/formats/source.h"
 
 #include <set>
 
@@ -107,6 +108,12 @@ private:
 std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, const Progress& progress,
                                      const std::vector<Definition>& virtualColumns) {
     return Planner(engine, table, virtualColumns, progress).plan();
+}
+
+std::string titleFor(const TableRef& table) {
+    const Source source = Source::parse(table->source());
+    const std::string& name = table->info().name;
+    return !source.scheme().empty() ? name : source.table ? source.stem() + "#" + name : source.stem();
 }
 
 AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind) {

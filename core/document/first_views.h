@@ -16,4 +16,7 @@ AxisSettings customaryAxis(const Scope& scope, const Expression& expression, Vie
 ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y);
 ViewSettings histogramView(const Scope& scope, const Expression& x);
 
+/// What an opened table is first called: its file's stem, with the name that the source picks it by if it does.
+std::string titleFor(const TableRef& table);
+
 } // namespace milliard

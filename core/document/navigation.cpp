@@ -1,5 +1,7 @@
 #include "core/document/navigation.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace milliard {
@@ -23,6 +25,14 @@ std::optional<Interval> Navigation::range(const ViewSettings& view, Direction di
 
 void Navigation::setRange(const ViewSettings& view, Direction direction, Interval range) {
     m_trails[view.id].present[keyOf(view, direction)] = viewable(range);
+}
+
+std::string Navigation::script(const ViewSettings& view) const {
+    std::string words;
+    for (const Direction direction : view.directions()) {
+        if (const std::optional<Interval> shown = range(view, direction)) { words += fmt::format(" {} {} {}", direction == Direction::X ? 'x' : 'y', shown->low, shown->high); }
+    }
+    return words;
 }
 
 void Navigation::mark(ViewId view) {

@@ -8,22 +8,18 @@
 namespace milliard {
 namespace {
 
-std::string flag(bool isSet, std::string_view word) {
-    return isSet ? fmt::format(" {}", word) : "";
-}
-
 std::string scriptOf(const DensitySettings& density) {
     const std::optional<Interval>& limits = density.colourLimits;
     return fmt::format(" stat {} minimum {} colours {} stretch {}", scriptWord(density.statistic.text()),
                        density.minimumCount, scriptWord(density.colourMap), scriptWord(stretchName(density.stretch))) +
            (limits ? fmt::format(" limits {} {}", limits->low, limits->high) : "") +
-           flag(density.hasEqualAspect, "equal-aspect");
+           scriptFlag(density.hasEqualAspect, "equal-aspect") + (density.fitDegree ? fmt::format(" fit {}", *density.fitDegree) : "") + scriptOption("error", density.fitError);
 }
 
 std::string scriptOf(const HistogramSettings& histogram) {
-    return fmt::format(" width {}", histogram.widthSteps) + flag(histogram.hasLogCounts, "log-counts") +
-           flag(histogram.isCumulative, "cumulative") + flag(histogram.isNormalised, "normalised") +
-           (histogram.weight ? " weight " + scriptWord(histogram.weight->text()) : "");
+    return fmt::format(" width {}", histogram.widthSteps) + scriptFlag(histogram.hasLogCounts, "log-counts") +
+           scriptFlag(histogram.isCumulative, "cumulative") + scriptFlag(histogram.isNormalised, "normalised") +
+           scriptOption("weight", histogram.weight);
 }
 
 } // namespace
@@ -52,7 +48,7 @@ double AxisSettings::coordinateOf(double value) const {
 }
 
 std::string AxisSettings::script() const {
-    return scriptWord(expression.text()) + flag(isLog, "log") + flag(isFlipped, "flip") +
+    return scriptWord(expression.text()) + scriptFlag(isLog, "log") + scriptFlag(isFlipped, "flip") +
            (wrapPoint ? fmt::format(" wrap {}", *wrapPoint) : "");
 }
 
@@ -70,25 +66,12 @@ void ViewSettings::forEachExpression(const std::function<void(Expression&)>& vis
         visit(axis(direction).expression);
     }
     std::ranges::for_each(density.statistic.arguments, visit);
-    if (histogram.weight) {
-        visit(*histogram.weight);
-    }
+    for (std::optional<Expression>* extra : {&histogram.weight, &density.fitError}) { if (*extra) { visit(**extra); } }
 }
 
 std::string ViewSettings::script() const {
     return isDensity() ? fmt::format("density x {} y {}{}", x.script(), y.script(), scriptOf(density))
                        : fmt::format("histogram x {}{}", x.script(), scriptOf(histogram));
-}
-
-std::string scriptWord(std::string_view text) {
-    std::string word = "\"";
-    for (const char character : text) {
-        if (character == '"' || character == '\\' || character == '\n') {
-            word += '\\';
-        }
-        word += character == '\n' ? 'n' : character;
-    }
-    return word + '"';
 }
 
 } // namespace milliard

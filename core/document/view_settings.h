@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/binning/grid.h"
+#include "core/document/script_word.h"
+
+#include <array>
 
 namespace milliard {
 
@@ -33,6 +36,8 @@ enum class Stretch : std::uint8_t { Log, Linear, SquareRoot, Asinh, Equalised };
 
 std::string_view stretchName(Stretch stretch);
 
+inline constexpr std::array<std::string_view, 6> colourMapNames{"magma", "viridis", "plasma", "cividis", "grey", "cool-warm"};
+
 struct DensitySettings {
     Statistic statistic;
     /// Bins with fewer rows are left empty.
@@ -42,6 +47,10 @@ struct DensitySettings {
     /// Without them, the limits follow the bins in view.
     std::optional<Interval> colourLimits;
     bool hasEqualAspect = false;
+/// Of the polynomial that is fitted to each layer and drawn over it.
+std::optional<int> fitDegree;
+/// Of y, before any logarithm.
+std::optional<Expression> fitError;
 };
 
 struct HistogramSettings {
@@ -77,8 +86,5 @@ struct ViewSettings {
     std::string script() const;
     bool operator==(const ViewSettings& other) const { return id == other.id && script() == other.script(); }
 };
-
-/// In double quotes, as one word of a script's line.
-std::string scriptWord(std::string_view text);
 
 } // namespace milliard

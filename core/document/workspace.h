@@ -1,9 +1,13 @@
 #pragma once
 
+#include "core/document/sheet_settings.h"
 #include "core/document/view_settings.h"
+#include "core/engine/derivation.h"
 #include "core/engine/request.h"
 #include "core/expr/scope.h"
 #include "core/select/selection.h"
+
+#include <map>
 
 namespace milliard {
 
@@ -13,6 +17,16 @@ struct NamedSelection {
     /// As 0xRRGGBB.
     std::uint32_t colour = 0;
     bool isVisible = true;
+/// The selection whose rows this one narrows, if any.
+std::string refines;
+/// A cut that is switched off lets every row pass.
+bool isApplied = true;
+/// It shows another table's selection here, through the column of its name, and comes and goes with that.
+bool isGuest = false;
+
+/// The condition for its rows, with those that it refines.
+Expression rows() const;
+
 
     bool operator==(const NamedSelection&) const = default;
 };
@@ -26,18 +40,32 @@ struct Filter {
     bool operator==(const Filter&) const = default;
 };
 
+/// The tables that a join or a match was made from. Selections flow between the three while they are open.
+struct Link { TableId left{}; TableId right{};
+
+bool operator==(const Link&) const = default; };
+
 /// An open table and all that the user has defined on it.
 struct TableState {
     TableId id{};
-    TableRef table;
+/// What queries ask: `stored`, with a column for each guest.
+TableRef table;
     /// What the window calls it.
     std::string title;
     std::vector<std::string> warnings;
     std::vector<Definition> virtualColumns;
     std::vector<NamedSelection> selections;
     std::optional<Filter> filter;
+/// As it was opened or made, and then edited.
+TableRef stored = table;
+bool isUnlocked = false;
+std::optional<Link> link;
+/// Of a match: the separations that a shifted copy gives.
+TableRef chance;
+std::map<std::string, ColumnLook> looks;
+SheetSettings sheet;
 
-    const TableInfo& info() const { return table->info(); }
+const TableInfo& info() const { return stored->info(); }
     Scope scope() const;
 
     /// The stored columns that can be read, then the virtual ones.
@@ -49,7 +77,14 @@ struct TableState {
     /// The resolved condition for the rows that the filter keeps and, if one is given, that `also` holds for.
     std::optional<Expression> where(const std::optional<Expression>& also = {}) const;
 
-    bool operator==(const TableState&) const = default;
+    /// The same for a selection, or with an empty name for all. Throws Error if there is none of that name.
+std::optional<Expression> whereIn(std::string_view selection) const;
+/// Those rows in all columns. `alsoUsed` is what else will be evaluated on its table, resolved.
+Extract extract(std::string_view selection, std::vector<Expression> alsoUsed = {}) const;
+bool usesGuests(const Expression& resolved) const;
+ColumnLook lookOf(const std::string& column) const { return looks.contains(column) ? looks.at(column) : ColumnLook(); }
+
+bool operator==(const TableState&) const = default;
 };
 
 /// Everything that undo restores. It holds definitions only, so a copy costs the same at any number of rows.
@@ -66,6 +101,8 @@ struct Workspace {
 
     /// Throws Error unless every expression that depends on the table's definitions can be evaluated.
     void check(TableId id) const;
+/// Brings each table's guests in line with the selections of those linked to it. Throws Error if one that would go is in use.
+void settleGuests();
 };
 
 } // namespace milliard

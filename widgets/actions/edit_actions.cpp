@@ -64,9 +64,11 @@ void addSelectActions(Session& session, ActionRegistry& actions) {
     const auto keep = [&session] { session.run(commands::keepOnly(session.table()->id, session.selection()->name)); };
     const auto keepAll = [&session] { session.run(commands::keepAll(session.table()->id)); };
     actions.add({"select.new", "Ne&w Selection", "plus", "Ctrl+N", begin, hasTable});
-    actions.add({"select.invert", "&Invert", "invert", "Ctrl+I", invert, hasSelection});
-    actions.add({"select.clear", "&Clear", {}, "Ctrl+Shift+A", clear, hasRows});
-    actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove, hasSelection});
+    const auto refine = [&session] { session.run(commands::refineSelection(session.table()->id, session.selection()->name, session.table()->unusedName("cut"), {})); };
+actions.add({"select.refine", "Re&fine Selection", "refine", "Ctrl+R", refine, hasRows})->setToolTip("Start a selection within this one (Ctrl+R)");
+actions.add({"select.invert", "&Invert", "invert", "Ctrl+I", invert, hasSelection});
+    actions.add({"select.clear", "&Clear", {}, "Ctrl+Shift+A", clear, [&session, hasRows] { return hasRows() && session.ownSelection() != nullptr; }});
+    actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove, [&session] { return session.ownSelection() != nullptr; }});
     actions.add({"select.keep", "&Keep Only These", "filter", "K", keep, hasRows});
     actions.add({"select.keep-all", "Show All Ro&ws", {}, "Shift+K", keepAll, [&session] {
                      return session.table() != nullptr && session.table()->filter;

@@ -3,8 +3,8 @@
 #include "core/demo/demo.h"
 #include "core/document/degree_columns.h"
 #include "core/document/first_views.h"
-
 #include "core/formats/formats.h"
+#include "core/script/workspace_file.h"
 #include "core/table/cache_folder.h"
 #include "widgets/dialogs/database_dialog.h"
 #include "widgets/dialogs/export_dialog.h"
@@ -16,20 +16,9 @@
 #include <QFileInfo>
 
 namespace milliard {
-namespace {
 
-/// With the name that the source picks the table by, if it does.
-QString titleOf(const Engine::Opened& opened) {
-    const Source source = Source::parse(opened.table->source());
-    const std::string& name = opened.table->info().name;
-    return qt(!source.scheme().empty() ? name : source.table ? source.stem() + "#" + name : source.stem());
-}
-
-} // namespace
-
-FileActions::FileActions(Session& session, const Executor& executor, Preferences& preferences, ActionRegistry& actions,
-                         QWidget& window)
-    : m_session(session), m_executor(executor), m_preferences(preferences), m_window(window) {
+FileActions::FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Preferences& preferences, ActionRegistry& actions, QWidget& window) : m_runner(runner), m_workspaces(workspaces), m_session(runner.session()), m_executor(runner.stage().executor), m_preferences(preferences), m_window(window) {
+Session& session = m_session;
     const auto hasTable = [&session] { return session.table() != nullptr; };
     const auto hasRows = [&session] {
         return session.selection() != nullptr && !session.selection()->selection.isBlank();
@@ -104,6 +93,7 @@ Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& 
 }
 
 void FileActions::open(const QString& source) {
+if (source.endsWith(qt(script::workspaceSuffix), Qt::CaseInsensitive)) { m_workspaces.open(source); return; }
     m_session.attempt([&] { openInPlaceOf(Source::parse(source.toStdString()), {}); });
 }
 
@@ -121,7 +111,7 @@ void FileActions::openInPlaceOf(const Source& source, std::optional<TableId> old
                 askForOptions(qt(source.text()), trouble, old);
             };
         }
-        const Tasks::Sequel next = tables.size() == 1 ? prepare(tables[0], titleOf(tables[0]), progress)
+        const Tasks::Sequel next = tables.size() == 1 ? prepare(tables[0], qt(titleFor(tables[0].table)), progress)
                                                       : [this, source, tables] { offer(source, tables); };
         return [this, source, old, next] {
             m_preferences.noteOpened(qt(source.absolute().text()));
@@ -135,8 +125,8 @@ void FileActions::openInPlaceOf(const Source& source, std::optional<TableId> old
 
 void FileActions::offer(const Source& source, const std::vector<Engine::Opened>& tables) {
     chooseTables(&m_window, qt(source.file.filename().string()), tables, [this](const Engine::Opened& chosen) {
-        m_tasks.start("Opening " + titleOf(chosen),
-                      std::bind_front(&FileActions::prepare, this, chosen, titleOf(chosen)));
+        m_tasks.start("Opening " + qt(titleFor(chosen.table)),
+                      std::bind_front(&FileActions::prepare, this, chosen, qt(titleFor(chosen.table))));
     });
 }
 
@@ -173,19 +163,8 @@ void FileActions::openDemo() {
 void FileActions::askForExport(const std::string& selection) {
     const TableState& table = *m_session.table();
     (new ExportDialog(m_session, m_executor, table, selection, m_exportFolder,
-                      std::bind_front(&FileActions::exportRows, this, table), &m_window))
+                      [this](const std::string& line, const QString& file) { m_exportFolder = QFileInfo(file).absolutePath(); m_runner.run(line); }, &m_window))
         ->open();
-}
-
-void FileActions::exportRows(const TableState& table, const QueriedRows::Choice& choice, const QString& file) {
-    m_exportFolder = QFileInfo(file).absolutePath();
-    m_tasks.start("Exporting " + QFileInfo(file).fileName(), [=, this](const Progress& progress) -> Tasks::Sequel {
-        checkDestination(file.toStdString(), IfExists::Replace);
-        const QueriedRows rows(m_session.engine(), table.table, table.scope(), choice, progress.part(0, 0.1));
-        writeTable(rows, file.toStdString(), IfExists::Replace, m_executor, progress.part(0.1, 1));
-        return
-            [this, news = "Exported " + rowsText(rows.info().rows) + " to " + file] { emit m_session.informed(news); };
-    });
 }
 
 } // namespace milliard

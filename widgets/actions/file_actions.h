@@ -3,6 +3,7 @@
 #include "core/engine/queried_rows.h"
 #include "core/formats/source.h"
 #include "core/scan/executor.h"
+#include "widgets/actions/workspace_actions.h"
 #include "widgets/session/action_registry.h"
 #include "widgets/session/preferences.h"
 #include "widgets/session/tasks.h"
@@ -16,10 +17,11 @@ namespace milliard {
 /// Opens, exports and closes tables, in the background.
 class FileActions : public QObject {
 public:
-    FileActions(Session& session, const Executor& executor, Preferences& preferences, ActionRegistry& actions,
+    FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Preferences& preferences, ActionRegistry& actions,
                 QWidget& window);
 
-    void open(const QString& source);
+    /// A table, or a workspace.
+void open(const QString& source);
     void openDemo();
 
     /// Keeps `menu` filled with the recent files.
@@ -35,10 +37,12 @@ private:
     void askForOptions(const QString& source, const QString& trouble, std::optional<TableId> old);
     void askForDatabase();
     void askForExport(const std::string& selection);
-    void exportRows(const TableState& table, const QueriedRows::Choice& choice, const QString& file);
+    
     QString lastFolder() const;
 
-    Session& m_session;
+    ScriptRunner& m_runner;
+WorkspaceActions& m_workspaces;
+Session& m_session;
     const Executor& m_executor;
     Preferences& m_preferences;
     QWidget& m_window;

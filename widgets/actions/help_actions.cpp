@@ -1,23 +1,13 @@
 #include "widgets/actions/help_actions.h"
 
+#include "widgets/dialogs/help_window.h"
+
 #include <QApplication>
 #include <QMessageBox>
-#include <QTextBrowser>
+
 
 namespace milliard {
 namespace {
-
-/// The pages are the manual's own, built into the program.
-void showPage(QWidget& window, const QString& title, const QString& page) {
-    auto* browser = new QTextBrowser(&window);
-    browser->setWindowFlag(Qt::Window);
-    browser->setAttribute(Qt::WA_DeleteOnClose);
-    browser->setWindowTitle(title);
-    browser->setSource(QUrl("qrc:/docs/" + page), QTextDocument::MarkdownResource);
-    browser->document()->setDocumentMargin(16);
-    browser->resize(860, 680);
-    browser->show();
-}
 
 void showAbout(QWidget& window) {
     QMessageBox::about(&window, "About Milliard",
@@ -29,12 +19,9 @@ void showAbout(QWidget& window) {
 } // namespace
 
 void addHelpActions(ActionRegistry& actions, QWidget& window) {
-    actions.add({"help.window", "Using the &Window", {}, "F1", [&window] {
-                     showPage(window, "Using the Window", "window.md");
-                 }});
-    actions.add(
-        {"help.expressions", "&Expressions", {}, {}, [&window] { showPage(window, "Expressions", "expressions.md"); }});
-    actions.add({"help.about", "&About Milliard", {}, {}, [&window] { showAbout(window); }});
+    const auto add = [&](const QString& page, const QString& text, const QString& shortcut) { actions.add({"help." + page, text, {}, shortcut, [&window, page] { (new HelpWindow(&window))->showPage(QUrl(page + ".md")); }}); };
+add("window", "&Manual", "F1"); add("workbench", "The Table &Workbench", {}); add("scripts", "&Scripts", {}); add("expressions", "&Expressions", {}); add("functions", "&Functions", {});
+actions.add({"help.about", "&About Milliard", {}, {}, [&window] { showAbout(window); }});
 }
 
 } // namespace milliard

@@ -67,7 +67,7 @@ public:
         add({"view.fit", "&Fit Everything", "fit", "F"}, [](View& view) { view.fit({}); });
         add(
             {"view.fit-selection", "Fit the &Selection", {}, "Shift+F"},
-            [](View& view) { view.fit(view.session().selection()->selection.condition()); },
+            [](View& view) { view.fit(view.session().selection()->rows()); },
             [&session = m_session](const ViewSettings&) { return session.selection() != nullptr; });
         add({"view.back", "&Back", {}, "Alt+Left"}, stepping(&Navigation::goBack));
         add({"view.forward", "F&orward", {}, "Alt+Right"}, stepping(&Navigation::goForward));

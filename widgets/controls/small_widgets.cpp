@@ -32,6 +32,13 @@ QToolButton* iconButton(const QString& icon, const QString& name, std::function<
     return button;
 }
 
+QPushButton* plainButton(const QString& text, const std::function<void()>& onClick) {
+    auto* button = new QPushButton(text);
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, button, onClick);
+    return button;
+}
+
 QLabel* plainLabel(const QString& text) {
     auto* label = new QLabel;
     label->setTextFormat(Qt::PlainText);

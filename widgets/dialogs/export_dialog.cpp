@@ -11,16 +11,6 @@
 #include <QPushButton>
 
 namespace milliard {
-namespace {
-
-QPushButton* plainButton(const QString& text, const std::function<void()>& onClick) {
-    auto* button = new QPushButton(text);
-    button->setAutoDefault(false);
-    QObject::connect(button, &QPushButton::clicked, button, onClick);
-    return button;
-}
-
-} // namespace
 
 ExportDialog::ExportDialog(Session& session, const Executor& executor, TableState table, const std::string& selection,
                            const QString& folder, Export write, QWidget* parent)
@@ -61,7 +51,7 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
     });
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(this, &QDialog::accepted, this, [this, write = std::move(write)] { write(choice(), file()); });
+    connect(this, &QDialog::accepted, this, [this, write = std::move(write)] { write(line(), file()); });
     m_file->setFocus();
     m_file->setSelection(static_cast<int>(m_file->text().lastIndexOf(stem)), static_cast<int>(stem.size()));
     estimate();
@@ -71,7 +61,7 @@ std::optional<Expression> ExportDialog::whereOf(int rowsIndex) const {
     return m_table.where(
         rowsIndex == 0
             ? std::nullopt
-            : std::optional(m_table.selections[static_cast<std::size_t>(rowsIndex - 1)].selection.condition()));
+            : std::optional(m_table.selections[static_cast<std::size_t>(rowsIndex - 1)].rows()));
 }
 
 void ExportDialog::listRows(const std::string& selection) {
@@ -160,6 +150,15 @@ QueriedRows::Choice ExportDialog::choice() const {
         }
     }
     return chosen;
+}
+
+std::string ExportDialog::line() const {
+ const std::vector<Definition> chosen = choice().columns;
+ std::vector<std::string> names(chosen.size());
+ std::ranges::transform(chosen, names.begin(), &Definition::name);
+ const int rows = m_rows->currentIndex();
+ return fmt::format("table {} export {}{}{}{}", static_cast<int>(m_table.id), scriptWord(file().toStdString()), scriptOption("of", rows > 0 ? m_table.selections[static_cast<std::size_t>(rows - 1)].name : ""),
+    chosen.size() < m_definitions.size() ? " columns " + scriptList(names) : "", scriptFlag(QFileInfo::exists(file()), "force"));
 }
 
 int ExportDialog::formatOfName() const {

@@ -1,5 +1,6 @@
 #include "widgets/dialogs/file_dialogs.h"
 
+#include "core/script/workspace_file.h"
 #include "widgets/look/wording.h"
 
 #include <QFileDialog>
@@ -33,7 +34,7 @@ void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<voi
         formats[0].suffixes.insert(formats[0].suffixes.end(), format.suffixes.begin(), format.suffixes.end());
         formats.push_back(format);
     }
-    formats[0].suffixes.emplace_back(".gz");
+    formats[0].suffixes.insert(formats[0].suffixes.end(), {".gz", std::string(script::workspaceSuffix)});
     formats.push_back({"All files", {""}});
     QFileDialog* dialog = dialogFor(parent, "Open Tables", formats);
     dialog->setFileMode(QFileDialog::ExistingFiles);
@@ -48,6 +49,16 @@ void askForFolderToOpen(QWidget* parent, const QString& folder, std::function<vo
     dialog->setDirectory(folder);
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(open));
     dialog->open();
+}
+
+void askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& suggested, const FormatInfo& format, std::function<void(const QString&)> use) {
+ QFileDialog* dialog = dialogFor(parent, title, {format, {"All files", {""}}});
+ dialog->setAcceptMode(mode);
+ dialog->setFileMode(mode == QFileDialog::AcceptOpen ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
+ dialog->setDefaultSuffix(mode == QFileDialog::AcceptOpen ? QString() : qt(format.suffixes[0]));
+ dialog->selectFile(suggested);
+ QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(use));
+ dialog->open();
 }
 
 void askForFileToWrite(QWidget* parent, const QString& suggested, const FormatInfo& format,

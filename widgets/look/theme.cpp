@@ -71,7 +71,10 @@ void applyTheme(Theme theme) {
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
     }
-    // A palette that sets nothing leaves every colour to the system.
+    QApplication::setPalette(paletteOf(theme)); }
+
+QPalette paletteOf(Theme theme) {
+// A palette that sets nothing leaves every colour to the system.
     QPalette palette;
     palette.setResolveMask(0);
     if (theme == Theme::Light) {
@@ -79,7 +82,7 @@ void applyTheme(Theme theme) {
     } else if (theme == Theme::Dark) {
         palette = paletteFrom(QRgb{0x22252b}, QRgb{0x16181d}, QRgb{0xe2e5ea}, QRgb{0x3b74d6});
     }
-    QApplication::setPalette(palette);
+    return palette;
 }
 
 Inks::Inks(const QPalette& palette)

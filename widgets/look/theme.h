@@ -9,6 +9,7 @@ enum class Theme : std::uint8_t { System, Light, Dark };
 
 /// For the whole application.
 void applyTheme(Theme theme);
+QPalette paletteOf(Theme theme);
 
 /// The colours of plots and notices that go with a palette.
 struct Inks {

@@ -38,4 +38,7 @@ QString sentence(std::string_view message);
 /// Qt takes a tooltip that looks like HTML for HTML, so a file's text must be escaped.
 QString plainToolTip(const QString& text);
 
+/// In any order and case.
+bool hasAllWords(const QString& text, const QString& sought);
+
 } // namespace milliard

@@ -6,15 +6,17 @@
 
 namespace milliard {
 
-/// A strip above the views, with a message and one button.
+/// A strip above the views, with a message and buttons.
 class Banner : public QWidget {
 public:
     Banner(const QString& name, const QString& button, std::function<void()> onClick);
 
     QString text() const { return isHidden() ? QString() : m_label->text(); }
 
+void addButton(const QString& text, std::function<void()> onClick);
+void showMessage(const QString& text, bool isError);
+
 protected:
-    void showMessage(const QString& text, bool isError);
     void paintEvent(QPaintEvent* event) override;
 
 private:

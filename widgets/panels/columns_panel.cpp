@@ -6,7 +6,9 @@
 #include "widgets/look/icons.h"
 #include "widgets/panels/panel_list.h"
 
+#include <QCoreApplication>
 #include <QFormLayout>
+#include <QKeyEvent>
 
 namespace milliard {
 namespace {
@@ -21,32 +23,29 @@ protected:
 };
 
 QTreeWidgetItem* itemFor(const ColumnInfo& column) {
-    constexpr qsizetype longestUnit = 12;
-    const QString unit = unitText(column.unit);
-    auto* item =
-        new QTreeWidgetItem({qt(column.name), unit.size() > longestUnit ? unit.left(longestUnit - 1) + "…" : unit});
-    item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-    item->setForeground(1, QColor(0x858b94));
-    item->setDisabled(!column.isReadable());
+    auto* item = new QTreeWidgetItem({qt(column.name)});
+item->setData(0, ColumnPainter::unitRole, unitText(column.unit));
+item->setDisabled(!column.isReadable());
     QStringList about{titleOf(column) + ": " + qt(column.typeName()), qt(column.description), qt(column.ucd),
                       qt(column.unreadableBecause)};
     about.removeAll(QString());
     item->setToolTip(0, plainToolTip(about.join('\n')));
-    item->setData(0, searchTextRole, qt(column.name + ' ' + column.unit + ' ' + column.description));
+    item->setData(0, searchTextRole, qt(column.name + ' ' + column.unit + ' ' + column.ucd + ' ' + column.description));
     return item;
 }
 
 } // namespace
 
 ColumnsPanel::ColumnsPanel(Session& session, ActionRegistry& actions)
-    : m_session(session), m_list(new ColumnList), m_form(makeForm()) {
+    : m_session(session), m_list(new ColumnList), m_painter(new ColumnPainter(session, *m_list)), m_form(makeForm()) {
     addActions(actions);
-    m_search->setPlaceholderText("Search");
+    m_search->setPlaceholderText("Search (Ctrl+K)");
     m_search->setAccessibleName("Search the columns");
     m_search->setClearButtonEnabled(true);
     m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
-    dressAsPanelList(*m_list, "Columns", 2);
-    m_list->setTextElideMode(Qt::ElideMiddle);
+    dressAsPanelList(*m_list, "Columns", 1);
+m_list->setItemDelegate(m_painter);
+m_search->installEventFilter(this);
     m_list->setDragDropMode(QAbstractItemView::DragOnly);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
 
@@ -63,11 +62,11 @@ ColumnsPanel::ColumnsPanel(Session& session, ActionRegistry& actions)
     m_form->hide();
 
     auto* menu = new QMenu(this);
-    actions.fill(*menu, {"table.plot-column", "-", "table.new-column", "table.edit-column", "table.remove-column"});
+    actions.fill(*menu, {"table.plot-column", "table.show-column", "-", "table.format", "table.labels", "-", "table.new-column", "table.edit-column", "table.remove-column"});
     connect(m_list, &QWidget::customContextMenuRequested, menu,
             [this, menu](QPoint place) { menu->popup(m_list->mapToGlobal(place)); });
     connect(m_list, &QTreeWidget::itemDoubleClicked, this, &ColumnsPanel::plotChosen);
-    connect(m_list, &QTreeWidget::currentItemChanged, &actions, &ActionRegistry::update);
+    connect(m_list, &QTreeWidget::currentItemChanged, &actions, [this, &actions](const QTreeWidgetItem* item) { if (item != nullptr) { m_session.setColumn(chosenName()); } actions.update(); });
     connect(m_search, &QLineEdit::textChanged, this, &ColumnsPanel::applySearch);
     connect(&session, &Session::changed, this, &ColumnsPanel::followSession);
 }
@@ -83,7 +82,9 @@ void ColumnsPanel::addActions(ActionRegistry& actions) {
                  {},
                  [this] { m_session.run(commands::removeColumn(m_session.table()->id, chosenName())); },
                  isVirtual});
-    actions.add({"table.plot-column",
+    actions.add({"table.find-column", "&Find Column", "search", "Ctrl+K", [this] { parentWidget()->show(); m_search->setFocus(); m_search->selectAll(); }, [this] { return m_session.table() != nullptr; }});
+actions.add({"table.show-column", "Sho&w Column's Values", {}, {}, [this] { emit m_session.columnSought(qt(chosenName())); }, [this] { return !chosenName().empty(); }});
+actions.add({"table.plot-column",
                  "&Histogram of Column",
                  "add-histogram",
                  {},
@@ -148,14 +149,15 @@ void ColumnsPanel::followSession() {
     const TableState* table = m_session.table();
     const TableState none;
     const TableState& shown = table != nullptr ? *table : none;
-    if (shown.table == m_listedTable && shown.virtualColumns == m_listedDefinitions) {
+    if (shown.stored == m_listedTable && shown.virtualColumns == m_listedDefinitions) {
         return;
     }
-    if (std::exchange(m_listedTable, shown.table) != shown.table) {
+    if (std::exchange(m_listedTable, shown.stored) != shown.stored) {
         m_form->hide();
     }
     m_listedDefinitions = shown.virtualColumns;
     m_list->clear();
+m_painter->forget();
     if (table == nullptr) {
         return;
     }
@@ -167,18 +169,28 @@ void ColumnsPanel::followSession() {
     }
     std::ranges::transform(table->info().columns, std::back_inserter(items), itemFor);
     m_list->addTopLevelItems(items);
-    for (QTreeWidgetItem* item : items) {
-        item->setFirstColumnSpanned(item->text(1).isEmpty());
-    }
+    
     applySearch();
 }
 
 void ColumnsPanel::applySearch() {
-    for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
-        QTreeWidgetItem* item = m_list->topLevelItem(index);
-        item->setHidden(
-            !item->data(0, searchTextRole).toString().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
-    }
+ const QString sought = m_search->text().trimmed();
+ QTreeWidgetItem* best = nullptr;
+ const auto rank = [&](const QTreeWidgetItem* item) { return (item->text(0).compare(sought, Qt::CaseInsensitive) == 0 ? 1 : 0) + (item->text(0).contains(sought, Qt::CaseInsensitive) ? 1 : 0); };
+ for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
+   QTreeWidgetItem* item = m_list->topLevelItem(index);
+   item->setHidden(!hasAllWords(item->data(0, searchTextRole).toString(), sought));
+   best = !item->isHidden() && !item->isDisabled() && (best == nullptr || rank(item) > rank(best)) ? item : best;
+ }
+ if (!sought.isEmpty()) { m_list->setCurrentItem(best); }
+}
+
+bool ColumnsPanel::eventFilter(QObject* /*search*/, QEvent* event) {
+ const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+ if (key == Qt::Key_Up || key == Qt::Key_Down) { return QCoreApplication::sendEvent(m_list, event); }
+ if ((key == Qt::Key_Return || key == Qt::Key_Enter) && !chosenName().empty()) { emit m_session.columnSought(qt(chosenName())); }
+ if (key == Qt::Key_Escape) { m_search->clear(); m_list->setFocus(); }
+ return false;
 }
 
 } // namespace milliard

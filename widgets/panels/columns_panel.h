@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/controls/expression_edit.h"
+#include "widgets/panels/column_painter.h"
 #include "widgets/session/action_registry.h"
 
 #include <QTreeWidget>
@@ -14,8 +15,11 @@ public:
 
     QSize sizeHint() const override { return {200, 480}; }
 
+protected:
+bool eventFilter(QObject* search, QEvent* event) override;
+
 private:
-    void addActions(ActionRegistry& actions);
+void addActions(ActionRegistry& actions);
     QWidget* makeForm();
     void followSession();
     void applySearch();
@@ -30,6 +34,7 @@ private:
     Session& m_session;
     QLineEdit* m_search = new QLineEdit;
     QTreeWidget* m_list;
+ColumnPainter* m_painter;
     QLineEdit* m_name = new QLineEdit;
     ExpressionEdit* m_formula = nullptr;
     QWidget* m_form;

@@ -1,5 +1,6 @@
 #include "widgets/panels/record_panel.h"
 
+#include "core/document/cell_format.h"
 #include "widgets/look/wording.h"
 #include "widgets/panels/panel_list.h"
 
@@ -8,18 +9,8 @@ namespace {
 
 QString cellText(const ColumnInfo& column, const Chunk& values, bool isShortened) {
     constexpr std::size_t mostElements = 100;
-    QStringList texts;
-    for (std::size_t index = 0; index < std::min(values.size, mostElements); ++index) {
-        const Value value = valueAt(values, index);
-        if (column.type == DataType::Time && !values.isNull(index)) {
-            texts << qt(timeText(std::get<std::int64_t>(value), column.timeUnit));
-        } else {
-            texts << (isShortened && std::holds_alternative<double>(value) ? numberText(toDouble(value), 9)
-                                                                           : qt(toText(value)));
-        }
-    }
-    return column.isArray() ? "[" + texts.join(", ") + (values.size > mostElements ? ", …]" : "]") : texts.join("");
-}
+const bool isRounded = isShortened && !column.isArray() && column.type == DataType::Float64 && !values.isNull(0);
+return isRounded ? numberText(toDouble(valueAt(values, 0)), 9) : qt(exactText(values, 0, column, mostElements)); }
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "widgets/panels/view_panel.h"
 
+#include "core/base/limits.h"
 #include "widgets/controls/limits_edit.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
@@ -14,7 +15,7 @@ namespace {
 
 using Kind = Statistic::Kind;
 
-constexpr std::array offeredKinds{Kind::Count, Kind::Mean, Kind::Sum, Kind::Deviation, Kind::Min, Kind::Max};
+constexpr std::array offeredKinds{Kind::Count, Kind::Mean, Kind::Sum, Kind::Deviation, Kind::Min, Kind::Max, Kind::Median, Kind::Mad};
 
 QIcon swatchOf(const ColourMap& map) {
     const Ramp ramp = map.ramp();
@@ -62,7 +63,8 @@ ViewPanel::ViewPanel(Session& session, ViewArea& views, ActionRegistry& actions)
     QFormLayout& vertical = *addSection("Y axis", &ViewSettings::isDensity);
     addAxis(vertical, Direction::Y);
     vertical.addRow(" ", switches({{"view.equal-aspect", "Equal aspect"}}));
-    m_sections->addStretch();
+    addFit(*addSection("Fit", &ViewSettings::isDensity));
+m_sections->addStretch();
     setWidget(content);
     for (QLabel* label : content->findChildren<QLabel*>()) {
         // So that the fields of all sections line up.
@@ -142,7 +144,7 @@ QLayout* ViewPanel::switches(const std::vector<std::pair<QString, QString>>& ids
 }
 
 void ViewPanel::addStatistic(QFormLayout& form) {
-    QComboBox* kind = choice("Statistic", {"count", "mean", "sum", "deviation", "minimum", "maximum"},
+    QComboBox* kind = choice("Statistic", {"count", "mean", "sum", "deviation", "minimum", "maximum", "median", "MAD"},
                              [](ViewSettings& view, int index) {
                                  const std::vector<Expression>& arguments = view.density.statistic.arguments;
                                  setStatistic(view.density, offeredKinds.at(index),
@@ -154,8 +156,7 @@ void ViewPanel::addStatistic(QFormLayout& form) {
                                                 const Kind present = view.density.statistic.kind;
                                                 setStatistic(view.density,
                                                              !expression              ? Kind::Count
-                                                             : present == Kind::Count ? Kind::Mean
-                                                                                      : present,
+                                                             : present == Kind::Count || view.density.statistic.arguments.size() > 1 ? Kind::Mean : present,
                                                              expression.value_or(Expression()));
                                             });
                                         });
@@ -213,6 +214,18 @@ void ViewPanel::addColours(QFormLayout& form) {
             limits->showLimits(density->colourLimits());
         }
     });
+}
+
+void ViewPanel::addFit(QFormLayout& form) {
+ QStringList curves{"none", "constant", "line", "parabola", "cubic"};
+ while (curves.size() <= limits::fitDegree + 1) { curves << QString("degree %1").arg(curves.size() - 1); }
+ QComboBox* curve = choice("Fit", curves, [](ViewSettings& view, int index) { view.density.fitDegree = index > 0 ? std::optional(index - 1) : std::nullopt; });
+ auto* error = new ExpressionEdit(m_session, "The error of y", [this](const std::optional<Expression>& expression) { change("Change Fit", [&](ViewSettings& view) { view.density.fitError = expression; }); });
+ error->offerColumns();
+ error->setPlaceholderText("equal");
+ form.addRow("Curve", curve);
+ form.addRow("Y error", error);
+ m_followers.emplace_back([=](const View& view) { curve->setCurrentIndex(view.settings().density.fitDegree.value_or(-1) + 1); error->showExpression(view.settings().density.fitError); });
 }
 
 void ViewPanel::addBars(QFormLayout& form) {

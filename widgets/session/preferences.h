@@ -2,6 +2,7 @@
 
 #include "widgets/look/theme.h"
 
+#include <QDir>
 #include <QSettings>
 
 namespace milliard {
@@ -29,6 +30,9 @@ public:
 
     QByteArray geometry() const { return value("geometry").toByteArray(); }
     void setGeometry(const QByteArray& geometry) { setValue("geometry", geometry); }
+
+/// Where workspaces are saved unasked; empty if nothing is kept.
+QString recoveryFolder() const { return m_store != nullptr ? QFileInfo(m_store->fileName()).dir().filePath("recovery") : QString(); }
 
 signals:
     void changed();

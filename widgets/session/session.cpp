@@ -4,6 +4,16 @@
 #include "widgets/session/activity.h"
 
 namespace milliard {
+namespace {
+
+/// What changes only when the table itself is worked on.
+TableState withoutGuests(TableState state) {
+  state.table = state.stored;
+  std::erase_if(state.selections, std::mem_fn(&NamedSelection::isGuest));
+  return state;
+}
+
+} // namespace
 
 Session::Session(Engine& engine) : m_engine(engine) {
     m_document.setListener([this] { followChange(); });
@@ -49,7 +59,7 @@ Command Session::select(const Selection& selection, Combine how, std::string lab
 
 std::function<Command(const Selection&)> Session::selector(Combine how, std::string label) const {
     const NamedSelection* current = selection();
-    return [table = m_table, name = current != nullptr ? current->name : table()->unusedName("selection"),
+    return [table = m_table, name = ownSelection() != nullptr ? current->name : table()->unusedName("selection"),
             before = current != nullptr ? current->selection : Selection(), how,
             label = std::move(label)](const Selection& drawn) {
         return commands::setSelection(table, name, before.combined(how, drawn), label);
@@ -57,7 +67,7 @@ std::function<Command(const Selection&)> Session::selector(Combine how, std::str
 }
 
 void Session::navigate(ViewId view, const std::function<void(Navigation&)>& move) {
-    move(m_navigation);
+    m_document.navigate(move);
     emit navigated(view);
 }
 
@@ -81,18 +91,14 @@ void Session::followChange() {
         }
     }
     for (const TableState& state : workspace().tables) {
-        const TableState* before = m_previous.findTable(state.id);
-        if (before == nullptr || *before != state) {
-            touched = state.id;
-        }
-        for (const NamedSelection& named : state.selections) {
-            const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
-            if (earlier == nullptr || earlier->selection != named.selection) {
-                m_selection = named.name;
-            }
-        }
-    }
-    m_previous = workspace();
+ const TableState* before = m_previous.findTable(state.id);
+ if (before == nullptr || withoutGuests(*before) != withoutGuests(state)) { touched = state.id; }
+ for (const NamedSelection& named : state.selections) {
+   const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
+   if (!named.isGuest && (earlier == nullptr || earlier->selection != named.selection)) { m_selection = named.name; }
+ } }
+ if (table() != nullptr && m_pickedRow >= table()->info().rows) { m_pickedRow.reset(); }
+m_previous = workspace();
     setTable(touched);
 }
 

@@ -32,6 +32,8 @@ public:
     const TableState* table() const { return workspace().findTable(m_table); }
     const ViewSettings* view() const { return workspace().findView(m_view); }
     const NamedSelection* selection() const;
+/// Null also for one that is only a guest here.
+const NamedSelection* ownSelection() const { return selection() != nullptr && !selection()->isGuest ? selection() : nullptr; }
     void setTable(TableId table);
     void setView(ViewId view);
     void setSelection(const std::string& name);
@@ -41,7 +43,11 @@ public:
     /// The same for a drag, each of whose steps starts from the selection as it is now.
     std::function<Command(const Selection&)> selector(Combine how, std::string label) const;
 
-    /// A row of the current table.
+    /// The column that was last clicked, which dialogs offer first. It may be another table's.
+const std::string& column() const { return m_column; }
+void setColumn(const std::string& name) { m_column = name; }
+
+/// A row of the current table.
     std::optional<std::int64_t> pickedRow() const { return m_pickedRow; }
     void pick(std::optional<std::int64_t> row) { set(m_pickedRow, row); }
 
@@ -50,7 +56,7 @@ public:
     Combine combine() const { return m_combine; }
     void setCombine(Combine combine) { set(m_combine, combine); }
 
-    const Navigation& navigation() const { return m_navigation; }
+    const Navigation& navigation() const { return m_document.navigation(); }
     void navigate(ViewId view, const std::function<void(Navigation&)>& move);
 
     /// All work that is under way, oldest first.
@@ -66,6 +72,9 @@ signals:
     void activitiesChanged();
     void failed(const QString& message);
     void informed(const QString& message);
+void warned(const QString& message);
+/// The user looks for this column's values.
+void columnSought(const QString& name);
 
 private:
     friend class Activity;
@@ -83,11 +92,12 @@ private:
     Engine& m_engine;
     Document m_document;
     Workspace m_previous;
-    Navigation m_navigation;
+    
 
     TableId m_table{};
     ViewId m_view{};
     std::string m_selection;
+std::string m_column;
     std::optional<std::int64_t> m_pickedRow;
     Tool m_tool = Tool::Pan;
     Combine m_combine = Combine::Replace;

@@ -3,6 +3,7 @@
 #include "widgets/drawing/colour_bar.h"
 #include "widgets/drawing/markers.h"
 #include "widgets/views/density_map.h"
+#include "widgets/views/fit_curves.h"
 #include "widgets/views/view.h"
 
 #include <QToolButton>
@@ -61,7 +62,8 @@ private:
     std::vector<Markers> m_markers;
     ColourBar m_colourBar;
     QToolButton* m_padlock;
-    Asker m_nearestAsker{session(), "Finding the nearest row"};
+    FitCurves m_fits{session(), [this] { refresh(); }};
+Asker m_nearestAsker{session(), "Finding the nearest row"};
 };
 
 } // namespace milliard

@@ -4,6 +4,12 @@
 #include "widgets/look/wording.h"
 
 namespace milliard {
+namespace {
+
+/// The series of a match's shifted copy. The line's end keeps it apart from any selection's name.
+constexpr std::string_view chanceName = "chance pairs of a shifted copy\n";
+
+} // namespace
 
 Digest HistogramView::subject() const {
     return resolved(settings().x.binned()).digest();
@@ -27,17 +33,20 @@ void HistogramView::ask(const Box& viewport) {
     const Statistic count{.weight = histogram.weight ? std::optional(resolved(*histogram.weight)) : std::nullopt};
     const Expression x = resolved(settings().x.binned());
     const Bins bins = binsFor(viewport.x);
-    const std::vector<Layer> shown = layers();
+    std::vector<Layer> shown = layers();
+// A filter or a weight has nothing to act on in the shifted copy.
+if (table().chance && settings().x.expression == Expression::named("separation") && !table().filter && !histogram.weight) { shown.push_back({std::string(chanceName)}); }
+const auto tableOf = [this](const Layer& layer) { return layer.name == chanceName ? table().chance : table().table; };
     std::vector<Query> queries;
     queries.reserve(2 * shown.size());
     for (const Layer& layer : shown) {
-        queries.push_back({table().table, layer.where, GridRequest{{{x, bins}}, {count}}});
+        queries.push_back({tableOf(layer), layer.where, GridRequest{{{x, bins}}, {count}}});
     }
     // Sums and shares must not depend on where the view looks, so they take in the rows beyond it.
     const bool needsTotals = (histogram.isCumulative || histogram.isNormalised) && !facts(Direction::X).isText();
     for (const Layer& layer : std::span(shown).first(needsTotals ? shown.size() : 0)) {
         const Expression isBefore = Expression::call("<", {x, Expression::literal(edgeOf(bins, 0))});
-        queries.push_back({table().table, layer.where, GridRequest{{{isBefore, IntegerBins{0, 1, 2}}}, {count}}});
+        queries.push_back({tableOf(layer), layer.where, GridRequest{{{isBefore, IntegerBins{0, 1, 2}}}, {count}}});
     }
 
     askForGrids(std::move(queries), shown, [this, shown, needsTotals](const Answers& answers) {
@@ -131,10 +140,10 @@ void HistogramView::draw(const Box& viewport) {
     std::vector<QColor> colours;
     std::vector<LegendEntry> legend;
     for (const Series& series : m_series) {
-        const std::optional<QColor> colour = colourOf(series.selection);
+        const std::optional<QColor> colour = series.selection == chanceName ? inks.text : colourOf(series.selection);
         if (colour) {
             legend.push_back(
-                {qt(series.selection) + "  " + countText(series.grid->inside), rampThrough({*colour, *colour})});
+                {qt(series.selection).trimmed() + "  " + countText(series.grid->inside), rampThrough({*colour, *colour})});
         }
         if (colour || series.selection.empty()) {
             heights.push_back(heightsOf(series));
@@ -158,7 +167,7 @@ void HistogramView::draw(const Box& viewport) {
         const QColor colour = index == 0 ? baseColour : colours[index];
         trace(*curves[index], heights[index], histogram.hasLogCounts ? range.low - range.size() : 0);
         curves[index]->setPen(QPen(colour, 1));
-        curves[index]->setBrush(translucent(colour, index == 0 ? 0.45 : 0.7));
+        curves[index]->setBrush(translucent(colour, index == 0 ? 0.45 : colour == inks.text ? 0.15 : 0.7));
     }
     setScene({}, std::move(legend));
 }
@@ -186,7 +195,7 @@ QString HistogramView::readoutAt(Point place) const {
         const QString amount =
             histogram.isNormalised || histogram.weight ? numberText(height, 5) : rowsText(std::llround(height));
         text += "    " + amount +
-                (!series.selection.empty() ? " in " + qt(series.selection)
+                (!series.selection.empty() ? " in " + qt(series.selection).trimmed()
                  : histogram.isCumulative  ? " up to here"
                                            : " here");
     }

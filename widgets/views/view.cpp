@@ -192,7 +192,7 @@ std::vector<View::Layer> View::layers() const {
     std::vector<Layer> layers{{{}, m_table.where()}};
     for (const NamedSelection& named : m_table.selections) {
         if (colourOf(named.name)) {
-            layers.push_back({named.name, m_table.where(named.selection.condition())});
+            layers.push_back({named.name, m_table.where(named.rows())});
         }
     }
     return layers;

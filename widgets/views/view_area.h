@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/script/stage.h"
 #include "widgets/views/view_frame.h"
 
 #include <QGridLayout>
@@ -25,6 +26,10 @@ public:
     bool isDetached(ViewId id) const { return m_detached.contains(id); }
     void toggleMaximised(ViewId id);
     void toggleDetached(ViewId id);
+
+void remember(script::Layout& layout) const;
+/// It also makes current what was.
+void arrange(script::Layout given);
 
 signals:
     /// Of any view.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/engine/derivation.h"
+#include "core/expr/scope.h"
+
+namespace milliard {
+
+/// The size of a unit of angle, such as "mas" or "rad"; nothing for any other unit.
+std::optional<double> arcsecIn(std::string_view unit);
+
+/// In arcsec, from text such as "1.5arcsec", "2 arcmin" or "0.5deg". Throws Error, also for a number without a unit.
+double readRadius(std::string_view text);
+
+/// Where a table's rows are on the sky, as the user has typed it. Any part may be empty.
+struct SkyTexts {
+    /// Longitude and latitude.
+    std::vector<std::string> position;
+    std::string error;
+    /// Proper motions eastward and northward, and the years to move by.
+    std::vector<std::string> motion;
+};
+
+/// The names or expressions that give right ascension and declination; empty if the table seems to have none.
+std::vector<std::string> usualPosition(const Scope& scope);
+
+/// Resolved, with the columns' own units turned into degrees and arcsec. Throws Error.
+SkySide readSkySide(Extract from, const Scope& scope, const SkyTexts& texts);
+
+/// The same match with one side moved too far for any true pair to remain. Its one column is the separation.
+Matching shiftedCopy(Matching matching);
+
+} // namespace milliard
