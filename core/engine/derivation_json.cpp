@@ -136,7 +136,10 @@ struct Writer {
 
     Json operator()(TableRef& table) const { return refer(table); }
     Json operator()(Expression& expression) const { return expression.text(); }
-    Json operator()(Statistic& statistic) const { return statistic.text(); }
+
+    Json operator()(Statistic& statistic) const {
+        return {{"text", Statistic{statistic.kind, statistic.arguments}.text()}, {"weight", (*this)(statistic.weight)}};
+    }
 
     template <class T>
     Json operator()(std::optional<T>& value) const {
@@ -181,7 +184,8 @@ struct Reader {
         expression = Expression::parse(json.get<std::string>());
     }
     void operator()(const Json& json, Statistic& statistic) const {
-        statistic = Statistic::parse(json.get<std::string>());
+        statistic = Statistic::parse(json.at("text").get<std::string>());
+        (*this)(json.at("weight"), statistic.weight);
     }
 
     template <class T>

@@ -104,6 +104,9 @@ Engine::Opened LocalEngine::derive(const Derivation& derivation, const Progress&
 
 FileStamp LocalEngine::save(const TableRef& table, FileStamp expected, std::int64_t modified,
                             const Progress& progress) {
+    if (table->source().empty()) {
+        fail("cannot save {}: it was made from other tables, and has no file; export it", table->info().name);
+    }
     return saveTable(Source::parse(table->source()), *tableOf(table), expected, modified, m_shop->executor, progress);
 }
 

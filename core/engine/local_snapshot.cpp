@@ -28,6 +28,24 @@ LocalSnapshot::LocalSnapshot(std::shared_ptr<const Table> table, Derivation deri
     }
 }
 
+LocalSnapshot::~LocalSnapshot() {
+    // Each edit holds the state before it. Those are let go in a loop, since thousands would overflow the stack.
+    static thread_local std::vector<Derivation>* waiting = nullptr;
+    std::vector<Derivation> own;
+    if (m_derivation) {
+        (waiting != nullptr ? *waiting : own).push_back(std::move(*m_derivation));
+    }
+    if (own.empty()) {
+        return;
+    }
+    waiting = &own;
+    while (!own.empty()) {
+        const Derivation last = std::move(own.back());
+        own.pop_back();
+    }
+    waiting = nullptr;
+}
+
 Digest LocalSnapshot::contentOf(const Derivation& derivation) {
     /// Raise it when a derivation would give another table.
     constexpr int version = 1;

@@ -18,6 +18,7 @@ public:
     /// `content` is contentOf(derivation).
     LocalSnapshot(std::shared_ptr<const Table> table, Derivation derivation, const Digest& content,
                   Pairing pairing = {});
+    ~LocalSnapshot() override;
 
     static const LocalSnapshot& of(const TableRef& table) { return dynamic_cast<const LocalSnapshot&>(*table); }
     /// Stands for all the values and labels of the table that a derivation makes, in this run and in later ones.

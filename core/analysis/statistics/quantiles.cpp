@@ -39,7 +39,8 @@ std::vector<Value> quantilesOf(const StepPtr& step, const std::vector<double>& s
     for (std::size_t index = 0; index < places.size(); ++index) {
         const Value low = valueOfWord(words[2 * index], step->type);
         const Value high = valueOfWord(words[2 * index + 1], step->type);
-        values[index] = low == high ? low : places[index].between(toDouble(low), toDouble(high));
+        const double between = places[index].between(toDouble(low), toDouble(high));
+        values[index] = low == high ? low : std::isnan(between) ? Value() : between;
     }
     return values;
 }
@@ -82,10 +83,12 @@ Quantiles findQuantiles(const QuantilesRequest& request, const ChosenRows& rows,
 
     shares.push_back(0.5);
     Quantiles found{quantilesOf(step, shares, rows, resources, progress.part(0, 0.5))};
-    const StepPtr distance = callStep(
-        "abs", {callStep("-", {toFloat64(step), constantStep(toDouble(found.values.back()), DataType::Float64)})});
+    const double median = toDouble(found.values.back());
     found.values.pop_back();
-    found.mad = toDouble(quantilesOf(distance, {0.5}, rows, resources, progress.part(0.5, 1))[0]);
+    if (std::isfinite(median)) {
+        const StepPtr distance = callStep("abs", {callStep("-", {toFloat64(step), constantStep(median)})});
+        found.mad = toDouble(quantilesOf(distance, {0.5}, rows, resources, progress.part(0.5, 1))[0]);
+    }
     return found;
 }
 

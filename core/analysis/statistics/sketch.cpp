@@ -20,10 +20,11 @@ std::vector<float> barsOf(std::vector<double> values) {
     }
     std::ranges::sort(values);
     const std::size_t tail = values.size() / 200;
-    const Interval range{values[tail], values[values.size() - 1 - tail]};
+    // Halved, so that its size is finite.
+    const Interval range{values[tail] / 2, values[values.size() - 1 - tail] / 2};
     std::vector<float> bars(barCount);
     for (const double value : std::span(values).subspan(tail, values.size() - 2 * tail)) {
-        const double fraction = range.fractionOf(value);
+        const double fraction = range.fractionOf(value / 2);
         ++bars[fraction >= 0 ? std::min(static_cast<std::size_t>(std::min(fraction, 1.0) * barCount), barCount - 1)
                              : barCount / 2];
     }

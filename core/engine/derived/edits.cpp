@@ -64,9 +64,10 @@ public:
             fail("{} counts time in another unit than {}", edit.value.text(), column.name);
         }
         if ((isInteger(column.type) || column.type == DataType::Time) && value->type != column.type) {
-            checkFit(value, column, {context, {condition}});
+            // Beside a float32, the limits would be rounded.
+            checkFit(isFloat(value->type) ? toFloat64(value) : value, column, {context, {condition}});
         }
-        replace(place, withValues(m_table.columns[place], column.type, context, value, condition));
+        replace(place, withValues(m_table.columns[place], column.type, *context, value, condition));
         if (readingCost(*m_table.columns[place]) > mostReadingCost) {
             store(place);
         }

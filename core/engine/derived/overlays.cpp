@@ -97,7 +97,7 @@ public:
     using Overlay::Overlay;
 
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
-        Frame frame(*table);
+        Frame frame(used);
         frame.moveTo(rows);
         const Chunk values = frame.evaluate(*value);
         const Chunk holds = condition ? frame.evaluate(*condition) : Chunk();
@@ -122,7 +122,8 @@ public:
         });
     }
 
-    std::shared_ptr<const Table> table;
+    /// Only the columns that the steps read. The others would keep every earlier state alive.
+    Table used;
     StepPtr value;
     StepPtr condition;
 };
@@ -171,18 +172,18 @@ ColumnPtr withCell(ColumnPtr beneath, DataType type, std::int64_t row, Value val
     return overlay;
 }
 
-ColumnPtr withValues(ColumnPtr beneath, DataType type, std::shared_ptr<const Table> table, StepPtr value,
-                     StepPtr condition) {
+ColumnPtr withValues(ColumnPtr beneath, DataType type, const Table& table, StepPtr value, StepPtr condition) {
     auto overlay = std::make_shared<ValuesOverlay>(std::move(beneath), type);
     std::set<const Step*> seen;
     std::set<std::size_t> columns;
     findColumns(value, seen, columns);
     findColumns(condition, seen, columns);
     ++overlay->cost;
+    overlay->used.columns.resize(table.columns.size());
     for (const std::size_t column : columns) {
-        overlay->cost += readingCost(*table->columns[column]) - 1;
+        overlay->cost += readingCost(*table.columns[column]) - 1;
+        overlay->used.columns[column] = table.columns[column];
     }
-    overlay->table = std::move(table);
     overlay->value = std::move(value);
     overlay->condition = std::move(condition);
     return overlay;

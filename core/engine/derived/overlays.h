@@ -12,8 +12,7 @@ namespace milliard {
 ColumnPtr withCell(ColumnPtr beneath, DataType type, std::int64_t row, Value value);
 
 /// `value` where `condition` is true, if there is one. Both are steps on `table`. Numbers are cast to `type`.
-ColumnPtr withValues(ColumnPtr beneath, DataType type, std::shared_ptr<const Table> table, StepPtr value,
-                     StepPtr condition);
+ColumnPtr withValues(ColumnPtr beneath, DataType type, const Table& table, StepPtr value, StepPtr condition);
 
 /// Any number of null rows after the `rows` that it has.
 ColumnPtr withNullRows(const ColumnPtr& beneath, const ColumnInfo& column, std::int64_t rows);
