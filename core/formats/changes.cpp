@@ -32,20 +32,25 @@ bool meanTheSame(const Value& a, const Value& b) {
            std::abs(toDouble(a) - toDouble(b)) <= 4e-16 * std::abs(toDouble(b));
 }
 
+enum class Comments : bool { Ignored, Compared };
+
 /// Those of `entries` that `others` lacks, but for any that follow from the data.
-std::vector<HeaderEntry> entriesNotIn(const std::vector<HeaderEntry>& entries, const std::vector<HeaderEntry>& others) {
-    std::multiset<std::pair<std::string, std::string_view>> known;
-    for (const HeaderEntry& other : others) {
-        known.emplace(lowered(other.key), trimmed(other.value.empty() ? other.comment : other.value));
-    }
+std::vector<HeaderEntry> entriesNotIn(const std::vector<HeaderEntry>& entries, const std::vector<HeaderEntry>& others,
+                                      Comments comments) {
+    // A line of history is a value in some files, and a comment in others.
+    const auto identityOf = [comments](const HeaderEntry& entry) {
+        const std::string key = lowered(entry.key);
+        const bool hasBoth = !entry.value.empty() && key != "history" && key != "comment";
+        return std::tuple(key, trimmed(entry.value.empty() ? entry.comment : entry.value),
+                          hasBoth && comments == Comments::Compared ? trimmed(entry.comment) : "");
+    };
+    std::multiset<decltype(identityOf({}))> known;
+    std::ranges::transform(others, std::inserter(known, known.end()), identityOf);
     std::vector<HeaderEntry> missing;
     for (const HeaderEntry& entry : entries) {
-        if (const auto found =
-                known.find({lowered(entry.key), trimmed(entry.value.empty() ? entry.comment : entry.value)});
-            found != known.end()) {
+        if (const auto found = known.find(identityOf(entry)); found != known.end()) {
             known.erase(found);
-        } else if (entry.key != "CHECKSUM" && entry.key != "DATASUM" && entry.key != "NROWS" && entry.key != "source" &&
-                   entry.key != "selection") {
+        } else if (entry.key != "CHECKSUM" && entry.key != "DATASUM" && entry.key != "NROWS") {
             missing.push_back(entry);
         }
     }
@@ -59,6 +64,12 @@ public:
         m_info.columns.clear();
         for (const std::size_t column : m_columns) {
             m_info.columns.push_back(table.info.columns[column]);
+        }
+        // What an export wrote as its origin is read back as keywords.
+        for (const HeaderEntry& entry : m_info.header) {
+            if (entry.key == "source" || entry.key == "selection") {
+                (entry.key == "source" ? m_info.origin.source : m_info.origin.selection) = entry.value;
+            }
         }
     }
 
@@ -88,8 +99,8 @@ private:
 
 Changes Changes::between(const Table& before, const Table& after, const Executor& executor, const Progress& progress) {
     Changes changes{before.info, after, std::vector<std::vector<RowRange>>(after.columns.size()),
-                    entriesNotIn(before.info.header, after.info.header),
-                    entriesNotIn(after.info.header, before.info.header)};
+                    entriesNotIn(before.info.header, after.info.header, Comments::Compared),
+                    entriesNotIn(after.info.header, before.info.header, Comments::Compared)};
     const std::int64_t common = std::min(before.info.rows, after.info.rows);
     executor.forEach(after.columns.size(), [&](std::size_t column, std::size_t worker) {
         if (worker == 0) {
@@ -129,8 +140,9 @@ std::string Changes::firstLoss(const Table& stored) const {
         return fmt::format("the table would have {} rows and not {}", withCommas(before.rows),
                            withCommas(after.info.rows));
     }
-    if (!addedEntries.empty()) {
-        return fmt::format("the keyword {} would be lost", addedEntries[0].key);
+    // Not every format has comments, and FITS cuts long ones short.
+    if (const auto lost = entriesNotIn(after.info.header, before.header, Comments::Ignored); !lost.empty()) {
+        return fmt::format("the keyword {} would be lost", lost[0].key);
     }
     for (std::size_t column = 0; column < runs.size(); ++column) {
         const ColumnInfo& wanted = after.info.columns[column];

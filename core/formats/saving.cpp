@@ -3,6 +3,7 @@
 #include "core/base/atomic_file.h"
 #include "core/base/error.h"
 #include "core/formats/changes.h"
+#include "core/formats/csv/sidecar.h"
 #include "core/formats/formats.h"
 #include "core/formats/many/file_list.h"
 #include "core/formats/registry.h"
@@ -36,6 +37,25 @@ void deflateInto(const fs::path& file, std::string_view bytes, const Progress& p
     });
     if (!isWhole || gzclose(stream.release()) != Z_OK) {
         fail("{}", std::generic_category().message(errno));
+    }
+}
+
+/// An uncompressed copy, which takes its sidecar with it.
+struct Draft : AtomicFile {
+    using AtomicFile::AtomicFile;
+    ~Draft() { csv::removeSidecar(path); }
+
+    const fs::path path = temporaryPath();
+};
+
+/// Each may be as large as the table.
+void removeCopiesOfKilledSaves(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().filename().native().starts_with(".milliard-") && AtomicFile::isAbandoned(entry.path())) {
+            csv::removeSidecar(entry.path());
+            fs::remove(entry.path(), ignored);
+        }
     }
 }
 
@@ -77,7 +97,8 @@ void writeCopy(const Source& source, const Table& edited, const fs::path& file, 
         checkRewritable(source, input, entries.size(), edited);
         std::vector<std::size_t> all(edited.columns.size());
         std::iota(all.begin(), all.end(), 0);
-        OutputFile output(copy, file);
+        // A sidecar goes beside the destination, and the file's own must stay as it is for now.
+        OutputFile output(copy, copy);
         writerFor(input.isCompressed() ? source.file.stem() : source.file)
             .write(*rowsOf(edited, all), output, executor, progress.part(0.05, 0.8));
     }
@@ -135,18 +156,24 @@ FileStamp saveTable(const Source& source, const Table& edited, FileStamp expecte
         if (::access(file.c_str(), W_OK) != 0) {
             fail("it is read-only");
         }
-        auto copy = std::make_unique<AtomicFile>(file);
-        writeCopy(source, edited, file, copy->temporaryPath(), executor, progress.part(0, 0.9));
+        removeCopiesOfKilledSaves(file.parent_path());
+        Draft draft(file);
+        writeCopy(source, edited, file, draft.path, executor, progress.part(0, 0.9));
+        std::optional<AtomicFile> deflated;
         if (Input(file).isCompressed()) {
-            const std::unique_ptr<AtomicFile> plain = std::exchange(copy, std::make_unique<AtomicFile>(file));
-            deflateInto(copy->temporaryPath(), MappedFile(plain->temporaryPath()).bytes(), progress.part(0.9, 1));
+            deflateInto(deflated.emplace(file).temporaryPath(), MappedFile(draft.path).bytes(), progress.part(0.9, 1));
         }
-        fs::permissions(copy->temporaryPath(), fs::status(file).permissions());
-        fs::last_write_time(copy->temporaryPath(), std::chrono::file_clock::from_sys(
-                                                       std::chrono::sys_time<nanoseconds>(nanoseconds(modified))));
+        AtomicFile& copy = deflated ? *deflated : draft;
+        fs::permissions(copy.temporaryPath(), fs::status(file).permissions());
+        fs::last_write_time(copy.temporaryPath(), std::chrono::file_clock::from_sys(
+                                                      std::chrono::sys_time<nanoseconds>(nanoseconds(modified))));
+        const auto sidecar = csv::copySidecar(draft.path, source.file, fs::file_size(copy.temporaryPath()));
         progress.throwIfCancelled();
         checkUnchanged();
-        copy->commit();
+        copy.commit();
+        if (sidecar) {
+            sidecar->commit();
+        }
         return FileStamp::of(source);
     } catch (const std::runtime_error& error) {
         fail("cannot save {}: {}. The file is unchanged; export the table to keep its edits", source.name(),

@@ -1,6 +1,5 @@
 #include "core/formats/csv/sidecar.h"
 
-#include "core/base/atomic_file.h"
 #include "core/base/limits.h"
 #include "core/table/mapped_file.h"
 #include "core/table/output_file.h"
@@ -63,6 +62,19 @@ QJsonObject objectFrom(const ColumnInfo& column) {
     return object;
 }
 
+QJsonObject objectIn(std::string_view json) {
+    return QJsonDocument::fromJson({json.data(), static_cast<qsizetype>(json.size())}).object();
+}
+
+std::unique_ptr<AtomicFile> pendingSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes,
+                                           QJsonObject root) {
+    root["url"] = QString::fromLatin1(QUrl::toPercentEncoding(QString::fromStdString(csvFile.filename())));
+    root[sizeKey] = static_cast<qint64>(csvBytes);
+    auto pending = std::make_unique<AtomicFile>(sidecarPath(csvFile));
+    OutputFile(pending->temporaryPath(), sidecarPath(csvFile)).append(QJsonDocument(root).toJson().toStdString());
+    return pending;
+}
+
 } // namespace
 
 void Sidecar::describe(Section& section) const {
@@ -86,7 +98,7 @@ Sidecar readSidecar(const MappedFile& csvFile) {
     }
     const MappedFile file(path);
     const std::string_view json = file.bytes().substr(0, limits::cellBytes);
-    const QJsonObject root = QJsonDocument::fromJson({json.data(), static_cast<qsizetype>(json.size())}).object();
+    const QJsonObject root = objectIn(json);
     Sidecar sidecar{.digest = Digest().with(json)};
     if (root[sizeKey].toInteger(-1) != std::ssize(csvFile.bytes())) {
         sidecar.warning = "the types and units in " + path.filename().string() +
@@ -108,18 +120,27 @@ void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, 
     for (const ColumnInfo& column : table.columns) {
         columns.append(objectFrom(column));
     }
-    const QByteArray url = QUrl::toPercentEncoding(QString::fromStdString(csvFile.filename()));
+
     QJsonObject root{{"@context", "http://www.w3.org/ns/csvw"},
-                     {"url", QString::fromLatin1(url)},
-                     {sizeKey, static_cast<qint64>(csvBytes)},
+
                      {"dialect", QJsonObject{{"delimiter", QString(QLatin1Char(separator))}}},
                      {"tableSchema", QJsonObject{{"columns", columns}}}};
     putText(root, descriptionKey, table.description);
 
-    const std::filesystem::path path = sidecarPath(csvFile);
-    AtomicFile pending(path);
-    OutputFile(pending.temporaryPath(), path).append(QJsonDocument(root).toJson().toStdString());
-    pending.commit();
+    pendingSidecar(csvFile, csvBytes, root)->commit();
+}
+
+std::unique_ptr<AtomicFile> copySidecar(const std::filesystem::path& fromCsv, const std::filesystem::path& toCsv,
+                                        std::uint64_t csvBytes) {
+    if (!std::filesystem::exists(sidecarPath(fromCsv))) {
+        return nullptr;
+    }
+    return pendingSidecar(toCsv, csvBytes, objectIn(MappedFile(sidecarPath(fromCsv)).bytes()));
+}
+
+void removeSidecar(const std::filesystem::path& csvFile) {
+    std::error_code ignored;
+    std::filesystem::remove(sidecarPath(csvFile), ignored);
 }
 
 } // namespace milliard::csv

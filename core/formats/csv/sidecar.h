@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/atomic_file.h"
 #include "core/formats/csv/section.h"
 #include "core/table/mapped_file.h"
 
@@ -23,5 +24,10 @@ Sidecar readSidecar(const MappedFile& csvFile);
 
 /// `table` has no array columns.
 void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table, char separator);
+
+/// The sidecar of one file for another that is about to appear, ready to be committed. Null if there is none.
+std::unique_ptr<AtomicFile> copySidecar(const std::filesystem::path& fromCsv, const std::filesystem::path& toCsv,
+                                        std::uint64_t csvBytes);
+void removeSidecar(const std::filesystem::path& csvFile);
 
 } // namespace milliard::csv

@@ -47,8 +47,7 @@ public:
         }
         fits_insert_rows(m_file.get(), before.rows, rows - before.rows, &m_status);
         for (int number = 1; const ColumnInfo& column : before.columns) {
-            int code = 0;
-            fits_get_coltypell(m_file.get(), number, &code, nullptr, nullptr, &m_status);
+            const int code = formOf(number).code;
             // The new cells of other arrays are zeros, or empty.
             if (column.isArray() && (code == TFLOAT || code == TDOUBLE)) {
                 fits_write_col_null(m_file.get(), number, before.rows + 1, 1,
@@ -59,38 +58,48 @@ public:
         check(m_status, "it cannot take more rows");
     }
 
-    void write(int number, const ColumnInfo& column, RowRange rows, const Chunk& values) {
-        if (values.type == DataType::String) {
-            writeText(number, rows, values);
-        }
-        for (std::size_t first = 0, end = 0; values.type != DataType::String && first < values.size; first = end) {
-            while (++end < values.size && values.isNull(end) == values.isNull(first)) {
-            }
-            const auto count = static_cast<LONGLONG>(end - first);
-            if (values.isNull(first)) {
-                allowNulls(number, column);
-                fits_write_col_null(m_file.get(), number, rows.rowAt(first) + 1, 1, count, &m_status);
+    void writeColumn(const Changes& changes, std::size_t index, const Progress& progress) {
+        const ColumnInfo& column = changes.after.info.columns[index];
+        const int number = static_cast<int>(index) + 1;
+        const std::string trouble = fmt::format("the column {} cannot hold its new values", column.name);
+        bool hasNulls = false;
+        changes.forEachRun(index, progress, [&](RowRange rows, const Chunk& values) {
+            if (values.type == DataType::String) {
+                writeText(number, rows, values);
             } else {
-                fits_write_col(m_file.get(), codeOf(values.type), number, rows.rowAt(first) + 1, 1, count,
-                               const_cast<void*>(values.part(first, end - first).data), &m_status);
+                hasNulls |= writeNumbers(number, rows, values, Cells::Values);
             }
+            check(m_status, trouble);
+        });
+        // They come last, so that their marker is no new value either.
+        if (hasNulls) {
+            allowNulls(number, column.type, changes.after.info.rows);
+            changes.forEachRun(index, Progress(progress.stopToken()), [&](RowRange rows, const Chunk& values) {
+                writeNumbers(number, rows, values, Cells::Nulls);
+            });
+            check(m_status, trouble);
         }
-        check(m_status, fmt::format("the column {} cannot hold its new values", column.name));
     }
 
     void putText(const std::string& key, const std::string& text, const std::string& comment = {}) {
-        const std::vector<std::string> cards = textCards(key, text);
-        const bool isPlain = text.size() <= 68 && std::ranges::all_of(text, [](char letter) {
+        const bool isPlain = key.size() <= 8 && text.size() <= 68 && std::ranges::all_of(text, [](char letter) {
                                  return letter >= ' ' && letter <= '~' && letter != '\'' && letter != '\\';
                              });
-        if (isPlain && !text.empty()) {
+        if (isPlain) {
             fits_update_key_str(m_file.get(), key.c_str(), text.c_str(), comment.empty() ? nullptr : comment.c_str(),
                                 &m_status);
-        } else if (key.size() <= 8) {
-            remove(key);
-            for (const std::string& card : cards) {
-                fits_write_record(m_file.get(), card.c_str(), &m_status);
-            }
+            return;
+        }
+        remove(key);
+        std::vector<std::string> cards = textCards(key.size() <= 8 ? key : "HIERARCH " + key + " ", text);
+        if (!cards.empty() && !comment.empty()) {
+            cards.back() += " / " + comment;
+        }
+        if (cards.size() > 1 && valueOf("LONGSTRN").empty()) {
+            fits_write_key_str(m_file.get(), "LONGSTRN", "OGIP 1.0", "long strings may be continued", &m_status);
+        }
+        for (const std::string& card : cards) {
+            fits_write_record(m_file.get(), card.c_str(), &m_status);
         }
     }
 
@@ -101,11 +110,12 @@ public:
         if (m_status == 0 && fits_get_keyclass(card.data()) <= TYP_DIM_KEY) {
             fail("the keyword {} belongs to the file's layout", entry.key);
         }
-        const bool isBare = (entry.value == "T" || entry.value == "F" || numberIn<double>(entry.value)) &&
-                            !valueOf(entry.key).starts_with('\'');
+        const bool isNumber = std::isfinite(numberIn<double>(entry.value).value_or(nullNumber));
+        const bool isBare =
+            (entry.value == "T" || entry.value == "F" || isNumber) && !valueOf(entry.key).starts_with('\'');
         if (entry.key == "COMMENT" || entry.key == "HISTORY") {
-            (entry.key == "COMMENT" ? fits_write_comment : fits_write_history)(m_file.get(), entry.value.c_str(),
-                                                                               &m_status);
+            (entry.key == "COMMENT" ? fits_write_comment : fits_write_history)(
+                m_file.get(), (entry.value.empty() ? entry.comment : entry.value).c_str(), &m_status);
         } else if (isBare) {
             fits_make_key(entry.key.c_str(), entry.value.data(), entry.comment.c_str(), card.data(), &m_status);
             fits_update_card(m_file.get(), entry.key.c_str(), card.data(), &m_status);
@@ -130,6 +140,19 @@ public:
     }
 
 private:
+    struct Form {
+        int code = 0;
+        LONGLONG repeat = 0;
+        LONGLONG bytes = 0;
+    };
+
+    /// For an ASCII table, CFITSIO writes through all three pointers without a look.
+    Form formOf(int number) {
+        Form form;
+        fits_get_coltypell(m_file.get(), number, &form.code, &form.repeat, &form.bytes, &m_status);
+        return form;
+    }
+
     /// As it is spelled in its card; empty if there is none.
     std::string valueOf(const std::string& key) const {
         std::array<char, FLEN_VALUE> value{};
@@ -147,10 +170,8 @@ private:
             longest = std::max(longest, text.size());
             pointers.push_back(text.data());
         }
-        int code = 0;
-        LONGLONG width = 0;
-        fits_get_coltypell(m_file.get(), number, &code, &width, nullptr, &m_status);
-        if (m_hduType == BINARY_TBL && code == TSTRING && std::cmp_greater(longest, width)) {
+        const Form form = formOf(number);
+        if (m_hduType == BINARY_TBL && form.code == TSTRING && std::cmp_greater(longest, form.repeat)) {
             remove(fmt::format("TDIM{}", number));
             fits_modify_vector_len(m_file.get(), number, static_cast<LONGLONG>(longest), &m_status);
         }
@@ -159,26 +180,62 @@ private:
         }
     }
 
-    /// Should a row hold the marker that this picks, reading the copy back will show it.
-    void allowNulls(int number, const ColumnInfo& column) {
-        const std::string key = fmt::format("TNULL{}", number);
-        int code = 0;
-        LONGLONG bytes = 0;
-        fits_get_coltypell(m_file.get(), number, &code, nullptr, &bytes, &m_status);
-        if (m_hduType == BINARY_TBL && code != TBYTE && code != TSHORT && code != TLONG && code != TLONGLONG) {
-            return;
+    enum class Cells : bool { Values, Nulls };
+
+    /// Returns whether there are cells of the other kind.
+    bool writeNumbers(int number, RowRange rows, const Chunk& values, Cells cells) {
+        bool hasOthers = false;
+        for (std::size_t first = 0, end = 0; first < values.size; first = end) {
+            while (++end < values.size && values.isNull(end) == values.isNull(first)) {
+            }
+            const auto count = static_cast<LONGLONG>(end - first);
+            if (values.isNull(first) != (cells == Cells::Nulls)) {
+                hasOthers = true;
+            } else if (cells == Cells::Nulls) {
+                fits_write_col_null(m_file.get(), number, rows.rowAt(first) + 1, 1, count, &m_status);
+            } else {
+                fits_write_col(m_file.get(), codeOf(values.type), number, rows.rowAt(first) + 1, 1, count,
+                               const_cast<void*>(values.part(first, end - first).data), &m_status);
+            }
         }
+        return hasOthers;
+    }
+
+    void allowNulls(int number, DataType type, std::int64_t rows) {
+        const std::string key = fmt::format("TNULL{}", number);
+        const auto [code, repeat, bytes] = formOf(number);
         if (!valueOf(key).empty()) {
             return;
         }
         if (m_hduType == ASCII_TBL) {
             fits_set_atblnull(m_file.get(), number, const_cast<char*>(" "), &m_status);
-            return;
+        } else if (code == TBYTE || code == TSHORT || code == TLONG || code == TLONGLONG) {
+            const LONGLONG highest = code == TBYTE ? UINT8_MAX : INT64_MAX >> (64 - 8 * bytes);
+            const bool isUnsigned = code == TBYTE || (type >= DataType::UInt8 && type <= DataType::UInt64);
+            const LONGLONG marker = unusedNear(isUnsigned ? highest : -highest - 1, number, rows);
+            fits_write_key_lng(m_file.get(), key.c_str(), marker, nullptr, &m_status);
+            fits_set_hdustruc(m_file.get(), &m_status);
         }
-        const LONGLONG highest = code == TBYTE ? UINT8_MAX : INT64_MAX >> (64 - 8 * bytes);
-        const bool isUnsigned = code == TBYTE || (column.type >= DataType::UInt8 && column.type <= DataType::UInt64);
-        fits_write_key_lng(m_file.get(), key.c_str(), isUnsigned ? highest : -highest - 1, nullptr, &m_status);
-        fits_set_hdustruc(m_file.get(), &m_status);
+    }
+
+    /// Among the 256 stored numbers at one end of a column's range. If all are in use, reading the copy back will
+    /// show it. The column's scaling is off until the header is read again.
+    LONGLONG unusedNear(LONGLONG end, int number, std::int64_t rows) {
+        fits_set_tscale(m_file.get(), number, 1, 0, &m_status);
+        std::array<bool, 256> isUsed{};
+        std::vector<LONGLONG> stored;
+        for (std::int64_t first = 0; first < rows; first += std::ssize(stored)) {
+            stored.resize(static_cast<std::size_t>(std::min<std::int64_t>(rows - first, 8192)));
+            fits_read_col_lnglng(m_file.get(), number, first + 1, 1, std::ssize(stored), 0, stored.data(), nullptr,
+                                 &m_status);
+            for (const LONGLONG value : stored) {
+                if (end > 0 ? value >= end - 255 : value <= end + 255) {
+                    isUsed.at(static_cast<std::size_t>(std::abs(value - end))) = true;
+                }
+            }
+        }
+        const auto steps = (std::ranges::find(isUsed, false) - isUsed.begin()) % 256;
+        return end > 0 ? end - steps : end + steps;
     }
 
     File m_file;
@@ -195,15 +252,14 @@ void amend(const std::filesystem::path& copy, std::size_t place, const Changes& 
     table.resize(changes.before, after.rows);
     for (std::size_t index = 0; index < after.columns.size(); ++index) {
         const ColumnInfo& column = after.columns[index];
-        const int number = static_cast<int>(index) + 1;
-        changes.forEachRun(index, progress,
-                           [&](RowRange rows, const Chunk& values) { table.write(number, column, rows, values); });
+        table.writeColumn(changes, index, progress);
         for (const auto& [stem, label] : {std::pair("TTYPE", &ColumnInfo::name),
                                           {"TUNIT", &ColumnInfo::unit},
                                           {"TUCD", &ColumnInfo::ucd},
                                           {"TCOMM", &ColumnInfo::description}}) {
             if (column.*label != changes.before.columns[index].*label) {
-                table.putText(fmt::format("{}{}", stem, number), column.*label);
+                const std::string key = fmt::format("{}{}", stem, index + 1);
+                (column.*label).empty() ? table.remove(key) : table.putText(key, column.*label);
             }
         }
     }

@@ -23,13 +23,19 @@ void replaceAttribute(const Handle& object, const std::string& name, const std::
     writeAttribute(object, name.c_str(), text);
 }
 
-/// A number stays one.
+/// A number stays one, in its type if that holds it.
 void putEntry(const Handle& table, const HeaderEntry& entry) {
     const std::optional<double> number = numberIn<double>(entry.value);
-    if (number && numbersAttribute(table, entry.key).size() == 1) {
-        check(H5Awrite(Handle(H5Aopen(table, entry.key.c_str(), H5P_DEFAULT)), H5T_NATIVE_DOUBLE, &*number));
-    } else {
+    if (!number || numbersAttribute(table, entry.key).size() != 1) {
         replaceAttribute(table, entry.key, entry.value);
+        return;
+    }
+    check(H5Awrite(Handle(H5Aopen(table, entry.key.c_str(), H5P_DEFAULT)), H5T_NATIVE_DOUBLE, &*number));
+    if (numbersAttribute(table, entry.key)[0] != *number) {
+        removeAttribute(table, entry.key);
+        const Handle wider(H5Acreate2(table, entry.key.c_str(), H5T_IEEE_F64LE, Handle(H5Screate(H5S_SCALAR)),
+                                      H5P_DEFAULT, H5P_DEFAULT));
+        check(H5Awrite(wider, H5T_NATIVE_DOUBLE, &*number));
     }
 }
 
@@ -40,6 +46,9 @@ void relabel(const Handle& columns, const std::string& member, const ColumnInfo&
         if (before.*label != after.*label) {
             replaceAttribute(object, name, after.*label);
         }
+    }
+    if (before.unit != after.unit && H5Aexists(object, "units") > 0) {
+        replaceAttribute(object, "units", after.unit);
     }
     if (before.name == after.name) {
         return;
@@ -111,6 +120,12 @@ private:
         m_changes.forEachRun(column, m_progress, [&](RowRange rows, const Chunk& values) {
             writeValues(dataset, member, rows.first, values);
         });
+        // The new cells of other arrays are zeros, or empty.
+        if (const ColumnInfo& info = m_after.columns[column]; info.isArray() && !info.isRagged && info.isReadable() &&
+                                                              isFloat(info.type) &&
+                                                              m_after.rows > m_changes.before.rows) {
+            writeNans(dataset, member, m_changes.before.rows, m_progress);
+        }
     }
 
     void amendColumns(const Handle& columns) const {

@@ -61,6 +61,16 @@ Handle typeOfMember(const Handle& records, const std::string& member) {
         H5Tget_member_type(records, static_cast<unsigned>(check(H5Tget_member_index(records, member.c_str())))));
 }
 
+/// A record of this one member, or without a name the type itself.
+Handle asMember(const Handle& type, const std::string& member) {
+    if (member.empty()) {
+        return type;
+    }
+    Handle record(H5Tcreate(H5T_COMPOUND, H5Tget_size(type)));
+    check(H5Tinsert(record, member.c_str(), 0, type));
+    return record;
+}
+
 } // namespace
 
 void resizeDataset(const Handle& group, const std::string& name, hsize_t rows) {
@@ -117,13 +127,28 @@ void writeValues(const Handle& dataset, const std::string& member, std::int64_t 
             std::copy_n(static_cast<const char*>(values.part(row, 1).data), width, &bytes[row * width]);
         }
     }
-    const Handle inMemory = member.empty() ? type : Handle(H5Tcreate(H5T_COMPOUND, width));
-    if (!member.empty()) {
-        check(H5Tinsert(inMemory, member.c_str(), 0, type));
-    }
+
     const Extent extent(dataset);
-    check(H5Dwrite(dataset, inMemory, extent.withRows(values.size),
+    check(H5Dwrite(dataset, asMember(type, member), extent.withRows(values.size),
                    extent.selectRows(dataset, static_cast<hsize_t>(firstRow), values.size), H5P_DEFAULT, bytes.data()));
+}
+
+void writeNans(const Handle& dataset, const std::string& member, std::int64_t firstRow, const Progress& progress) {
+    const Handle whole(H5Dget_type(dataset));
+    const Handle cell = member.empty() ? whole : typeOfMember(whole, member);
+    if (H5Tget_class(H5Tget_class(cell) == H5T_ARRAY ? Handle(H5Tget_super(cell)) : cell) != H5T_FLOAT) {
+        return;
+    }
+    // With all its bits set, a float of any size and byte order is NaN.
+    const Extent extent(dataset);
+    const Handle oneRow = extent.withRows(1);
+    const std::string nans(static_cast<std::size_t>(check(H5Sget_simple_extent_npoints(oneRow))) * H5Tget_size(cell),
+                           '\xff');
+    const Handle inMemory = asMember(cell, member);
+    for (auto row = static_cast<hsize_t>(firstRow); row < extent.present[0]; ++row) {
+        progress.throwIfCancelled();
+        check(H5Dwrite(dataset, inMemory, oneRow, extent.selectRows(dataset, row, 1), H5P_DEFAULT, nans.data()));
+    }
 }
 
 } // namespace milliard::hdf5
