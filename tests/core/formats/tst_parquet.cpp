@@ -1,6 +1,6 @@
 #include "tests/support/check.h"
 #include "tests/support/files.h"
-#include "tests/support/tables.h"
+#include "tests/support/workbench.h"
 
 #include <QFile>
 
@@ -36,6 +36,19 @@ private Q_SLOTS:
             !QFile::exists(qEnvironmentVariable("MILLIARD_PYARROW"))) {
             QSKIP("Apache Arrow and pyarrow were not found");
         }
+    }
+
+    void editsAreSavedIntoTheFile() {
+        COMPARE_TEXT(pyarrow("pq.write_table(pa.table({'n': pa.array([1, 2], 'int8'), 's': ['a', 'b']}), 'e.parquet')"),
+                     "");
+        Workbench bench;
+        const TableRef table =
+            bench.edit(bench.open(m_folder / "e.parquet"),
+                       {CellEdit{"n", 0}, NewRows(), CellEdit{"s", 2, "longer"}, LabelEdit{"n", "m", "ct"}});
+        bench.engine().save(table, table->stamp(), table->stamp().nextTime(), {});
+        COMPARE_TEXT(m_folder.read("e.parquet"), "m int8 ct: null 2 null\ns string: <a> <b> <longer>\n");
+        COMPARE_TEXT(pyarrow("print(pq.read_table('e.parquet').to_pydict())"),
+                     "{'m': [None, 2, None], 's': ['a', 'b', 'longer']}\n");
     }
 
     void readsEveryKindOfColumn() {
