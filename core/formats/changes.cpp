@@ -32,6 +32,25 @@ bool meanTheSame(const Value& a, const Value& b) {
            std::abs(toDouble(a) - toDouble(b)) <= 4e-16 * std::abs(toDouble(b));
 }
 
+/// Nulls are passed over, since the arrays of appended rows become zeros where a file has no way to say null.
+bool keepsArrays(const Column& stored, const Column& wanted, std::size_t width, std::int64_t rows,
+                 const Progress& progress) {
+    const std::int64_t rowsAtOnce = chunkRows / static_cast<std::int64_t>(width + 1) + 1;
+    std::array<ChunkBuffer, 2> buffers;
+    for (std::int64_t first = 0; first < rows; first += rowsAtOnce) {
+        progress.throwIfCancelled();
+        const RowRange run = chunkAt(first, std::min(rows, first + rowsAtOnce));
+        const Chunk kept = stored.read(run, buffers[0]);
+        const Chunk values = wanted.read(run, buffers[1]);
+        for (std::size_t index = areIdentical(kept, values) ? values.size : 0; index < values.size; ++index) {
+            if (!values.isNull(index) && !meanTheSame(valueAt(kept, index), valueAt(values, index))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 enum class Comments : bool { Ignored, Compared };
 
 /// Those of `entries` that `others` lacks, but for any that follow from the data.
@@ -135,7 +154,7 @@ Changes Changes::between(const Table& before, const Table& after, const Executor
     return changes;
 }
 
-std::string Changes::firstLoss(const Table& stored) const {
+std::string Changes::firstLoss(const Table& stored, const Progress& progress) const {
     if (before.rows != after.info.rows) {
         return fmt::format("the table would have {} rows and not {}", withCommas(before.rows),
                            withCommas(after.info.rows));
@@ -156,8 +175,14 @@ std::string Changes::firstLoss(const Table& stored) const {
             before.columns[column].isReadable() != wanted.isReadable()) {
             return fmt::format("the column {} would change its form", wanted.name);
         }
+        if (wanted.isArray() && wanted.isReadable() &&
+            !keepsArrays(*stored.columns[column], *after.columns[column], wanted.valuesPerRow(), before.rows,
+                         progress)) {
+            return fmt::format("the arrays of {} would change", wanted.name);
+        }
         std::array<ChunkBuffer, 2> buffers;
         for (const RowRange& run : runs[column]) {
+            progress.throwIfCancelled();
             const Chunk kept = stored.columns[column]->read(run, buffers[0]);
             const Chunk typed = after.columns[column]->read(run, buffers[1]);
             for (std::size_t row = 0; row < run.count; ++row) {

@@ -19,7 +19,7 @@ struct Changes {
     static Changes between(const Table& before, const Table& after, const Executor& executor, const Progress& progress);
 
     /// The first of them in words, such as "row 3 of x would be 1.5 and not 1.52"; empty if there is none that matters.
-    std::string firstLoss(const Table& stored) const;
+    std::string firstLoss(const Table& stored, const Progress& progress) const;
 
     /// Calls `write(rows, values)` for each run of a column.
     void forEachRun(std::size_t column, const Progress& progress,

@@ -38,6 +38,8 @@ public:
     virtual bool takesOptions() const { return false; }
     /// Null for a format whose files are saved by writing them anew.
     virtual Amender amender() const { return nullptr; }
+    /// For those, throws Error if the file holds something that is neither read nor written.
+    virtual void checkRewritable(const Input& /*input*/, const Progress& /*progress*/) const {}
     /// In the order that `FILE#N` counts.
     virtual std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const = 0;
 };

@@ -60,18 +60,17 @@ void removeCopiesOfKilledSaves(const fs::path& folder) {
 }
 
 /// Writing a text file or a VOTable anew keeps only what we read of it.
-void checkRewritable(const Source& source, const Input& input, std::size_t tables, const Table& edited) {
-    const std::string_view start = input.start().substr(0, 65'536);
+void checkRewritable(const OpenedTable& stored, std::size_t tables) {
     if (tables > 1) {
         fail("it holds other tables too, which only FITS and HDF5 files keep through a save");
     }
-    if (source.options.areForText()) {
+    if (stored.source.options.areForText()) {
         fail("it was opened with options, and would be written without them");
     }
-    if (start.starts_with('#') && !start.starts_with("# %ECSV")) {
-        fail("the comments at its top would be lost");
+    if (!stored.warnings.empty()) {
+        fail("writing it anew would hide this for good: {}", stored.warnings[0]);
     }
-    if (std::ranges::count(edited.columns, nullptr) > 0) {
+    if (std::ranges::count(stored.table->columns, nullptr) > 0) {
         fail("the columns that cannot be read would be lost");
     }
 }
@@ -83,10 +82,13 @@ void writeCopy(const Source& source, const Table& edited, const fs::path& file, 
     const std::vector<TableEntry> entries = tablesInFile(source.file, context);
     const std::size_t place = source.table ? pickTable(entries, source) : 0;
 
+    const OpenedTable old = openTables(source, Tables::First, executor, context.progress)[0];
+    if (old.table->columns.size() != edited.columns.size()) {
+        fail("it no longer has the columns that it was opened with");
+    }
+
     if (const Amender amend = readerFor(input).amender()) {
-        const std::shared_ptr<const Table> stored =
-            openTables(source, Tables::First, executor, context.progress)[0].table;
-        const Changes changes = Changes::between(*stored, edited, executor, progress.part(0.05, 0.2));
+        const Changes changes = Changes::between(*old.table, edited, executor, progress.part(0.05, 0.2));
         const MappedFilePtr contents = input.contents(Input::Keep::InCache, context.progress);
         OutputFile output(copy, file);
         output.requireRoom(contents->bytes().size());
@@ -94,7 +96,8 @@ void writeCopy(const Source& source, const Table& edited, const fs::path& file, 
         contents->checkIntact();
         amend(copy, place, changes, executor, progress.part(0.6, 0.8));
     } else {
-        checkRewritable(source, input, entries.size(), edited);
+        checkRewritable(old, entries.size());
+        readerFor(input).checkRewritable(input, context.progress);
         std::vector<std::size_t> all(edited.columns.size());
         std::iota(all.begin(), all.end(), 0);
         // A sidecar goes beside the destination, and the file's own must stay as it is for now.
@@ -106,9 +109,10 @@ void writeCopy(const Source& source, const Table& edited, const fs::path& file, 
     const std::vector<OpenedTable> written =
         openTables({copy, std::to_string(place), source.options}, Tables::First, executor, progress.part(0.8, 0.9));
     const Table& stored = *written[0].table;
-    const std::string loss = stored.columns.size() != edited.columns.size()
-                                 ? "its columns would change"
-                                 : Changes::between(stored, edited, executor, progress.part(0.9, 1)).firstLoss(stored);
+    const std::string loss =
+        stored.columns.size() != edited.columns.size()
+            ? "its columns would change"
+            : Changes::between(stored, edited, executor, progress.part(0.9, 1)).firstLoss(stored, progress);
     if (!loss.empty()) {
         fail("in this file, {}", loss);
     }

@@ -34,6 +34,12 @@ public:
 
     bool takesOptions() const override { return true; }
 
+    void checkRewritable(const Input& input, const Progress& /*progress*/) const override {
+        if (input.start().starts_with('#') && !input.start().starts_with("# %ECSV")) {
+            fail("the comments at its top would be lost");
+        }
+    }
+
     std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {
         const Sidecar sidecar = readSidecar(*input.file());
         const Digest key = input.file()

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 namespace milliard::votable {
 namespace {
@@ -263,6 +264,25 @@ void importFile(const Input& input, const Progress& progress, CacheWriter& entry
     document.status().tell(input.name(), document.hasRows(), entry);
 }
 
+/// Throws Error at the first element that our writer has nothing for.
+class PlainnessCheck : public XmlHandler {
+public:
+    void begin(std::string_view element, const Attributes& /*attributes*/) override {
+        static const std::set<std::string_view> always{"VOTABLE",   "RESOURCE", "TABLE", "FIELD",  "VALUES",  "DATA",
+                                                       "TABLEDATA", "TR",       "TD",    "BINARY", "BINARY2", "STREAM"};
+        m_isInTable |= element == "TABLE";
+        if (!always.contains(element) && !(m_isInTable && (element == "DESCRIPTION" || element == "INFO"))) {
+            fail("its {} element would be lost", element);
+        }
+    }
+
+    void end(std::string_view element) override { m_isInTable &= element != "TABLE"; }
+    void text(std::string_view /*piece*/) override {}
+
+private:
+    bool m_isInTable = false;
+};
+
 class VotableReader : public Reader {
 public:
     FormatInfo info() const override { return {"VOTable", {".vot", ".votable", ".xml"}}; }
@@ -275,6 +295,12 @@ public:
         const std::string_view tag = std::string_view(letters).substr(0, letters.find('>'));
         return tag.starts_with("<?xml") || tag.starts_with("<!") || tag.starts_with("<html") ||
                (tag.starts_with('<') && tag.find("votable") != std::string_view::npos);
+    }
+
+    void checkRewritable(const Input& input, const Progress& progress) const override {
+        PlainnessCheck check;
+        parseXml(input.contents(Input::Keep::No, progress)->bytes(), input.name(), check,
+                 [&](std::string_view) { progress.throwIfCancelled(); });
     }
 
     std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {

@@ -333,6 +333,13 @@ with h5py.File('t.hdf5', 'w') as f:
             "<TABLE><FIELD name='x' datatype='int'/><DATA><TABLEDATA><TR><TD>1</TD></TR></TABLEDATA></DATA></TABLE>";
         m_folder->put("two.vot", "<VOTABLE><RESOURCE>" + table + table + "</RESOURCE></VOTABLE>");
         VERIFY_CONTAINS(afterSaving("two.vot", {CellEdit{"x", 0, "2"}}), "other tables too");
+        m_folder->put("framed.vot", "<VOTABLE><RESOURCE><COOSYS system='ICRS'/>" + table + "</RESOURCE></VOTABLE>");
+        VERIFY_CONTAINS(afterSaving("framed.vot", {CellEdit{"x", 0, "2"}}), "its COOSYS element would be lost");
+        m_folder->put("cut.vot", "<VOTABLE><RESOURCE>" + table +
+                                     "<INFO name='QUERY_STATUS' value='OVERFLOW'/></RESOURCE></VOTABLE>");
+        VERIFY_CONTAINS(afterSaving("cut.vot", {CellEdit{"x", 0, "2"}}), "the result is truncated");
+        m_folder->put("skipped.csv", "x,y\n1,2\n# 3,4\n5,6\n");
+        VERIFY_CONTAINS(afterSaving("skipped.csv", {CellEdit{"x", 0, "2"}}), "were skipped");
         m_folder->put("parts/a.csv", "x\n1\n");
         VERIFY_CONTAINS(afterSaving("parts", {CellEdit{"x", 0, "2"}}), "only a table in one file");
     }
