@@ -20,7 +20,7 @@ Statistic asComputed(const Statistic& statistic) {
     if (statistic.kind != Kind::Count || statistic.arguments.size() != 1) {
         return statistic;
     }
-    return {Kind::Sum, {Expression::call("not", {Expression::call("is null", statistic.arguments)})}};
+    return {Kind::Sum, {Expression::call("not", {Expression::call("is null", statistic.arguments)})}, statistic.weight};
 }
 
 Hits hitsOf(std::span<const std::uint32_t> cells) {
@@ -212,13 +212,13 @@ private:
 
 ColumnInfo describeStatistic(const Statistic& statistic, const TableInfo& table) {
     CellStatistics::check(asComputed(statistic), table);
-    ColumnInfo column{.type = DataType::Int64, .description = statistic.text()};
+    ColumnInfo column{.type = statistic.weight ? DataType::Float64 : DataType::Int64, .description = statistic.text()};
     if (statistic.kind == Kind::Count) {
         return column;
     }
     const ColumnInfo argument = Scope(table).describe(statistic.arguments[0]);
     const bool isExtreme = statistic.kind == Kind::Min || statistic.kind == Kind::Max;
-    if (!isExact(argument.type) || !(isExtreme || statistic.kind == Kind::Sum)) {
+    if (statistic.weight || !isExact(argument.type) || !(isExtreme || statistic.kind == Kind::Sum)) {
         column.type = DataType::Float64;
     } else if (argument.type == DataType::UInt64 || (argument.type == DataType::Time && isExtreme)) {
         column.type = argument.type;

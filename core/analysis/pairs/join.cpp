@@ -12,6 +12,25 @@ namespace {
 
 using Sides = std::array<StepPtr, 2>;
 
+/// An int64 or a uint64, plus 2^62, as a uint64. So the numbers on either side of where the two types overlap can
+/// still be within a tolerance of each other.
+StepPtr raised(const StepPtr& step) {
+    return kernelStep(
+        "raised", DataType::UInt64, {widened(step)}, [](std::span<const Chunk> inputs, ChunkBuffer& output) {
+            constexpr std::int64_t rise = std::int64_t{1} << 62;
+            const std::span<std::uint64_t> values = output.values<std::uint64_t>(inputs[0].size);
+            const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
+            for (std::size_t row = 0; row < values.size(); ++row) {
+                const bool overflows =
+                    inputs[0].type == DataType::UInt64
+                        ? __builtin_add_overflow(inputs[0].values<std::uint64_t>()[row], rise, &values[row])
+                        : __builtin_add_overflow(inputs[0].values<std::int64_t>()[row], rise, &values[row]);
+                nulls[row] |= overflows ? 1 : 0;
+            }
+            return Chunk::of(values, nulls.data());
+        });
+}
+
 /// Both in one type, in which equal values are the same bits. What the other side cannot hold becomes null.
 Sides comparable(Sides sides, bool hasTolerance) {
     const auto both = [&](auto test) { return test(sides[0]->type) && test(sides[1]->type); };
@@ -33,6 +52,9 @@ Sides comparable(Sides sides, bool hasTolerance) {
     }
     if (both(isFloat) || (hasTolerance && !both(isExact))) {
         return {toFloat64(sides[0]), toFloat64(sides[1])};
+    }
+    if (hasTolerance && (sides[0]->type == DataType::UInt64) != (sides[1]->type == DataType::UInt64)) {
+        return {raised(sides[0]), raised(sides[1])};
     }
     const DataType type = both([](DataType each) { return each == DataType::UInt64 || isFloat(each); })
                               ? DataType::UInt64

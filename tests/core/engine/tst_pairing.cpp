@@ -192,9 +192,9 @@ private Q_SLOTS:
         COMPARE_TEXT(joined(TableBuilder().add<std::int64_t>("a", {4295806720123456789, 4295806720123456790, -1}),
                             TableBuilder().add<std::uint64_t>("b", {UINT64_MAX, 4295806720123456790})),
                      "a b; 4295806720123456790 4295806720123456790");
-        COMPARE_TEXT(joined(TableBuilder().add<std::int64_t>("a", {-1, 1L << 62}),
-                            TableBuilder().add<std::uint64_t>("b", {UINT64_MAX, 0, (1UL << 62) + 2}), 1),
-                     "a b; -1 0");
+        COMPARE_TEXT(joined(TableBuilder().add<std::int64_t>("a", {-1, INT64_MAX}),
+                            TableBuilder().add<std::uint64_t>("b", {UINT64_MAX, 0, 1UL << 63}), 1),
+                     "a b; -1 0; 9223372036854775807 9223372036854775808");
         const std::vector<std::int64_t> ticks{1, 86'400};
         const auto times = [&](const char* name, TimeUnit unit) {
             return TableBuilder().add({.name = name, .type = DataType::Time, .timeUnit = unit},
@@ -339,6 +339,18 @@ private Q_SLOTS:
         QCOMPARE(chosen(table), 1);
         QCOMPARE(chosen(bench.edit(table, {CellEdit{"mag", 2, "4"}})), 2);
         QCOMPARE(chosen(table), 1);
+    }
+
+    void aGuestChoosesTheRowsToEditAndToSort() {
+        Workbench bench;
+        const TableRef left = adopted(TableBuilder().add<int>("key", {1, 2, 3}));
+        const TableRef right = adopted(TableBuilder().add<int>("key", {3, 1, 2}));
+        const TableRef pairs = bench.derive(Joining{extractOf(left), extractOf(right), {{parse("key"), parse("key")}}});
+        const TableRef host = right->hosting({{"guest", pairs, Party::Left, Party::Right, left, parse("key != 2")}});
+        COMPARE_TEXT(bench.text(bench.edit(right, {ColumnEdit{"key", parse("-key"), {host, parse("guest")}}})),
+                     "key; -3; -1; 2");
+        COMPARE_TEXT(bench.text(bench.derive(Sorting{extractOf(host, "guest", {"key"}), {{parse("key")}}})),
+                     "key; 1; 3");
     }
 
     void aConeAtTheSeamComesFromTheIndex() {

@@ -186,6 +186,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { grouped({"mean()"}); }), "mean(x)");
     }
 
+    void weightedCountsAndSumsOfGroupsKeepTheirFractions() {
+        Workbench bench;
+        const TableRef table = adopted(TableBuilder().add<int>("n", {-1, 0, -2}, {0, 1, 0}));
+        Grouping grouping = groupingOf(extractOf(table, "", {"1"}), {"count", "count(n)", "sum(n)"});
+        for (Statistic& statistic : grouping.statistics) {
+            statistic.weight = parse("0.25");
+        }
+        COMPARE_TEXT(bench.text(bench.derive(grouping)), "1 count count(n) sum(n); 1 0.75 0.5 -0.75");
+    }
+
     void everyDerivationSurvivesJson() {
         Workbench bench;
         const std::vector tables{adopted(TableBuilder().add<double>("x", {3, 1, 2}).add<double>("B-V", {1, 1, 0})),
