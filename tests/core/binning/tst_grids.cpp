@@ -352,7 +352,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal({axisOf("x", IntegerBins())}), "need an integer axis");
         VERIFY_CONTAINS(refusal({axisOf("x", CategoryBins{{"a"}})}), "text is needed");
         VERIFY_CONTAINS(refusal({axisOf("s", EvenBins())}), "a number is needed");
-        VERIFY_CONTAINS(refusal({fine}, "median(x)"), "must be one of count, sum");
+        VERIFY_CONTAINS(refusal({fine}, "mode(x)"), "must be one of count, sum");
         VERIFY_CONTAINS(refusal({fine}, "cov(x)"), "cov(x, y)");
     }
 };
