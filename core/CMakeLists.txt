@@ -40,5 +40,5 @@ qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILE
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)
-list(FILTER folders EXCLUDE REGEX "_core$|_resources_")
+list(FILTER folders EXCLUDE REGEX "_core$|_resources_|_other_files$")
 target_link_libraries(milliard_core INTERFACE ${folders})

@@ -22,9 +22,10 @@ add_executable(window_flight bench/window_flight.cpp)
 target_link_libraries(window_flight PRIVATE milliard_support milliard_gui)
 
 # Shortcuts reach only the active window, so these take turns.
-set_tests_properties(tst_drawing tst_window tst_file_dialogs PROPERTIES RESOURCE_LOCK display)
+set_tests_properties(tst_drawing tst_window tst_workbench tst_file_dialogs PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
-set_property(TEST tst_drawing tst_window tst_file_dialogs APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST tst_drawing tst_window tst_workbench tst_file_dialogs APPEND PROPERTY
+    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 set_property(TEST tst_cli APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
 add_dependencies(tst_cli milliard)
 

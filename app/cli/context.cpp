@@ -40,9 +40,13 @@ const TableRef& Context::table() {
     return m_table;
 }
 
-TableRef Context::open(const std::string& source) { return withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(source), progress("reading"))); }
+TableRef Context::open(const std::string& source) {
+    return withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(source), progress("reading")));
+}
 
-TableRef Context::derive(const Derivation& derivation, std::string label) { return withWarningsPrinted(m_engine.derive(derivation, progress(std::move(label)))); }
+TableRef Context::derive(const Derivation& derivation, std::string label) {
+    return withWarningsPrinted(m_engine.derive(derivation, progress(std::move(label))));
+}
 
 std::vector<Definition> Context::virtualColumnsOf(const TableRef& table) {
     return degreeColumns(m_engine, table, progress("reading"));

@@ -23,10 +23,10 @@ public:
     const TableRef& table();
     Scope scope();
     /// Opens another source with the same options.
-TableRef open(const std::string& source);
-/// Prints its warnings too.
-TableRef derive(const Derivation& derivation, std::string label);
-/// Those that a table gets unasked.
+    TableRef open(const std::string& source);
+    /// Prints its warnings too.
+    TableRef derive(const Derivation& derivation, std::string label);
+    /// Those that a table gets unasked.
     std::vector<Definition> virtualColumnsOf(const TableRef& table);
 
     /// Checked and resolved.

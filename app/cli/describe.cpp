@@ -108,21 +108,27 @@ void run(Context& context, const StatsOptions& options) {
             request.expressions.push_back(scope.resolve(Expression::named(column.name)));
         }
     }
-    Answer answer; std::vector<Quantiles> quantiles; std::vector<double> seconds;
+    Answer answer;
+    std::vector<Quantiles> quantiles;
+    std::vector<double> seconds;
     while (std::ssize(seconds) < options.repeat) {
         answer = context.ask(request);
         seconds.push_back(answer.seconds);
-quantiles.clear();
-for (const Expression& expression : std::span(request.expressions).first(options.quantiles.empty() ? 0 : names.size())) {
- const Answer ranked = context.ask(QuantilesRequest{expression, options.quantiles});
- quantiles.push_back(*ranked.as<Quantiles>());
- seconds.back() += ranked.seconds;
-} }
+        quantiles.clear();
+        for (const Expression& expression :
+             std::span(request.expressions).first(options.quantiles.empty() ? 0 : names.size())) {
+            const Answer ranked = context.ask(QuantilesRequest{expression, options.quantiles});
+            quantiles.push_back(*ranked.as<Quantiles>());
+            seconds.back() += ranked.seconds;
+        }
+    }
     const auto summary = answer.as<Summary>();
 
     Json columns = Json::array();
     std::vector<std::vector<std::string>> rows{{"column", "count", "min", "max", "mean", "std"}};
-for (const double share : options.quantiles) { rows[0].push_back(fmt::format("{:g}%", 100 * share)); }
+    for (const double share : options.quantiles) {
+        rows[0].push_back(fmt::format("{:g}%", 100 * share));
+    }
     for (std::size_t index = 0; index < names.size(); ++index) {
         const ColumnSummary& column = summary->columns[index];
         columns.push_back({{"name", names[index]},
@@ -133,10 +139,10 @@ for (const double share : options.quantiles) { rows[0].push_back(fmt::format("{:
                            {"std", column.deviation}});
         rows.push_back({names[index], withCommas(column.count), shortText(column.min), shortText(column.max),
                         rounded(column.mean), rounded(column.deviation)});
-for (std::size_t place = 0; place < options.quantiles.size(); ++place) {
- columns.back()["quantiles"].push_back(cli::jsonOf(quantiles[index].values[place]));
- rows.back().push_back(shortText(quantiles[index].values[place]));
-}
+        for (std::size_t place = 0; place < options.quantiles.size(); ++place) {
+            columns.back()["quantiles"].push_back(cli::jsonOf(quantiles[index].values[place]));
+            rows.back().push_back(shortText(quantiles[index].values[place]));
+        }
     }
     if (context.options().json) {
         Json result{{"rows", summary->rows}, {"columns", std::move(columns)}};

@@ -66,7 +66,11 @@ public:
         addStats();
         addBin();
         addPlot();
-        addConvert(); addJoin(); addMatch(); addRun(); addDemo();
+        addConvert();
+        addJoin();
+        addMatch();
+        addRun();
+        addDemo();
         addBench();
     }
 
@@ -156,8 +160,11 @@ private:
         CLI::App* command = addTask(m_app, "stats", "Count, extremes, mean, deviation and quantiles", m_stats);
         addFilteredSource(command);
         command->add_option("EXPR", m_stats.expressions, "By default, every numeric and bool column");
-        command->add_option("--quantiles", m_stats.quantiles, "Exact ones, such as 0.5,0.9")->check(CLI::Range(0.0, 1.0))->delimiter(',')->allow_extra_args(false);
-command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
+        command->add_option("--quantiles", m_stats.quantiles, "Exact ones, such as 0.5,0.9")
+            ->check(CLI::Range(0.0, 1.0))
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
     }
 
     void addBin() {
@@ -173,7 +180,8 @@ command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timin
             ->allow_extra_args(false)
             ->required();
         command->add_option("--stat", m_bin.statistic,
-                            "count; sum, mean, min, max, std, var, median, mad or nulls of (EXPR); cov or corr of (EXPR, EXPR); quantile(EXPR, SHARE)");
+                            "count; sum, mean, min, max, std, var, median, mad or nulls of (EXPR); cov or corr of "
+                            "(EXPR, EXPR); quantile(EXPR, SHARE)");
         command->add_option("--weight", m_bin.weight, "Each row's weight")->type_name("EXPR");
         command->add_option("--repeat", m_bin.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
         addOutput(command, "-o,--output", "Write the cells as a table")->type_name("OUT");
@@ -201,57 +209,91 @@ command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timin
         command->add_option("--column", m_convert.columns, "A column to write; repeat it for each. By default, all")
             ->type_name("NAME|NAME=EXPR")
             ->allow_extra_args(false);
-        CLI::Option* sort = command->add_option("--sort", m_convert.sortKeys, "Sort by this, stably and with nulls last; repeat it for each key")->type_name("EXPR")->allow_extra_args(false);
-command->add_flag("--descending", m_convert.isDescending, "Sort the greatest first")->needs(sort);
-addCount(command, "--limit", m_convert.limit, "Write at most this many rows");
+        CLI::Option* sort = command
+                                ->add_option("--sort", m_convert.sortKeys,
+                                             "Sort by this, stably and with nulls last; repeat it for each key")
+                                ->type_name("EXPR")
+                                ->allow_extra_args(false);
+        command->add_flag("--descending", m_convert.isDescending, "Sort the greatest first")->needs(sort);
+        addCount(command, "--limit", m_convert.limit, "Write at most this many rows");
     }
 
-    template <class Choice> static void addChoice(CLI::App* command, const std::string& name, Choice& choice, std::span<const std::string_view> names, const std::string& help) {
- const auto read = [&choice, names](const std::string& text) { choice = static_cast<Choice>(std::ranges::find(names, text) - names.begin()); };
- command->add_option_function<std::string>(name, read, help)->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
-}
+    template <class Choice>
+    static void addChoice(CLI::App* command, const std::string& name, Choice& choice,
+                          std::span<const std::string_view> names, const std::string& help) {
+        const auto read = [&choice, names](const std::string& text) {
+            choice = static_cast<Choice>(std::ranges::find(names, text) - names.begin());
+        };
+        command->add_option_function<std::string>(name, read, help)
+            ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
+    }
 
-void addTwoTables(CLI::App* command, PairOptions& options) {
- command->add_option("A", m_result.common.source, "The first table")->required();
- command->add_option("B", options.second, "The second table")->required();
- addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
- command->add_option("--where", m_result.common.where, "Only the rows of A where this is true")->type_name("EXPR");
- command->add_option("--where-right", options.secondWhere, "The same for B")->type_name("EXPR");
- addChoice(command, "--keep", options.keep, keepNames, "Which rows without a partner stay; by default none (inner)");
- addReadOptions(*command);
-}
+    void addTwoTables(CLI::App* command, PairOptions& options) {
+        command->add_option("A", m_result.common.source, "The first table")->required();
+        command->add_option("B", options.second, "The second table")->required();
+        addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
+        command->add_option("--where", m_result.common.where, "Only the rows of A where this is true")
+            ->type_name("EXPR");
+        command->add_option("--where-right", options.secondWhere, "The same for B")->type_name("EXPR");
+        addChoice(command, "--keep", options.keep, keepNames,
+                  "Which rows without a partner stay; by default none (inner)");
+        addReadOptions(*command);
+    }
 
-void addJoin() {
- CLI::App* command = addTask(m_app, "join", "Join two tables on keys", m_join);
- addTwoTables(command, m_join);
- command->add_option("--on", m_join.keys, "A key of both, or one of each; repeat it for each key")->type_name("KEY[=KEY]")->allow_extra_args(false)->required();
- command->add_option("--tolerance", m_join.tolerance, "Numeric keys may differ by this much")->check(CLI::NonNegativeNumber);
-}
+    void addJoin() {
+        CLI::App* command = addTask(m_app, "join", "Join two tables on keys", m_join);
+        addTwoTables(command, m_join);
+        command->add_option("--on", m_join.keys, "A key of both, or one of each; repeat it for each key")
+            ->type_name("KEY[=KEY]")
+            ->allow_extra_args(false)
+            ->required();
+        command->add_option("--tolerance", m_join.tolerance, "Numeric keys may differ by this much")
+            ->check(CLI::NonNegativeNumber);
+    }
 
-void addMatch() {
- CLI::App* command = addTask(m_app, "match", "Cross-match two tables on the sky", m_match);
- addTwoTables(command, m_match);
- const auto readAngle = [this](const std::string& text) { try { m_match.radius = readRadius(text); } catch (const Error& error) { throw CLI::ValidationError("--radius", error.what()); } };
- CLI::App* reach = command->add_option_group("Reach", "How far apart a pair may be")->require_option(1, 3);
- reach->add_option_function<std::string>("--radius", readAngle, "Such as 1arcsec, 500mas, 2arcmin or 0.5deg")->type_name("ANGLE");
- addChoice(command, "--find", m_match.find, findNames, "All pairs; the nearest for each row of A (best1, the default) or of B; or one to one");
- for (const auto& [name, side] : {std::pair("--left", &m_match.left), {"--right", &m_match.right}}) {
-   const std::string table = side == &m_match.left ? "A" : "B";
-   const auto addList = [&](const std::string& flag, std::vector<std::string>& parts, const std::string& help) { return command->add_option_function<std::string>(flag, [&parts](const std::string& text) { parts = splitAtCommas(text); }, help); };
-   addList(name, side->position, "The position in " + table + "; by default, found by UCD or name")->type_name("RA,DEC");
-   addList(std::string(name) + "-motion", side->motion, "Move " + table + " by its proper motions, in mas/yr")->type_name("PMRA,PMDEC,YEARS");
-   reach->add_option(std::string(name) + "-error", side->error, "Each row's error in " + table + "; a pair lies within the sum of its two")->type_name("EXPR");
- }
-}
+    void addMatch() {
+        CLI::App* command = addTask(m_app, "match", "Cross-match two tables on the sky", m_match);
+        addTwoTables(command, m_match);
+        const auto readAngle = [this](const std::string& text) {
+            try {
+                m_match.radius = readRadius(text);
+            } catch (const Error& error) {
+                throw CLI::ValidationError("--radius", error.what());
+            }
+        };
+        CLI::App* reach = command->add_option_group("Reach", "How far apart a pair may be")->require_option(1, 3);
+        reach->add_option_function<std::string>("--radius", readAngle, "Such as 1arcsec, 500mas, 2arcmin or 0.5deg")
+            ->type_name("ANGLE");
+        addChoice(command, "--find", m_match.find, findNames,
+                  "All pairs; the nearest for each row of A (best1, the default) or of B; or one to one");
+        for (const auto& [name, side] : {std::pair("--left", &m_match.left), {"--right", &m_match.right}}) {
+            const std::string table = side == &m_match.left ? "A" : "B";
+            const auto addList = [&](const std::string& flag, std::vector<std::string>& parts,
+                                     const std::string& help) {
+                return command->add_option_function<std::string>(
+                    flag, [&parts](const std::string& text) { parts = splitAtCommas(text); }, help);
+            };
+            addList(name, side->position, "The position in " + table + "; by default, found by UCD or name")
+                ->type_name("RA,DEC");
+            addList(std::string(name) + "-motion", side->motion, "Move " + table + " by its proper motions, in mas/yr")
+                ->type_name("PMRA,PMDEC,YEARS");
+            reach
+                ->add_option(std::string(name) + "-error", side->error,
+                             "Each row's error in " + table + "; a pair lies within the sum of its two")
+                ->type_name("EXPR");
+        }
+    }
 
-void addRun() {
- CLI::App* command = addTask(m_app, "run", "Replay a script, without a display", m_run);
- command->add_option("SCRIPT", m_run.script, "A file, or - for standard input")->required();
- command->add_flag("--force", m_result.common.force, "Replace the files that it writes, if they exist");
- m_app.add_subcommand("help", "Print a page of the manual")->callback([this] { m_result.task = m_help; })->add_option("TOPIC", m_help.topic, "A page, a command of scripts, or a function");
-}
+    void addRun() {
+        CLI::App* command = addTask(m_app, "run", "Replay a script, without a display", m_run);
+        command->add_option("SCRIPT", m_run.script, "A file, or - for standard input")->required();
+        command->add_flag("--force", m_result.common.force, "Replace the files that it writes, if they exist");
+        m_app.add_subcommand("help", "Print a page of the manual")
+            ->callback([this] { m_result.task = m_help; })
+            ->add_option("TOPIC", m_help.topic, "A page, a command of scripts, or a function");
+    }
 
-void addDemo() {
+    void addDemo() {
         CLI::App* command = addTask(m_app, "demo", "Write a synthetic Milky Way", m_demo);
         addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
         addCount(command, "--rows", m_demo.rows, "3e6 by default");
@@ -304,10 +346,10 @@ void addDemo() {
     BinOptions m_bin;
     PlotOptions m_plot;
     ConvertOptions m_convert;
-JoinOptions m_join;
-MatchOptions m_match;
-RunOptions m_run;
-HelpOptions m_help;
+    JoinOptions m_join;
+    MatchOptions m_match;
+    RunOptions m_run;
+    HelpOptions m_help;
     DemoOptions m_demo;
     BenchScanOptions m_benchScan;
     BenchFlightOptions m_benchFlight;

@@ -22,7 +22,9 @@ struct WindowOptions {
 
 struct InfoOptions {};
 
-struct StatsOptions { std::vector<std::string> expressions; std::vector<double> quantiles;
+struct StatsOptions {
+    std::vector<std::string> expressions;
+    std::vector<double> quantiles;
     int repeat = 1;
 };
 
@@ -47,20 +49,39 @@ struct PlotOptions {
     bool isDark = false;
 };
 
-struct ConvertOptions { std::vector<std::string> columns; std::vector<std::string> sortKeys; bool isDescending = false;
+struct ConvertOptions {
+    std::vector<std::string> columns;
+    std::vector<std::string> sortKeys;
+    bool isDescending = false;
     std::int64_t limit = std::numeric_limits<std::int64_t>::max();
 };
 
 /// The first table is the common source.
-struct PairOptions { std::string second; std::string secondWhere; Keep keep = Keep::Inner; };
+struct PairOptions {
+    std::string second;
+    std::string secondWhere;
+    Keep keep = Keep::Inner;
+};
 
-struct JoinOptions : PairOptions { std::vector<std::string> keys; double tolerance = 0; };
+struct JoinOptions : PairOptions {
+    std::vector<std::string> keys;
+    double tolerance = 0;
+};
 
-struct MatchOptions : PairOptions { std::optional<double> radius; Find find = Find::Best1; SkyTexts left; SkyTexts right; };
+struct MatchOptions : PairOptions {
+    std::optional<double> radius;
+    Find find = Find::Best1;
+    SkyTexts left;
+    SkyTexts right;
+};
 
-struct RunOptions { std::string script; };
+struct RunOptions {
+    std::string script;
+};
 
-struct HelpOptions { std::string topic; };
+struct HelpOptions {
+    std::string topic;
+};
 
 struct BenchOptions {
     std::string x;
@@ -94,8 +115,9 @@ struct CommonOptions {
 
 struct Invocation {
     CommonOptions common;
-    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions, MatchOptions, RunOptions, HelpOptions, DemoOptions,
-                 BenchScanOptions, BenchFlightOptions, BenchLassoOptions>
+    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
+                 MatchOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions, BenchFlightOptions,
+                 BenchLassoOptions>
         task;
 };
 

@@ -27,7 +27,6 @@ void endBy(int signal) {
     std::raise(signal);
 }
 
-
 } // namespace
 
 Terminal::Terminal() : m_nextDrawing(std::chrono::steady_clock::now() + 500ms) {
@@ -77,6 +76,8 @@ void clearProgress() {
     }
 }
 
-void printTable(const TextTable& rows, std::string_view alignment) { fmt::print("{}", alignedText(rows, alignment)); }
+void printTable(const TextTable& rows, std::string_view alignment) {
+    fmt::print("{}", alignedText(rows, alignment));
+}
 
 } // namespace milliard::cli

@@ -35,7 +35,6 @@ private:
 /// Removes the progress bar, if there is one. Call it before printing.
 void clearProgress();
 
-
 void printTable(const TextTable& rows, std::string_view alignment);
 
 } // namespace milliard::cli

@@ -34,32 +34,40 @@ void writeAndReport(Context& context, const RowSource& rows) {
 }
 
 void writeDerived(Context& context, const Derivation& derivation, std::string label) {
- const TableRef made = context.derive(derivation, std::move(label));
- writeAndReport(context, QueriedRows(context.engine(), made, Scope(made->info()), {storedColumns(made->info())}, context.progress("counting")));
+    const TableRef made = context.derive(derivation, std::move(label));
+    writeAndReport(context, QueriedRows(context.engine(), made, Scope(made->info()), {storedColumns(made->info())},
+                                        context.progress("counting")));
 }
 
 /// It warns of the others.
 std::vector<Definition> readableColumns(const TableRef& table) {
- for (const ColumnInfo& column : table->info().columns) {
-   if (!column.isReadable()) { fmt::print(stderr, "milliard: warning: left out the column {}: {}\n", quotedName(column.name), column.unreadableBecause); }
- }
- return storedColumns(table->info());
+    for (const ColumnInfo& column : table->info().columns) {
+        if (!column.isReadable()) {
+            fmt::print(stderr, "milliard: warning: left out the column {}: {}\n", quotedName(column.name),
+                       column.unreadableBecause);
+        }
+    }
+    return storedColumns(table->info());
 }
 
 Extract extractOf(Context& context) {
- context.checkOutput();
- return {context.table(), context.where(), readableColumns(context.table())};
+    context.checkOutput();
+    return {context.table(), context.where(), readableColumns(context.table())};
 }
 
 struct TwoTables {
- TwoTables(Context& context, const PairOptions& options) : left(extractOf(context)), right{context.open(options.second)}, rightScope(right.table->info(), context.virtualColumnsOf(right.table)) {
-   right.columns = readableColumns(right.table);
-   if (!options.secondWhere.empty()) { right.where = rightScope.resolve(readTyped(rightScope, options.secondWhere)); }
- }
+    TwoTables(Context& context, const PairOptions& options)
+        : left(extractOf(context)), right{context.open(options.second)},
+          rightScope(right.table->info(), context.virtualColumnsOf(right.table)) {
+        right.columns = readableColumns(right.table);
+        if (!options.secondWhere.empty()) {
+            right.where = rightScope.resolve(readTyped(rightScope, options.secondWhere));
+        }
+    }
 
- Extract left;
- Extract right;
- Scope rightScope;
+    Extract left;
+    Extract right;
+    Scope rightScope;
 };
 
 } // namespace
@@ -70,30 +78,43 @@ void run(Context& context, const ConvertOptions& options) {
     for (const std::string& text : options.columns) {
         choice.columns.push_back(columnFor(context, text));
     }
-    if (options.columns.empty()) { choice.columns = readableColumns(context.table()); }
-if (options.sortKeys.empty()) {
- writeAndReport(context, QueriedRows(context.engine(), context.table(), context.scope(), choice, context.progress("counting")));
- return;
-}
-Sorting sorting{{context.table(), choice.where, choice.columns}, {}, options.limit};
-for (Definition& column : sorting.from.columns) {
- if (std::ranges::count(choice.columns, column.name, &Definition::name) > 1) { fail("two columns would be named {}", quotedName(column.name)); }
- column.expression = context.scope().resolve(column.expression);
-}
-for (const std::string& key : options.sortKeys) { sorting.keys.push_back({context.read(key), options.isDescending}); }
-writeDerived(context, {sorting}, "sorting");
+    if (options.columns.empty()) {
+        choice.columns = readableColumns(context.table());
+    }
+    if (options.sortKeys.empty()) {
+        writeAndReport(context, QueriedRows(context.engine(), context.table(), context.scope(), choice,
+                                            context.progress("counting")));
+        return;
+    }
+    Sorting sorting{{context.table(), choice.where, choice.columns}, {}, options.limit};
+    for (Definition& column : sorting.from.columns) {
+        if (std::ranges::count(choice.columns, column.name, &Definition::name) > 1) {
+            fail("two columns would be named {}", quotedName(column.name));
+        }
+        column.expression = context.scope().resolve(column.expression);
+    }
+    for (const std::string& key : options.sortKeys) {
+        sorting.keys.push_back({context.read(key), options.isDescending});
+    }
+    writeDerived(context, {sorting}, "sorting");
 }
 
 void run(Context& context, const JoinOptions& options) {
- const TwoTables two(context, options);
- Joining joining{two.left, two.right, {}, options.tolerance, options.keep};
- for (const std::string& key : options.keys) { joining.keys.push_back(readJoinKey(context.scope(), two.rightScope, key)); }
- writeDerived(context, {joining}, "joining");
+    const TwoTables two(context, options);
+    Joining joining{two.left, two.right, {}, options.tolerance, options.keep};
+    for (const std::string& key : options.keys) {
+        joining.keys.push_back(readJoinKey(context.scope(), two.rightScope, key));
+    }
+    writeDerived(context, {joining}, "joining");
 }
 
 void run(Context& context, const MatchOptions& options) {
- const TwoTables two(context, options);
- writeDerived(context, {Matching{readSkySide(two.left, context.scope(), options.left), readSkySide(two.right, two.rightScope, options.right), options.radius.value_or(halfTurnInArcsec), options.find, options.keep}}, "matching");
+    const TwoTables two(context, options);
+    writeDerived(context,
+                 {Matching{readSkySide(two.left, context.scope(), options.left),
+                           readSkySide(two.right, two.rightScope, options.right),
+                           options.radius.value_or(halfTurnInArcsec), options.find, options.keep}},
+                 "matching");
 }
 
 void run(Context& context, const DemoOptions& options) {

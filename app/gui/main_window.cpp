@@ -27,8 +27,9 @@
 namespace milliard {
 
 MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& preferences)
-    : m_session(session), m_preferences(preferences), m_actions(session, *this),
-      m_runner(session, executor), m_workspaces(m_runner, preferences, m_actions, *this), m_files(m_runner, m_workspaces, preferences, m_actions, *this), m_views(new ViewArea(session)) {
+    : m_session(session), m_preferences(preferences), m_actions(session, *this), m_runner(session, executor),
+      m_workspaces(m_runner, preferences, m_actions, *this),
+      m_files(m_runner, m_workspaces, preferences, m_actions, *this), m_views(new ViewArea(session)) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     setWindowIcon(QIcon(":/milliard.svg"));
@@ -41,10 +42,10 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addSelectActions(session, m_actions);
     addViewActions(session, *m_views, m_actions);
     addTableActions(m_runner, m_actions, *this);
-addHelpActions(m_actions, *this);
+    addHelpActions(m_actions, *this);
     addWindowActions();
-m_actions.update();
-buildCentre();
+    m_actions.update();
+    buildCentre();
     buildPanels();
     buildMenus();
     buildToolBar();
@@ -53,8 +54,8 @@ buildCentre();
         resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(0, 30)));
     }
     m_runner.stage().layout = std::bind_front(&MainWindow::arrangement, this);
-m_runner.stage().arrange = std::bind_front(&MainWindow::arrange, this);
-connect(&session, &Session::changed, this, &MainWindow::followSession);
+    m_runner.stage().arrange = std::bind_front(&MainWindow::arrange, this);
+    connect(&session, &Session::changed, this, &MainWindow::followSession);
     followSession();
 }
 
@@ -74,37 +75,39 @@ void MainWindow::buildCentre() {
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->setRowStretch(2, 1);
-grid->addWidget(m_workspaces.recoveryBar(), 0, 0);
-grid->addWidget(new FilterBar(m_session), 1, 0);
-grid->addWidget(m_pages, 2, 0);
-// A notice lies over the views, since making room for it would have them all binned again.
-grid->addWidget(new NoticeBar(m_session), 2, 0, Qt::AlignBottom);
+    grid->addWidget(m_workspaces.recoveryBar(), 0, 0);
+    grid->addWidget(new FilterBar(m_session), 1, 0);
+    grid->addWidget(m_pages, 2, 0);
+    // A notice lies over the views, since making room for it would have them all binned again.
+    grid->addWidget(new NoticeBar(m_session), 2, 0, Qt::AlignBottom);
 
-auto* splitter = new QSplitter(Qt::Vertical);
-m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-m_pages->setMinimumHeight(120);
-splitter->addWidget(centre);
-m_workbench = new Workbench(m_runner, m_actions, *splitter);
-setCentralWidget(splitter); }
+    auto* splitter = new QSplitter(Qt::Vertical);
+    m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_pages->setMinimumHeight(120);
+    splitter->addWidget(centre);
+    m_workbench = new Workbench(m_runner, m_actions, *splitter);
+    setCentralWidget(splitter);
+}
 
 script::Layout MainWindow::arrangement() const {
- script::Layout layout{{"panels", saveState().toBase64().toStdString()}, {"folded", std::to_string(m_folded.toInt())}};
- m_views->remember(layout);
- m_workbench->remember(layout);
- return layout;
+    script::Layout layout{{"panels", saveState().toBase64().toStdString()},
+                          {"folded", std::to_string(m_folded.toInt())}};
+    m_views->remember(layout);
+    m_workbench->remember(layout);
+    return layout;
 }
 
 void MainWindow::arrange(script::Layout given) {
- restoreState(QByteArray::fromBase64(QByteArray::fromStdString(given["panels"])));
- m_folded = Qt::DockWidgetAreas::fromInt(numberIn<int>(given["folded"]).value_or(0));
- m_views->arrange(given);
- m_workbench->arrange(given);
- followSession();
+    restoreState(QByteArray::fromBase64(QByteArray::fromStdString(given["panels"])));
+    m_folded = Qt::DockWidgetAreas::fromInt(numberIn<int>(given["folded"]).value_or(0));
+    m_views->arrange(given);
+    m_workbench->arrange(given);
+    followSession();
 }
 
 QDockWidget* MainWindow::addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea side) {
     auto* dock = new QDockWidget(title);
-dock->setObjectName(title);
+    dock->setObjectName(title);
     QLabel* heading = faintLabel(title.toUpper());
     QFont font = heading->font();
     font.setPointSizeF(font.pointSizeF() * 0.85);
@@ -168,10 +171,13 @@ void MainWindow::buildMenus() {
     };
     QMenu* file = addMenu(menuBar(), "&File", {"file.open", "file.open-folder", "file.open-database", "file.import"});
     m_files.listRecentIn(*file->addMenu("Open &Recent"));
-    m_actions.fill(*file, {"file.demo", "-", "file.open-workspace", "file.continue", "file.save-workspace", "file.save-workspace-as", "-", "file.run-script", "file.save-script", "-", "table.save", "file.export-selection", "file.export-table", "view.save-image", "-", "file.reopen",
+    m_actions.fill(*file, {"file.demo", "-", "file.open-workspace", "file.continue", "file.save-workspace",
+                           "file.save-workspace-as", "-", "file.run-script", "file.save-script", "-", "table.save",
+                           "file.export-selection", "file.export-table", "view.save-image", "-", "file.reopen",
                            "file.close", "file.quit"});
     addMenu(menuBar(), "&Edit",
-            {"edit.undo", "edit.redo", "-", "view.copy-image", "rows.copy", "rows.copy-named", "-", "edit.stop", "window.preferences"});
+            {"edit.undo", "edit.redo", "-", "view.copy-image", "rows.copy", "rows.copy-named", "-", "edit.stop",
+             "window.preferences"});
 
     const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
                            "view.swap",  "view.equal-aspect", "view.limits"};
@@ -181,35 +187,49 @@ void MainWindow::buildMenus() {
                            "view.back", "view.forward", "-"});
     addMenu(view, "&Axes", axes + QStringList{"-"} + wraps);
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
-    m_actions.fill(*view, {"view.lock-colours", "-", "view.maximise", "view.detach", "view.close", "-",
-                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.history", "-", "window.panel-left", "window.panel-right"}); addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
+    m_actions.fill(*view, {"view.lock-colours", "-", "view.maximise", "view.detach", "view.close", "-", "window.rows",
+                           "window.statistics", "window.cuts", "window.header", "window.history", "-",
+                           "window.panel-left", "window.panel-right"});
+    addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
 
     addMenu(menuBar(), "&Select",
-            {"select.pan",
-             "select.lasso",
-             "select.box",
-             "select.ellipse",
-             "select.polygon",
-             "select.expression", "select.ids", "select.cone", "select.outliers", "-",
-             "select.replace",
-             "select.add",
-             "select.subtract",
-             "select.intersect",
-             "-",
-             "select.invert",
-             "select.clear",
-             "select.keep",
-             "select.keep-all",
-             "-",
-             "select.new", "select.refine", "select.rename",
-             "select.colour",
-             "select.visible",
+            {"select.pan",        "select.lasso",  "select.box",      "select.ellipse",   "select.polygon",
+             "select.expression", "select.ids",    "select.cone",     "select.outliers",  "-",
+             "select.replace",    "select.add",    "select.subtract", "select.intersect", "-",
+             "select.invert",     "select.clear",  "select.keep",     "select.keep-all",  "-",
+             "select.new",        "select.refine", "select.rename",   "select.colour",    "select.visible",
              "select.remove"});
-    addMenu(menuBar(), "&Table", {"table.find-column", "table.show-column", "table.plot-column", "-", "table.new-column", "table.edit-column", "table.remove-column", "-", "rows.go", "rows.find", "rows.selected", "table.columns", "rows.freeze", "rows.hide", "table.format", "-", "table.unlock", "rows.append", "table.set", "table.labels", "table.keyword", "-", "table.rename"});
-addMenu(menuBar(), "&Analyse", {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-", "analyse.join", "analyse.match"});
-addMenu(menuBar(), "&Help", {"help.window", "help.workbench", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
+    addMenu(menuBar(), "&Table",
+            {"table.find-column",
+             "table.show-column",
+             "table.plot-column",
+             "-",
+             "table.new-column",
+             "table.edit-column",
+             "table.remove-column",
+             "-",
+             "rows.go",
+             "rows.find",
+             "rows.selected",
+             "table.columns",
+             "rows.freeze",
+             "rows.hide",
+             "table.format",
+             "-",
+             "table.unlock",
+             "rows.append",
+             "table.set",
+             "table.labels",
+             "table.keyword",
+             "-",
+             "table.rename"});
+    addMenu(menuBar(), "&Analyse",
+            {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
+             "analyse.join", "analyse.match"});
+    addMenu(menuBar(), "&Help",
+            {"help.window", "help.workbench", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
 
-auto* context = new QMenu(this);
+    auto* context = new QMenu(this);
     context->setObjectName("view menu");
     m_actions.fill(*context, QStringList{"view.home", "view.fit", "view.fit-selection", "-"} + axes);
     addMenu(context, "&Wrap Point", wraps);
@@ -220,7 +240,7 @@ auto* context = new QMenu(this);
 void MainWindow::buildToolBar() {
     QToolBar* bar = addToolBar("Tools");
     bar->setObjectName("Tools");
-bar->setMovable(false);
+    bar->setMovable(false);
     bar->setIconSize({20, 20});
     const QStringList labelled{"select.pan",     "select.lasso",     "select.box",        "select.ellipse",
                                "select.polygon", "view.add-density", "view.add-histogram"};
@@ -240,7 +260,9 @@ bar->setMovable(false);
 
 void MainWindow::followSession() {
     const TableState* table = m_session.table();
-    setWindowTitle(table != nullptr ? (m_session.document().hasUnsavedEdits(*table) ? "• " : "") + qt(table->title) + " – Milliard" : "Milliard");
+    setWindowTitle(table != nullptr
+                       ? (m_session.document().hasUnsavedEdits(*table) ? "• " : "") + qt(table->title) + " – Milliard"
+                       : "Milliard");
     m_pages->setCurrentIndex(table != nullptr ? 1 : 0);
     showPanels();
     m_actions.update();
@@ -270,7 +292,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
     }
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(m_workspaces.mayClose());
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(m_workspaces.mayClose());
     m_preferences.setGeometry(saveGeometry());
 }
 

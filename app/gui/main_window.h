@@ -20,7 +20,7 @@ public:
     ~MainWindow() override;
 
     FileActions& files() { return m_files; }
-ScriptRunner& runner() { return m_runner; }
+    ScriptRunner& runner() { return m_runner; }
     const ActionRegistry& registry() const { return m_actions; }
     ViewArea& views() const { return *m_views; }
 
@@ -38,18 +38,18 @@ private:
     void buildToolBar();
     void followSession();
     void showPanels();
-script::Layout arrangement() const;
-void arrange(script::Layout given);
+    script::Layout arrangement() const;
+    void arrange(script::Layout given);
 
     Session& m_session;
     Preferences& m_preferences;
     ActionRegistry m_actions;
     ScriptRunner m_runner;
-WorkspaceActions m_workspaces;
-FileActions m_files;
+    WorkspaceActions m_workspaces;
+    FileActions m_files;
     Tasks m_cacheTasks{m_session};
     ViewArea* m_views;
-Workbench* m_workbench = nullptr;
+    Workbench* m_workbench = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;
     std::vector<QDockWidget*> m_panels;
     QDockWidget* m_record = nullptr;

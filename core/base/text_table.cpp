@@ -23,7 +23,7 @@ std::string alignedText(const TextTable& rows, std::string_view alignment) {
             widths[column] = std::max<std::size_t>(widths[column], characters);
         }
     }
-std::string text;
+    std::string text;
     for (const std::vector<std::string>& row : rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {

@@ -26,11 +26,15 @@ std::string styledText(const Value& value, const ColumnInfo& column, const Colum
     const double number = toDouble(value);
     const double degrees = number * degreesPerUnit(column, look);
     const bool isWhole = isInteger(column.type) && look.style == Style::Fixed;
-    if (look.style == Style::Plain || !column.isNumeric() || !std::isfinite(number) || isWhole || (look.isAngle() && std::abs(degrees) >= 1e5)) {
+    if (look.style == Style::Plain || !column.isNumeric() || !std::isfinite(number) || isWhole ||
+        (look.isAngle() && std::abs(degrees) >= 1e5)) {
         return std::holds_alternative<double>(value) ? fmt::format("{:.10g}", number) : exactText(value, column);
     }
-    if (look.isAngle()) { return (look.style == Style::Hours ? hoursText : degreesText)(degrees, look.digits); }
-    return look.style == Style::Fixed ? fmt::format("{:.{}f}", number, look.digits) : fmt::format("{:.{}e}", number, look.digits);
+    if (look.isAngle()) {
+        return (look.style == Style::Hours ? hoursText : degreesText)(degrees, look.digits);
+    }
+    return look.style == Style::Fixed ? fmt::format("{:.{}f}", number, look.digits)
+                                      : fmt::format("{:.{}e}", number, look.digits);
 }
 
 /// The decimals that show two digits of an error, or one if the second is 0.
@@ -42,17 +46,24 @@ int decimalsFor(double error) {
 } // namespace
 
 std::string shownText(const Measurement& cell, const ColumnInfo& column, const ColumnLook& look) {
-    if (cell.value == Value()) { return "null"; }
-    if (cell.isUpperLimit || std::isnan(cell.error)) { return (cell.isUpperLimit ? "< " : "") + styledText(cell.value, column, look); }
-    if (!cell.errorUnit.empty() || look.isAngle() || (look.style == Style::Plain && !(cell.error > 1e-9 && cell.error < 1e9))) {
-        return fmt::format("{} ± {:.2g}{}{}", styledText(cell.value, column, look), cell.error, cell.errorUnit.empty() ? "" : " ", cell.errorUnit);
+    if (cell.value == Value()) {
+        return "null";
+    }
+    if (cell.isUpperLimit || std::isnan(cell.error)) {
+        return (cell.isUpperLimit ? "< " : "") + styledText(cell.value, column, look);
+    }
+    if (!cell.errorUnit.empty() || look.isAngle() ||
+        (look.style == Style::Plain && !(cell.error > 1e-9 && cell.error < 1e9))) {
+        return fmt::format("{} ± {:.2g}{}{}", styledText(cell.value, column, look), cell.error,
+                           cell.errorUnit.empty() ? "" : " ", cell.errorUnit);
     }
     const ColumnLook both = look.style == Style::Plain ? ColumnLook{Style::Fixed, decimalsFor(cell.error)} : look;
     return styledText(cell.value, column, both) + " ± " + styledText(cell.error, {}, both);
 }
 
 std::string exactText(const Value& value, const ColumnInfo& column) {
-    return column.type == DataType::Time && value != Value() ? timeText(std::get<std::int64_t>(value), column.timeUnit) : toText(value);
+    return column.type == DataType::Time && value != Value() ? timeText(std::get<std::int64_t>(value), column.timeUnit)
+                                                             : toText(value);
 }
 
 std::string exactText(const Chunk& chunk, std::size_t row, const ColumnInfo& column, std::size_t mostElements) {
@@ -65,29 +76,40 @@ std::string exactText(const Chunk& chunk, std::size_t row, const ColumnInfo& col
 }
 
 std::string withAngleRead(const std::string& typed, const ColumnInfo& column, const ColumnLook& look) {
-    const bool holdsAngles = isFloat(column.type) && (look.isAngle() || arcsecIn(column.unit) || coordinateRole(column));
-    const std::optional<double> angle = holdsAngles && !numberIn<double>(typed) ? parseSexagesimal(typed) : std::nullopt;
-    if (!angle) { return typed; }
+    const bool holdsAngles =
+        isFloat(column.type) && (look.isAngle() || arcsecIn(column.unit) || coordinateRole(column));
+    const std::optional<double> angle =
+        holdsAngles && !numberIn<double>(typed) ? parseSexagesimal(typed) : std::nullopt;
+    if (!angle) {
+        return typed;
+    }
     const bool saysDegrees = typed.find('d') != std::string::npos || typed.find("°") != std::string::npos;
-    const bool isUsuallyHours = look.isAngle() ? look.style == Style::Hours : coordinateRole(column) == Role::RightAscension;
+    const bool isUsuallyHours =
+        look.isAngle() ? look.style == Style::Hours : coordinateRole(column) == Role::RightAscension;
     const bool isHours = typed.find('h') != std::string::npos || (isUsuallyHours && !saysDegrees);
     return toText(*angle * (isHours ? 15 : 1) / degreesPerUnit(column, look));
 }
 
 Expression isAmongPasted(std::string_view list, const ColumnInfo& column) {
     // Names hold blanks, and so may times.
-    const QRegularExpression gap(column.isNumeric() ? R"([\s,;\[\]()]+)" : R"([\r\n\t,;]+)", QRegularExpression::UseUnicodePropertiesOption);
+    const QRegularExpression gap(column.isNumeric() ? R"([\s,;\[\]()]+)" : R"([\r\n\t,;]+)",
+                                 QRegularExpression::UseUnicodePropertiesOption);
     const QRegularExpression quoted(R"(^(["'])(.*)\1$)");
     std::vector<Expression> arguments{Expression::named(column.name)};
     for (const QString& piece : QString::fromStdString(std::string(list)).remove(QChar::ByteOrderMark).split(gap)) {
         const std::string text = piece.trimmed().replace(quoted, "\\2").toStdString();
         const bool isHeading = arguments.size() == 1 && equalIgnoringCase(text, column.name);
-        if (!text.empty() && !isHeading) { arguments.push_back(Expression::literal(parseCell(text, column))); }
+        if (!text.empty() && !isHeading) {
+            arguments.push_back(Expression::literal(parseCell(text, column)));
+        }
         if (arguments.size() > limits::expressionNodes / 2) {
-            fail("a list can have {} values; for more, open it as a table and join that", withCommas(limits::expressionNodes / 2));
+            fail("a list can have {} values; for more, open it as a table and join that",
+                 withCommas(limits::expressionNodes / 2));
         }
     }
-    if (arguments.size() == 1) { fail("the list is empty"); }
+    if (arguments.size() == 1) {
+        fail("the list is empty");
+    }
     return Expression::call("in", std::move(arguments));
 }
 

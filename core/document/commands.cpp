@@ -28,13 +28,22 @@ void forEachUse(Workspace& workspace, TableState& state,
         Expression condition = named.selection.condition();
         visit(condition, "the selection " + quotedName(named.name));
         named.selection = Selection(condition);
- if (!named.refines.empty()) {
-   Expression refined = Expression::named(named.refines);
-   visit(refined, "the selection " + quotedName(named.name));
-   named.refines = refined.name();
- } }
- for (auto& [name, look] : state.looks) { for (std::optional<Expression>* partner : {&look.error, &look.upperLimit}) { if (*partner) { visit(**partner, "the format of " + quotedName(name)); } } }
- if (state.sheet.order) { visit(state.sheet.order->expression, "the order of the rows"); }
+        if (!named.refines.empty()) {
+            Expression refined = Expression::named(named.refines);
+            visit(refined, "the selection " + quotedName(named.name));
+            named.refines = refined.name();
+        }
+    }
+    for (auto& [name, look] : state.looks) {
+        for (std::optional<Expression>* partner : {&look.error, &look.upperLimit}) {
+            if (*partner) {
+                visit(**partner, "the format of " + quotedName(name));
+            }
+        }
+    }
+    if (state.sheet.order) {
+        visit(state.sheet.order->expression, "the order of the rows");
+    }
     for (ViewSettings& view : workspace.views) {
         if (view.table == state.id) {
             view.forEachExpression([&](Expression& expression) { visit(expression, "a view"); });
@@ -60,8 +69,12 @@ void requireFree(const TableState& state, const std::string& name) {
 
 void followNewName(Workspace& workspace, TableState& state, const std::string& name, const std::string& newName) {
     forEachUse(workspace, state, [&](Expression& use, const std::string&) { use = renamed(use, name, newName); });
-    if (state.filter) { state.filter->condition = renamed(state.filter->condition, name, newName); }
-    if (auto look = state.looks.extract(name)) { state.looks[newName] = look.mapped(); }
+    if (state.filter) {
+        state.filter->condition = renamed(state.filter->condition, name, newName);
+    }
+    if (auto look = state.looks.extract(name)) {
+        state.looks[newName] = look.mapped();
+    }
     std::ranges::replace(state.sheet.first, name, newName);
     std::ranges::replace(state.sheet.hidden, name, newName);
 }
@@ -93,7 +106,9 @@ Item& named(std::vector<Item>& items, const std::string& name) {
 
 NamedSelection& ownSelection(TableState& state, const std::string& name) {
     NamedSelection& found = named(state.selections, name);
-    if (found.isGuest) { fail("{} follows a selection of a linked table; change it there, or hide it here", quotedName(name)); }
+    if (found.isGuest) {
+        fail("{} follows a selection of a linked table; change it there, or hide it here", quotedName(name));
+    }
     return found;
 }
 
@@ -115,35 +130,46 @@ void insertView(Workspace& workspace, ViewSettings view) {
 
 Command openTable(const Engine::Opened& opened, const std::string& title, const std::vector<ViewSettings>& views,
                   const std::vector<Definition>& virtualColumns) {
-    Command command = addTable({{}, opened.table, title, opened.warnings, virtualColumns}, views, "open " + scriptWord(Source::parse(opened.table->source()).absolute().text()));
- command.label = "Open " + title;
- return command; }
+    Command command = addTable({{}, opened.table, title, opened.warnings, virtualColumns}, views,
+                               "open " + scriptWord(Source::parse(opened.table->source()).absolute().text()));
+    command.label = "Open " + title;
+    return command;
+}
 
 Command addTable(const TableState& table, const std::vector<ViewSettings>& views, std::string line) {
     return {"Make " + table.title, std::move(line), [table, views](Workspace& workspace) {
-        const TableId id{++workspace.lastId};
-        workspace.tables.emplace_back(table).id = id;
-        for (ViewSettings view : views) { view.table = id; insertView(workspace, std::move(view)); }
-        workspace.check(id);
-    }};
+                const TableId id{++workspace.lastId};
+                workspace.tables.emplace_back(table).id = id;
+                for (ViewSettings view : views) {
+                    view.table = id;
+                    insertView(workspace, std::move(view));
+                }
+                workspace.check(id);
+            }};
 }
 
 Command renameTable(TableId table, const std::string& title) {
     return onTable(table, "Rename Table", "title " + scriptWord(title), [title](Workspace&, TableState& state) {
-        if (trimmed(title).empty()) { fail("a name cannot be empty"); }
+        if (trimmed(title).empty()) {
+            fail("a name cannot be empty");
+        }
         state.title = title;
     });
 }
 
 Command unlockTable(TableId table, bool isUnlocked) {
-    return onTable(table, isUnlocked ? "Unlock Table" : "Lock Table", isUnlocked ? "unlock" : "lock", [isUnlocked](Workspace&, TableState& state) { state.isUnlocked = isUnlocked; });
+    return onTable(table, isUnlocked ? "Unlock Table" : "Lock Table", isUnlocked ? "unlock" : "lock",
+                   [isUnlocked](Workspace&, TableState& state) { state.isUnlocked = isUnlocked; });
 }
 
 Command editTable(TableId table, const TableRef& edited, std::string label, const std::string& words) {
     return onTable(table, std::move(label), words, [edited](Workspace& workspace, TableState& state) {
         const Editing& editing = *Derivation::of<Editing>(*edited);
-        if (editing.table != state.stored) { fail("the table has been edited meanwhile, so this edit was not made"); }
-        if (const auto* labels = std::get_if<LabelEdit>(&editing.edit); labels != nullptr && labels->name != labels->column) {
+        if (editing.table != state.stored) {
+            fail("the table has been edited meanwhile, so this edit was not made");
+        }
+        if (const auto* labels = std::get_if<LabelEdit>(&editing.edit);
+            labels != nullptr && labels->name != labels->column) {
             requireFree(state, labels->name);
             followNewName(workspace, state, labels->column, labels->name);
         }
@@ -154,14 +180,16 @@ Command editTable(TableId table, const TableRef& edited, std::string label, cons
 }
 
 Command formatColumn(TableId table, const std::string& column, const ColumnLook& look) {
-    return onTable(table, "Format Column", "format " + scriptWord(column) + look.script(), [column, look](Workspace&, TableState& state) {
-        state.looks[column] = look;
-        std::erase_if(state.looks, [](const auto& entry) { return entry.second == ColumnLook(); });
-    });
+    return onTable(table, "Format Column", "format " + scriptWord(column) + look.script(),
+                   [column, look](Workspace&, TableState& state) {
+                       state.looks[column] = look;
+                       std::erase_if(state.looks, [](const auto& entry) { return entry.second == ColumnLook(); });
+                   });
 }
 
 Command changeSheet(TableId table, const SheetSettings& sheet, std::string label) {
-    return onTable(table, std::move(label), "browse" + sheet.script(), [sheet](Workspace&, TableState& state) { state.sheet = sheet; });
+    return onTable(table, std::move(label), "browse" + sheet.script(),
+                   [sheet](Workspace&, TableState& state) { state.sheet = sheet; });
 }
 
 Command closeTable(TableId table) {
@@ -191,8 +219,9 @@ Command removeColumn(TableId table, const std::string& name) {
     return onTable(
         table, "Remove Column", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
             named(state.virtualColumns, name);
-state.looks.erase(name);
-requireUnused(workspace, state, name); std::erase_if(state.virtualColumns, [&](const Definition& column) { return column.name == name; });
+            state.looks.erase(name);
+            requireUnused(workspace, state, name);
+            std::erase_if(state.virtualColumns, [&](const Definition& column) { return column.name == name; });
         });
 }
 
@@ -203,13 +232,16 @@ Command setSelection(TableId table, const std::string& name, const Selection& se
             requireFree(state, name);
             state.selections.push_back({name, {}, rarestColour(state)});
         }
-        NamedSelection& changed = ownSelection(state, name); changed.selection = selection; changed.isApplied = true;
+        NamedSelection& changed = ownSelection(state, name);
+        changed.selection = selection;
+        changed.isApplied = true;
         changed.isVisible = true;
     });
 }
 
 Command refineSelection(TableId table, const std::string& refined, const std::string& name, const Selection& cut) {
-    const std::string words = fmt::format("refine {} {}{}", scriptWord(refined), scriptWord(name), cut.isBlank() ? "" : " " + scriptWord(cut.condition().text()));
+    const std::string words = fmt::format("refine {} {}{}", scriptWord(refined), scriptWord(name),
+                                          cut.isBlank() ? "" : " " + scriptWord(cut.condition().text()));
     return onTable(table, "Refine Selection", words, [=](Workspace&, TableState& state) {
         named(state.selections, refined);
         requireFree(state, name);
@@ -218,7 +250,8 @@ Command refineSelection(TableId table, const std::string& refined, const std::st
 }
 
 Command switchCut(TableId table, const std::string& name, bool isApplied) {
-    return onTable(table, "Switch Cut", fmt::format("cut {} {}", scriptWord(name), isApplied ? "on" : "off"), [=](Workspace&, TableState& state) { ownSelection(state, name).isApplied = isApplied; });
+    return onTable(table, "Switch Cut", fmt::format("cut {} {}", scriptWord(name), isApplied ? "on" : "off"),
+                   [=](Workspace&, TableState& state) { ownSelection(state, name).isApplied = isApplied; });
 }
 
 Command renameSelection(TableId table, const std::string& name, const std::string& newName) {
@@ -242,9 +275,12 @@ Command removeSelection(TableId table, const std::string& name) {
     return onTable(
         table, "Remove Selection", "remove " + scriptWord(name), [name](Workspace& workspace, TableState& state) {
             // The chain of cuts closes over the gap.
-const std::string refined = ownSelection(state, name).refines;
-for (NamedSelection& next : state.selections) { next.refines = next.refines == name ? refined : next.refines; }
-requireUnused(workspace, state, name); std::erase_if(state.selections, [&](const NamedSelection& selection) { return selection.name == name; });
+            const std::string refined = ownSelection(state, name).refines;
+            for (NamedSelection& next : state.selections) {
+                next.refines = next.refines == name ? refined : next.refines;
+            }
+            requireUnused(workspace, state, name);
+            std::erase_if(state.selections, [&](const NamedSelection& selection) { return selection.name == name; });
         });
 }
 

@@ -8,16 +8,24 @@
 namespace milliard {
 namespace {
 
-bool haveSameContent(const Workspace& a, const Workspace& b) { return a.tables == b.tables && a.views == b.views; }
+bool haveSameContent(const Workspace& a, const Workspace& b) {
+    return a.tables == b.tables && a.views == b.views;
+}
 
 /// Says which ids the command gave, and spells out what a new table got unasked, so that no replay depends on a guess.
 std::vector<std::string> linesFor(const Command& command, const Workspace& result, int lastIdBefore) {
     const TableState* made = result.findTable(TableId{lastIdBefore + 1});
-    if (made == nullptr) { return {command.script + (result.lastId > lastIdBefore ? fmt::format(" as {}", result.lastId) : "")}; }
+    if (made == nullptr) {
+        return {command.script + (result.lastId > lastIdBefore ? fmt::format(" as {}", result.lastId) : "")};
+    }
     std::vector lines{fmt::format("{} named {} bare as {}", command.script, scriptWord(made->title), lastIdBefore + 1)};
-    for (const Definition& column : made->virtualColumns) { lines.push_back(commands::defineColumn(made->id, column).script); }
+    for (const Definition& column : made->virtualColumns) {
+        lines.push_back(commands::defineColumn(made->id, column).script);
+    }
     for (const ViewSettings& view : result.views) {
-        if (view.table == made->id) { lines.push_back(fmt::format("{} as {}", commands::addView(view).script, static_cast<int>(view.id))); }
+        if (view.table == made->id) {
+            lines.push_back(fmt::format("{} as {}", commands::addView(view).script, static_cast<int>(view.id)));
+        }
     }
     return lines;
 }
@@ -34,7 +42,7 @@ Workspace Document::applied(const Command& command) const {
 
 void Document::show(Workspace workspace) {
     m_shown = std::move(workspace);
-    
+
     m_isProvisional = m_shown.tables != recorded().tables;
     m_listener();
 }
@@ -50,9 +58,13 @@ void Document::run(const Command& command) {
     show(std::move(result));
 }
 
-void Document::preview(const Command& command) { show(applied(command)); }
+void Document::preview(const Command& command) {
+    show(applied(command));
+}
 
-void Document::dropPreview() { show(recorded()); }
+void Document::dropPreview() {
+    show(recorded());
+}
 
 void Document::stepTo(std::size_t step) {
     m_present = std::min(step, m_steps.size() - 1);
@@ -95,13 +107,20 @@ void Document::noteLooks() {
         const auto latestLine = [&]() -> const std::string& {
             for (std::size_t step = m_present + 1; step-- > 0;) {
                 const std::vector<Note>& earlier = m_steps[step].notes;
-                if (const auto found = std::ranges::find(earlier.rbegin(), earlier.rend(), view.id, &Note::view); found != earlier.rend()) { return found->line; }
+                if (const auto found = std::ranges::find(earlier.rbegin(), earlier.rend(), view.id, &Note::view);
+                    found != earlier.rend()) {
+                    return found->line;
+                }
             }
             return home;
         };
-        if (latestLine() == line) { continue; }
+        if (latestLine() == line) {
+            continue;
+        }
         // A flight of many zooms is one line.
-        if (!notes.empty() && notes.back().view == view.id) { notes.pop_back(); }
+        if (!notes.empty() && notes.back().view == view.id) {
+            notes.pop_back();
+        }
         notes.push_back({line, view.id});
     }
 }
@@ -116,7 +135,9 @@ void Document::setSaves(const Saves& saves) {
     m_listener();
 }
 
-bool Document::hasUnsavedEdits(const TableState& table) const { return !table.stored->source().empty() && savesOf(table.stored).table != table.stored; }
+bool Document::hasUnsavedEdits(const TableState& table) const {
+    return !table.stored->source().empty() && savesOf(table.stored).table != table.stored;
+}
 
 bool Document::hasUnsavedEdits() const {
     return std::ranges::any_of(m_shown.tables, [this](const TableState& table) { return hasUnsavedEdits(table); });

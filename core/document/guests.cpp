@@ -20,17 +20,25 @@ public:
         for (const NamedSelection& named : source.selections) {
             const Expression condition = *source.where(named.rows());
             // Passing a guest on could lead in a circle.
-            if (source.usesGuests(condition)) { continue; }
+            if (source.usesGuests(condition)) {
+                continue;
+            }
             const std::string name = freeName(source.title + "." + named.name);
             const NamedSelection* earlier = m_host.findSelection(name);
             m_guests.push_back({name, pairs, from, to, source.stored, condition});
-            m_selections.push_back(earlier != nullptr ? *earlier : NamedSelection{.name = name, .selection = Selection(Expression::named(name)), .colour = named.colour, .isGuest = true});
+            m_selections.push_back(earlier != nullptr ? *earlier
+                                                      : NamedSelection{.name = name,
+                                                                       .selection = Selection(Expression::named(name)),
+                                                                       .colour = named.colour,
+                                                                       .isGuest = true});
         }
     }
 
     /// Returns whether a guest has gone.
     bool seatIn(TableState& host) {
-        const bool hasLost = std::ranges::any_of(host.selections, [this](const NamedSelection& named) { return std::ranges::count(m_selections, named.name, &NamedSelection::name) == 0; });
+        const bool hasLost = std::ranges::any_of(host.selections, [this](const NamedSelection& named) {
+            return std::ranges::count(m_selections, named.name, &NamedSelection::name) == 0;
+        });
         const auto* hosting = Derivation::of<Hosting>(*host.table);
         if (hosting == nullptr || hosting->table != host.stored || hosting->guests != m_guests) {
             host.table = m_guests.empty() ? host.stored : host.stored->hosting(m_guests);
@@ -43,7 +51,12 @@ private:
     std::string freeName(const std::string& stem) const {
         for (int number = 1;; ++number) {
             std::string name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
-            if (std::ranges::count(m_selections, name, &NamedSelection::name) + std::ranges::count(m_host.virtualColumns, name, &Definition::name) + std::ranges::count(m_host.info().columns, name, &ColumnInfo::name) == 0) { return name; }
+            if (std::ranges::count(m_selections, name, &NamedSelection::name) +
+                    std::ranges::count(m_host.virtualColumns, name, &Definition::name) +
+                    std::ranges::count(m_host.info().columns, name, &ColumnInfo::name) ==
+                0) {
+                return name;
+            }
         }
     }
 
@@ -55,11 +68,15 @@ private:
 GuestList guestsOf(const TableState& host, const Workspace& workspace) {
     GuestList list(host);
     for (const TableState& result : workspace.tables) {
-        if (!result.link) { continue; }
-        const std::array parties{std::pair(Party::Left, result.link->left), std::pair(Party::Right, result.link->right), std::pair(Party::Result, result.id)};
+        if (!result.link) {
+            continue;
+        }
+        const std::array parties{std::pair(Party::Left, result.link->left), std::pair(Party::Right, result.link->right),
+                                 std::pair(Party::Result, result.id)};
         for (const auto& [to, hostId] : parties) {
             for (const auto& [from, sourceId] : parties) {
-                if (const TableState* source = workspace.findTable(sourceId); hostId == host.id && sourceId != hostId && source != nullptr) {
+                if (const TableState* source = workspace.findTable(sourceId);
+                    hostId == host.id && sourceId != hostId && source != nullptr) {
                     list.invite(*source, withoutEdits(result.stored), from, to);
                 }
             }
@@ -73,8 +90,11 @@ GuestList guestsOf(const TableState& host, const Workspace& workspace) {
 void Workspace::settleGuests() {
     for (TableState& host : tables) {
         if (guestsOf(host, *this).seatIn(host)) {
-            try { check(host.id); } catch (const Error& error) {
-                fail("the table {} still uses a selection that it gets from a linked one: {}", host.title, error.what());
+            try {
+                check(host.id);
+            } catch (const Error& error) {
+                fail("the table {} still uses a selection that it gets from a linked one: {}", host.title,
+                     error.what());
             }
         }
     }

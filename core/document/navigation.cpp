@@ -30,7 +30,9 @@ void Navigation::setRange(const ViewSettings& view, Direction direction, Interva
 std::string Navigation::script(const ViewSettings& view) const {
     std::string words;
     for (const Direction direction : view.directions()) {
-        if (const std::optional<Interval> shown = range(view, direction)) { words += fmt::format(" {} {} {}", direction == Direction::X ? 'x' : 'y', shown->low, shown->high); }
+        if (const std::optional<Interval> shown = range(view, direction)) {
+            words += fmt::format(" {} {} {}", direction == Direction::X ? 'x' : 'y', shown->low, shown->high);
+        }
     }
     return words;
 }

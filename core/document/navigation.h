@@ -14,8 +14,8 @@ public:
     std::optional<Interval> range(const ViewSettings& view, Direction direction) const;
     void setRange(const ViewSettings& view, Direction direction, Interval range);
     void goHome(ViewId view) { m_trails[view].present.clear(); }
-/// Its ranges as the words of a script's line, each after a blank.
-std::string script(const ViewSettings& view) const;
+    /// Its ranges as the words of a script's line, each after a blank.
+    std::string script(const ViewSettings& view) const;
 
     /// Call before a gesture: it makes the present a place to come back to.
     void mark(ViewId view);

@@ -17,7 +17,8 @@ struct Report {
 // In these an empty name stands for all rows that the filter keeps. They throw Error.
 
 /// A row for each expression and each of the selections.
-Report statisticsReport(const TableState& table, std::span<const Expression> expressions, std::span<const std::string> selections);
+Report statisticsReport(const TableState& table, std::span<const Expression> expressions,
+                        std::span<const std::string> selections);
 
 /// A row for each of the selections. The request is not yet resolved.
 Report fitReport(const TableState& table, const FitRequest& request, std::span<const std::string> selections);

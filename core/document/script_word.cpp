@@ -7,7 +7,9 @@ namespace milliard {
 std::string scriptWord(std::string_view text) {
     std::string word = "\"";
     for (const char character : text) {
-        if (character == '"' || character == '\\' || character == '\n' || character == '\r') { word += '\\'; }
+        if (character == '"' || character == '\\' || character == '\n' || character == '\r') {
+            word += '\\';
+        }
         word += character == '\n' ? 'n' : character == '\r' ? 'r' : character;
     }
     return word + '"';
@@ -15,11 +17,15 @@ std::string scriptWord(std::string_view text) {
 
 std::string scriptList(std::span<const std::string> texts) {
     std::string list;
-    for (const std::string& text : texts) { list += (list.empty() ? "" : ", ") + scriptWord(text); }
+    for (const std::string& text : texts) {
+        list += (list.empty() ? "" : ", ") + scriptWord(text);
+    }
     return list;
 }
 
-std::string scriptFlag(bool isSet, std::string_view keyword) { return isSet ? fmt::format(" {}", keyword) : ""; }
+std::string scriptFlag(bool isSet, std::string_view keyword) {
+    return isSet ? fmt::format(" {}", keyword) : "";
+}
 
 std::string scriptOption(std::string_view keyword, const std::string& text) {
     return text.empty() ? "" : fmt::format(" {} {}", keyword, scriptWord(text));

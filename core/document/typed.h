@@ -9,12 +9,19 @@ namespace milliard {
 // Readers of what is typed for a script, a dialog or the command line. They throw Error, which quotes the text.
 
 /// Runs `work`, and adds to any ExpressionError its place in `text`.
-template <class Work> auto within(std::string_view text, const Work& work) {
-    try { return work(); } catch (const ExpressionError& error) { throw Error(error.describeIn(text)); }
+template <class Work>
+auto within(std::string_view text, const Work& work) {
+    try {
+        return work();
+    } catch (const ExpressionError& error) {
+        throw Error(error.describeIn(text));
+    }
 }
 
 /// Checked, but not resolved.
-inline Expression readTyped(const Scope& scope, std::string_view text) { return within(text, [&] { return scope.read(text); }); }
+inline Expression readTyped(const Scope& scope, std::string_view text) {
+    return within(text, [&] { return scope.read(text); });
+}
 Statistic readStatistic(const Scope& scope, std::string_view text);
 
 /// Resolved, from KEY or KEY=KEY.

@@ -13,7 +13,9 @@ std::string scriptOf(const DensitySettings& density) {
     return fmt::format(" stat {} minimum {} colours {} stretch {}", scriptWord(density.statistic.text()),
                        density.minimumCount, scriptWord(density.colourMap), scriptWord(stretchName(density.stretch))) +
            (limits ? fmt::format(" limits {} {}", limits->low, limits->high) : "") +
-           scriptFlag(density.hasEqualAspect, "equal-aspect") + (density.fitDegree ? fmt::format(" fit {}", *density.fitDegree) : "") + scriptOption("error", density.fitError);
+           scriptFlag(density.hasEqualAspect, "equal-aspect") +
+           (density.fitDegree ? fmt::format(" fit {}", *density.fitDegree) : "") +
+           scriptOption("error", density.fitError);
 }
 
 std::string scriptOf(const HistogramSettings& histogram) {
@@ -66,7 +68,11 @@ void ViewSettings::forEachExpression(const std::function<void(Expression&)>& vis
         visit(axis(direction).expression);
     }
     std::ranges::for_each(density.statistic.arguments, visit);
-    for (std::optional<Expression>* extra : {&histogram.weight, &density.fitError}) { if (*extra) { visit(**extra); } }
+    for (std::optional<Expression>* extra : {&histogram.weight, &density.fitError}) {
+        if (*extra) {
+            visit(**extra);
+        }
+    }
 }
 
 std::string ViewSettings::script() const {

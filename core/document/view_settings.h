@@ -36,7 +36,8 @@ enum class Stretch : std::uint8_t { Log, Linear, SquareRoot, Asinh, Equalised };
 
 std::string_view stretchName(Stretch stretch);
 
-inline constexpr std::array<std::string_view, 6> colourMapNames{"magma", "viridis", "plasma", "cividis", "grey", "cool-warm"};
+inline constexpr std::array<std::string_view, 6> colourMapNames{"magma",   "viridis", "plasma",
+                                                                "cividis", "grey",    "cool-warm"};
 
 struct DensitySettings {
     Statistic statistic;
@@ -47,10 +48,10 @@ struct DensitySettings {
     /// Without them, the limits follow the bins in view.
     std::optional<Interval> colourLimits;
     bool hasEqualAspect = false;
-/// Of the polynomial that is fitted to each layer and drawn over it.
-std::optional<int> fitDegree;
-/// Of y, before any logarithm.
-std::optional<Expression> fitError;
+    /// Of the polynomial that is fitted to each layer and drawn over it.
+    std::optional<int> fitDegree;
+    /// Of y, before any logarithm.
+    std::optional<Expression> fitError;
 };
 
 struct HistogramSettings {

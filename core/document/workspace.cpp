@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/engine/queried_rows.h"
 #include "core/expr/compile.h"
+#include "core/expr/conversion.h"
 
 namespace milliard {
 namespace {
@@ -32,10 +33,14 @@ void checkView(ViewSettings view, const Scope& scope) {
     }
     view.forEachExpression([&](const Expression& expression) {
         if (&expression != &view.x.expression) {
-            compileNumber(scope.resolve(expression), scope.table()); } });
- Statistic& statistic = view.density.statistic;
- for (Expression& argument : statistic.arguments) { argument = scope.resolve(argument); }
- CellStatistics::check(statistic, scope.table());
+            compileNumber(scope.resolve(expression), scope.table());
+        }
+    });
+    Statistic& statistic = view.density.statistic;
+    for (Expression& argument : statistic.arguments) {
+        argument = scope.resolve(argument);
+    }
+    CellStatistics::check(statistic, scope.table());
 }
 
 } // namespace
@@ -48,7 +53,9 @@ Expression NamedSelection::rows() const {
 Scope TableState::scope() const {
     std::vector<Definition> definitions = virtualColumns;
     for (const NamedSelection& named : selections) {
-        if (!named.isGuest) { definitions.push_back({named.name, Selection(named.rows()).membership()}); }
+        if (!named.isGuest) {
+            definitions.push_back({named.name, Selection(named.rows()).membership()});
+        }
     }
     return Scope(table->info(), std::move(definitions));
 }
@@ -86,22 +93,29 @@ std::optional<Expression> TableState::where(const std::optional<Expression>& als
 
 std::optional<Expression> TableState::whereIn(std::string_view selection) const {
     const NamedSelection* named = findSelection(selection);
-    if (named == nullptr && !selection.empty()) { fail("{} has no selection {}", title, quotedName(selection)); }
+    if (named == nullptr && !selection.empty()) {
+        fail("{} has no selection {}", title, quotedName(selection));
+    }
     return named != nullptr ? where(named->rows()) : where();
 }
 
 Extract TableState::extract(std::string_view selection, std::vector<Expression> alsoUsed) const {
     Extract part{stored, whereIn(selection), columns()};
     const Scope names = scope();
-    for (Definition& column : part.columns) { alsoUsed.push_back(column.expression = names.resolve(column.expression)); }
+    for (Definition& column : part.columns) {
+        alsoUsed.push_back(column.expression = names.resolve(column.expression));
+    }
     alsoUsed.push_back(part.where.value_or(Expression()));
     // Otherwise what is made from it would depend on all the linked tables.
-    if (std::ranges::any_of(alsoUsed, std::bind_front(&TableState::usesGuests, this))) { part.table = table; }
+    if (std::ranges::any_of(alsoUsed, std::bind_front(&TableState::usesGuests, this))) {
+        part.table = table;
+    }
     return part;
 }
 
 bool TableState::usesGuests(const Expression& resolved) const {
-    return std::ranges::any_of(selections, [&](const NamedSelection& named) { return named.isGuest && resolved.mentions(named.name); });
+    return std::ranges::any_of(
+        selections, [&](const NamedSelection& named) { return named.isGuest && resolved.mentions(named.name); });
 }
 
 const TableState* Workspace::findTable(TableId id) const {
@@ -128,13 +142,18 @@ void Workspace::check(TableId id) const {
     }
     for (const NamedSelection& named : state.selections) {
         compileCondition(scope.resolve(named.selection.condition()), scope.table());
- compileCondition(*state.where(named.rows()), scope.table()); }
- if (state.filter) { compileCondition(scope.resolve(state.filter->condition), scope.table()); }
- if (state.sheet.order) { requireScalar(compile(scope.resolve(state.sheet.order->expression), scope.table())); }
- for (const auto& [name, look] : state.looks) {
-   compileNumber(scope.resolve(look.error.value_or(Expression::literal(0.0))), scope.table());
-   compileCondition(scope.resolve(look.upperLimit.value_or(Expression::literal(false))), scope.table());
- }
+        compileCondition(*state.where(named.rows()), scope.table());
+    }
+    if (state.filter) {
+        compileCondition(scope.resolve(state.filter->condition), scope.table());
+    }
+    if (state.sheet.order) {
+        requireScalar(compile(scope.resolve(state.sheet.order->expression), scope.table()));
+    }
+    for (const auto& [name, look] : state.looks) {
+        compileNumber(scope.resolve(look.error.value_or(Expression::literal(0.0))), scope.table());
+        compileCondition(scope.resolve(look.upperLimit.value_or(Expression::literal(false))), scope.table());
+    }
     for (const ViewSettings& view : views) {
         if (view.table == id) {
             checkView(view, scope);

@@ -17,16 +17,15 @@ struct NamedSelection {
     /// As 0xRRGGBB.
     std::uint32_t colour = 0;
     bool isVisible = true;
-/// The selection whose rows this one narrows, if any.
-std::string refines;
-/// A cut that is switched off lets every row pass.
-bool isApplied = true;
-/// It shows another table's selection here, through the column of its name, and comes and goes with that.
-bool isGuest = false;
+    /// The selection whose rows this one narrows, if any.
+    std::string refines;
+    /// A cut that is switched off lets every row pass.
+    bool isApplied = true;
+    /// It shows another table's selection here, through the column of its name, and comes and goes with that.
+    bool isGuest = false;
 
-/// The condition for its rows, with those that it refines.
-Expression rows() const;
-
+    /// The condition for its rows, with those that it refines.
+    Expression rows() const;
 
     bool operator==(const NamedSelection&) const = default;
 };
@@ -41,31 +40,34 @@ struct Filter {
 };
 
 /// The tables that a join or a match was made from. Selections flow between the three while they are open.
-struct Link { TableId left{}; TableId right{};
+struct Link {
+    TableId left{};
+    TableId right{};
 
-bool operator==(const Link&) const = default; };
+    bool operator==(const Link&) const = default;
+};
 
 /// An open table and all that the user has defined on it.
 struct TableState {
     TableId id{};
-/// What queries ask: `stored`, with a column for each guest.
-TableRef table;
+    /// What queries ask: `stored`, with a column for each guest.
+    TableRef table;
     /// What the window calls it.
     std::string title;
     std::vector<std::string> warnings;
     std::vector<Definition> virtualColumns;
     std::vector<NamedSelection> selections;
     std::optional<Filter> filter;
-/// As it was opened or made, and then edited.
-TableRef stored = table;
-bool isUnlocked = false;
-std::optional<Link> link;
-/// Of a match: the separations that a shifted copy gives.
-TableRef chance;
-std::map<std::string, ColumnLook> looks;
-SheetSettings sheet;
+    /// As it was opened or made, and then edited.
+    TableRef stored = table;
+    bool isUnlocked = false;
+    std::optional<Link> link;
+    /// Of a match: the separations that a shifted copy gives.
+    TableRef chance;
+    std::map<std::string, ColumnLook> looks;
+    SheetSettings sheet;
 
-const TableInfo& info() const { return stored->info(); }
+    const TableInfo& info() const { return stored->info(); }
     Scope scope() const;
 
     /// The stored columns that can be read, then the virtual ones.
@@ -78,13 +80,15 @@ const TableInfo& info() const { return stored->info(); }
     std::optional<Expression> where(const std::optional<Expression>& also = {}) const;
 
     /// The same for a selection, or with an empty name for all. Throws Error if there is none of that name.
-std::optional<Expression> whereIn(std::string_view selection) const;
-/// Those rows in all columns. `alsoUsed` is what else will be evaluated on its table, resolved.
-Extract extract(std::string_view selection, std::vector<Expression> alsoUsed = {}) const;
-bool usesGuests(const Expression& resolved) const;
-ColumnLook lookOf(const std::string& column) const { return looks.contains(column) ? looks.at(column) : ColumnLook(); }
+    std::optional<Expression> whereIn(std::string_view selection) const;
+    /// Those rows in all columns. `alsoUsed` is what else will be evaluated on its table, resolved.
+    Extract extract(std::string_view selection, std::vector<Expression> alsoUsed = {}) const;
+    bool usesGuests(const Expression& resolved) const;
+    ColumnLook lookOf(const std::string& column) const {
+        return looks.contains(column) ? looks.at(column) : ColumnLook();
+    }
 
-bool operator==(const TableState&) const = default;
+    bool operator==(const TableState&) const = default;
 };
 
 /// Everything that undo restores. It holds definitions only, so a copy costs the same at any number of rows.
@@ -101,8 +105,9 @@ struct Workspace {
 
     /// Throws Error unless every expression that depends on the table's definitions can be evaluated.
     void check(TableId id) const;
-/// Brings each table's guests in line with the selections of those linked to it. Throws Error if one that would go is in use.
-void settleGuests();
+    /// Brings each table's guests in line with the selections of those linked to it. Throws Error if one that would go
+    /// is in use.
+    void settleGuests();
 };
 
 } // namespace milliard

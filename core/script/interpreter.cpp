@@ -13,14 +13,18 @@ namespace {
 const Verb& findVerb(const std::string& name) {
     static const std::vector<Verb> verbs = [] {
         std::vector<Verb> all;
-        for (const auto& some : {definingVerbs(), editingVerbs(), fileVerbs(), makingVerbs(), reportingVerbs(), viewVerbs()}) { all.insert(all.end(), some.begin(), some.end()); }
+        for (const auto& some :
+             {definingVerbs(), editingVerbs(), fileVerbs(), makingVerbs(), reportingVerbs(), viewVerbs()}) {
+            all.insert(all.end(), some.begin(), some.end());
+        }
         return all;
     }();
     const auto found = std::ranges::find(verbs, lowered(name), &Verb::name);
     if (found == verbs.end()) {
         std::vector<std::string> names(verbs.size());
         std::ranges::transform(verbs, names.begin(), &Verb::name);
-        fail("there is no command '{}' (the nearest is '{}'); 'help scripts' lists them", shortened(name), nearestSpelling(name, names));
+        fail("there is no command '{}' (the nearest is '{}'); 'help scripts' lists them", shortened(name),
+             nearestSpelling(name, names));
     }
     return *found;
 }
@@ -30,7 +34,9 @@ const Verb& findVerb(const std::string& name) {
 Job Interpreter::start(const std::string& text) {
     Line line(*this, text);
     line.readSubject();
-    if (!line.atEnd()) { findVerb(line.next("a command")).perform(line); }
+    if (!line.atEnd()) {
+        findVerb(line.next("a command")).perform(line);
+    }
     return line.takeJob();
 }
 
@@ -38,14 +44,19 @@ std::vector<std::string> linesOfScript(std::string_view bytes) {
     const QByteArrayView view(bytes.data(), std::ssize(bytes));
     QStringDecoder decoder(QStringConverter::encodingForData(view).value_or(QStringConverter::Utf8));
     QString text = decoder(view);
-    if (decoder.hasError() || text.contains(QChar())) { fail("a script must be text in UTF-8"); }
+    if (decoder.hasError() || text.contains(QChar())) {
+        fail("a script must be text in UTF-8");
+    }
     std::vector<std::string> lines;
-    for (const QString& line : text.replace("\r\n", "\n").replace('\r', '\n').split('\n')) { lines.push_back(line.trimmed().toStdString()); }
+    for (const QString& line : text.replace("\r\n", "\n").replace('\r', '\n').split('\n')) {
+        lines.push_back(line.trimmed().toStdString());
+    }
     return lines;
 }
 
 std::string scriptText(const Document& document) {
-    return fmt::format("# A Milliard script. Replay it with: milliard run FILE\nversion {}\n{}\n", languageVersion, fmt::join(document.script(), "\n"));
+    return fmt::format("# A Milliard script. Replay it with: milliard run FILE\nversion {}\n{}\n", languageVersion,
+                       fmt::join(document.script(), "\n"));
 }
 
 } // namespace milliard::script

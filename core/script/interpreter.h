@@ -5,7 +5,13 @@
 namespace milliard::script {
 
 /// A view to be drawn into a file, which takes widgets.
-struct Figure { ViewId view{}; std::filesystem::path file; int width = 900; int height = 600; bool isDark = false; };
+struct Figure {
+    ViewId view{};
+    std::filesystem::path file;
+    int width = 900;
+    int height = 600;
+    bool isDark = false;
+};
 
 /// What is left to do of a line, if anything.
 struct Job {
@@ -24,7 +30,8 @@ struct Job {
 class Interpreter {
 public:
     /// Lines that name no table or view mean these, and then the last that was named or made.
-    explicit Interpreter(Stage& stage, TableId table = {}, ViewId view = {}) : m_stage(stage), m_table(table), m_view(view) {}
+    explicit Interpreter(Stage& stage, TableId table = {}, ViewId view = {})
+        : m_stage(stage), m_table(table), m_view(view) {}
 
     /// Does at once what reads no rows. The job must have ended before the next line starts. Throws Error.
     Job start(const std::string& text);

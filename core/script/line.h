@@ -25,7 +25,9 @@ public:
 
     const TableState& readTable();
     /// On the line's table: checked, and not resolved.
-    Expression readExpression(std::string_view what = "an expression") { return readTyped(table().scope(), next(what)); }
+    Expression readExpression(std::string_view what = "an expression") {
+        return readTyped(table().scope(), next(what));
+    }
     /// The exact name of a stored or virtual column.
     std::string readColumn();
     /// The name after `keyword`, if that comes next.
@@ -41,7 +43,8 @@ public:
     void later(std::string label, Job::Work work);
     void draw(Figure figure);
 
-    /// Reads `as NAME`. The result runs a command that makes a table or a view, which then gets that name, and is what later lines mean.
+    /// Reads `as NAME`. The result runs a command that makes a table or a view, which then gets that name, and is what
+    /// later lines mean.
     std::function<void(const Command&)> readAlias();
 
     Job takeJob() { return std::move(m_job); }
@@ -54,7 +57,10 @@ private:
     Job m_job;
 };
 
-struct Verb { std::string_view name; void (*perform)(Line&); };
+struct Verb {
+    std::string_view name;
+    void (*perform)(Line&);
+};
 
 // One for each file in verbs/.
 std::vector<Verb> definingVerbs();

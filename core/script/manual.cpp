@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QFile>
 
+#include "core/base/error.h"
 #include <algorithm>
 
 namespace milliard::script {
@@ -19,7 +20,9 @@ const std::vector<ManualPage>& manualPages() {
         std::vector<ManualPage> all;
         for (const QString& name : std::as_const(files)) {
             QFile file(":/docs/" + name);
-            const std::string text = name == "functions.md" ? functionsPage() : file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "# \n";
+            const std::string text = name == "functions.md"       ? functionsPage()
+                                     : file.open(QFile::ReadOnly) ? file.readAll().toStdString()
+                                                                  : "# \n";
             all.push_back({name.chopped(3).toStdString(), text.substr(2, text.find('\n') - 2), text});
         }
         return all;
@@ -28,7 +31,8 @@ const std::vector<ManualPage>& manualPages() {
 }
 
 std::string functionsPage() {
-    std::string page = "# Functions\n\nThese can be used in any [expression](expressions.md). Sky positions are in degrees.\n\n| Function | Gives |\n|---|---|\n";
+    std::string page = "# Functions\n\nThese can be used in any [expression](expressions.md). Sky positions are in "
+                       "degrees.\n\n| Function | Gives |\n|---|---|\n";
     for (const Function& function : allFunctions()) {
         page += function.usage.empty() ? "" : fmt::format("| `{}` | {} |\n", function.usage, function.help);
     }
@@ -40,16 +44,27 @@ std::string helpOn(std::string_view topic) {
     TextTable contents;
     std::string found;
     for (const ManualPage& page : manualPages()) {
-        if (page.name == name) { return page.markdown; }
+        if (page.name == name) {
+            return page.markdown;
+        }
         contents.push_back({"  " + page.name, page.title});
-        for (std::string_view rest = page.name == "scripts" || page.name == "functions" ? std::string_view(page.markdown) : ""; !rest.empty();) {
+        for (std::string_view rest =
+                 page.name == "scripts" || page.name == "functions" ? std::string_view(page.markdown) : "";
+             !rest.empty();) {
             const std::string_view row = takeUntil(rest, '\n');
             const std::string start = "| `" + name;
-            if (!name.empty() && row.starts_with(start) && std::string_view(" (`").find(row[start.size()]) != std::string_view::npos) { found += std::string(row) + '\n'; }
+            if (!name.empty() && row.starts_with(start) &&
+                std::string_view(" (`").find(row[start.size()]) != std::string_view::npos) {
+                found += std::string(row) + '\n';
+            }
         }
     }
-    if (!name.empty() && found.empty()) { fail("there is no page, command or function '{}'; plain 'help' lists the pages", shortened(name)); }
-    return name.empty() ? "'help' takes the name of a command, a function, or one of these pages:\n" + alignedText(contents, "<<") : found;
+    if (!name.empty() && found.empty()) {
+        fail("there is no page, command or function '{}'; plain 'help' lists the pages", shortened(name));
+    }
+    return name.empty() ? "'help' takes the name of a command, a function, or one of these pages:\n" +
+                              alignedText(contents, "<<")
+                        : found;
 }
 
 } // namespace milliard::script

@@ -17,21 +17,31 @@ TableRef beforeEdit(const TableRef& table) {
 /// The address of a server stays as it is.
 Source withPath(Source source, const std::function<fs::path(const fs::path&)>& change) {
     const std::string prefix = source.scheme() == "sqlite" ? "sqlite:" : "";
-    if (source.scheme().empty() || !prefix.empty()) { source.file = prefix + change(source.file.native().substr(prefix.size())).native(); }
+    if (source.scheme().empty() || !prefix.empty()) {
+        source.file = prefix + change(source.file.native().substr(prefix.size())).native();
+    }
     return source;
 }
 
-Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& engine, std::vector<std::string>& warnings, const Progress& progress) {
+Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& engine,
+                          std::vector<std::string>& warnings, const Progress& progress) {
     Source source{recipe.at("file").get<std::string>(), {}, ReadOptions::parse(recipe.value("options", ""))};
-    if (recipe.contains("table")) { source.table = recipe["table"].get<std::string>(); }
+    if (recipe.contains("table")) {
+        source.table = recipe["table"].get<std::string>();
+    }
     source = withPath(source, [&](const fs::path& path) { return (folder / path).lexically_normal(); });
     Engine::Opened opened = engine.openFirst(source.text(), progress);
     const FileStamp stamp = opened.table->stamp();
-    const bool isAsItWas = stamp == FileStamp{recipe.at("bytes"), recipe.at("modified")} && opened.table->info().rows == recipe.at("rows");
+    const bool isAsItWas =
+        stamp == FileStamp{recipe.at("bytes"), recipe.at("modified")} && opened.table->info().rows == recipe.at("rows");
     if (!isAsItWas && recipe.value("saving", Json()) != stamp.modified) {
-        opened.warnings.push_back(warnings.emplace_back(source.name() + " has changed since the workspace was saved. Selections and tables made from it may differ, and unsaved edits go by row number"));
+        opened.warnings.push_back(
+            warnings.emplace_back(source.name() + " has changed since the workspace was saved. Selections and tables "
+                                                  "made from it may differ, and unsaved edits go by row number"));
     } else if (recipe.value("overwritten", false)) {
-        opened.warnings.push_back(warnings.emplace_back("the workspace used " + source.name() + " as it was before some edits were saved into it, and now has those edits too"));
+        opened.warnings.push_back(
+            warnings.emplace_back("the workspace used " + source.name() +
+                                  " as it was before some edits were saved into it, and now has those edits too"));
     }
     return opened;
 }
@@ -39,15 +49,25 @@ Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& en
 } // namespace
 
 std::size_t RecipeWriter::refer(const TableRef& table) {
-    if (const TableRef root = withoutEdits(table); root->derivation() == nullptr && !m_places.contains(root)) { addSource(root); }
+    if (const TableRef root = withoutEdits(table); root->derivation() == nullptr && !m_places.contains(root)) {
+        addSource(root);
+    }
     // Edits come in chains too long for recursion.
     std::vector<TableRef> missing;
     TableRef known = table;
-    for (; known && !m_places.contains(known); known = beforeEdit(known)) { missing.push_back(known); }
-    if (m_overwritten.contains(known)) { m_recipes[m_places[known]]["overwritten"] = true; }
+    for (; known && !m_places.contains(known); known = beforeEdit(known)) {
+        missing.push_back(known);
+    }
+    if (m_overwritten.contains(known)) {
+        m_recipes[m_places[known]]["overwritten"] = true;
+    }
     for (auto next = missing.rbegin(); next != missing.rend(); ++next) {
-        Json recipe = toJson(*(*next)->derivation(), [this](const TableRef& used) { return m_places.contains(used) && !m_overwritten.contains(used) ? m_places[used] : refer(used); });
-        if (m_pending.contains(*next)) { recipe["saving"] = m_pending[*next]; }
+        Json recipe = toJson(*(*next)->derivation(), [this](const TableRef& used) {
+            return m_places.contains(used) && !m_overwritten.contains(used) ? m_places[used] : refer(used);
+        });
+        if (m_pending.contains(*next)) {
+            recipe["saving"] = m_pending[*next];
+        }
         m_places[*next] = m_recipes.size();
         m_recipes.push_back(std::move(recipe));
     }
@@ -56,15 +76,21 @@ std::size_t RecipeWriter::refer(const TableRef& table) {
 
 void RecipeWriter::addSource(const TableRef& table) {
     const Saves saves = m_document.savesOf(table);
-    const Source source = withPath(Source::parse(table->source()).absolute(), [this](const fs::path& path) { return path.lexically_proximate(m_folder); });
-    Json recipe{{"kind", "source"}, {"file", source.file.native()}, {"options", source.options.text()}, {"bytes", saves.stamp.bytes}, {"modified", saves.stamp.modified}, {"rows", saves.table->info().rows}};
-    if (source.table) { recipe["table"] = *source.table; }
+    const Source source = withPath(Source::parse(table->source()).absolute(),
+                                   [this](const fs::path& path) { return path.lexically_proximate(m_folder); });
+    Json recipe{{"kind", "source"},           {"file", source.file.native()},     {"options", source.options.text()},
+                {"bytes", saves.stamp.bytes}, {"modified", saves.stamp.modified}, {"rows", saves.table->info().rows}};
+    if (source.table) {
+        recipe["table"] = *source.table;
+    }
     for (TableRef state = saves.table; state; state = beforeEdit(state)) {
         m_places[state] = m_recipes.size();
         m_overwritten.insert(beforeEdit(state));
     }
     m_overwritten.erase(nullptr);
-    for (TableRef state = saves.pending; state; state = beforeEdit(state)) { recipe["saving"] = m_pending[state] = saves.pendingTime; }
+    for (TableRef state = saves.pending; state; state = beforeEdit(state)) {
+        recipe["saving"] = m_pending[state] = saves.pendingTime;
+    }
     m_recipes.push_back(std::move(recipe));
 }
 
@@ -90,7 +116,9 @@ Cooked followRecipes(const Json& recipes, const fs::path& folder, Engine& engine
             }
         } catch (const Error& error) {
             made.warnings.emplace_back(error.what());
-            if (isEdit && std::exchange(cooked.hasAllEdits, false)) { cooked.warnings.push_back(fmt::format("an edit was left out: {}", error.what())); }
+            if (isEdit && std::exchange(cooked.hasAllEdits, false)) {
+                cooked.warnings.push_back(fmt::format("an edit was left out: {}", error.what()));
+            }
         }
         cooked.tables.push_back(std::move(made));
     }

@@ -14,7 +14,8 @@ namespace milliard::script {
 class RecipeWriter {
 public:
     /// Paths are written relative to `folder`.
-    RecipeWriter(const Document& document, std::filesystem::path folder) : m_document(document), m_folder(std::move(folder)) {}
+    RecipeWriter(const Document& document, std::filesystem::path folder)
+        : m_document(document), m_folder(std::move(folder)) {}
 
     /// The place of the table's recipe, which is added with all that it needs.
     std::size_t refer(const TableRef& table);
@@ -41,6 +42,7 @@ struct Cooked {
 };
 
 /// Blocks. Throws Cancelled, and nlohmann's exceptions.
-Cooked followRecipes(const nlohmann::json& recipes, const std::filesystem::path& folder, Engine& engine, const Progress& progress);
+Cooked followRecipes(const nlohmann::json& recipes, const std::filesystem::path& folder, Engine& engine,
+                     const Progress& progress);
 
 } // namespace milliard::script

@@ -9,6 +9,7 @@ namespace milliard::script {
 /// Throws Error, also for a file larger than limits::scriptBytes.
 std::string readTextFile(const std::filesystem::path& file);
 /// The file appears whole or not at all. Throws Error.
-void writeTextFile(const std::filesystem::path& file, std::string_view text, AtomicFile::Flush flush = AtomicFile::Flush::ToDisk);
+void writeTextFile(const std::filesystem::path& file, std::string_view text,
+                   AtomicFile::Flush flush = AtomicFile::Flush::ToDisk);
 
 } // namespace milliard::script

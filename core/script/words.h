@@ -34,7 +34,12 @@ public:
     std::string since(std::size_t place) const;
 
 private:
-    struct Word { std::string text; bool isQuoted = false; std::size_t start = 0; std::size_t end = 0; };
+    struct Word {
+        std::string text;
+        bool isQuoted = false;
+        std::size_t start = 0;
+        std::size_t end = 0;
+    };
 
     Word quotedAt(std::size_t start) const;
     [[noreturn]] void failAtLast(std::string_view what) const;

@@ -15,45 +15,77 @@ using Json = nlohmann::json;
 constexpr std::string_view formatName = "milliard workspace";
 
 Json jsonOf(const TableState& table, RecipeWriter& recipes) {
-    Json json{{"id", table.id}, {"title", table.title}, {"recipe", recipes.refer(table.stored)}, {"unlocked", table.isUnlocked}, {"browse", table.sheet.script()},
-              {"columns", Json::array()}, {"selections", Json::array()}, {"formats", Json::object()}};
-    for (const Definition& column : table.virtualColumns) { json["columns"].push_back({{"name", column.name}, {"expression", column.expression.text()}}); }
-    for (const NamedSelection& named : table.selections) {
-        json["selections"].push_back({{"name", named.name}, {"condition", named.selection.condition().text()}, {"colour", named.colour}, {"visible", named.isVisible},
-                                      {"refines", named.refines}, {"applied", named.isApplied}, {"guest", named.isGuest}});
+    Json json{{"id", table.id},
+              {"title", table.title},
+              {"recipe", recipes.refer(table.stored)},
+              {"unlocked", table.isUnlocked},
+              {"browse", table.sheet.script()},
+              {"columns", Json::array()},
+              {"selections", Json::array()},
+              {"formats", Json::object()}};
+    for (const Definition& column : table.virtualColumns) {
+        json["columns"].push_back({{"name", column.name}, {"expression", column.expression.text()}});
     }
-    for (const auto& [name, look] : table.looks) { json["formats"][name] = look.script(); }
-    if (table.filter) { json["filter"] = {{"condition", table.filter->condition.text()}, {"label", table.filter->label}}; }
-    if (table.link) { json["link"] = {{"left", table.link->left}, {"right", table.link->right}}; }
-    if (table.chance) { json["chance"] = recipes.refer(table.chance); }
+    for (const NamedSelection& named : table.selections) {
+        json["selections"].push_back({{"name", named.name},
+                                      {"condition", named.selection.condition().text()},
+                                      {"colour", named.colour},
+                                      {"visible", named.isVisible},
+                                      {"refines", named.refines},
+                                      {"applied", named.isApplied},
+                                      {"guest", named.isGuest}});
+    }
+    for (const auto& [name, look] : table.looks) {
+        json["formats"][name] = look.script();
+    }
+    if (table.filter) {
+        json["filter"] = {{"condition", table.filter->condition.text()}, {"label", table.filter->label}};
+    }
+    if (table.link) {
+        json["link"] = {{"left", table.link->left}, {"right", table.link->right}};
+    }
+    if (table.chance) {
+        json["chance"] = recipes.refer(table.chance);
+    }
     return json;
 }
 
 /// Restores all that the sources still allow, and says what they do not.
 class Restorer {
 public:
-    Restorer(const Json& json, Cooked cooked) : m_json(json), m_cooked(std::move(cooked)),
-        m_loaded{.history = json.at("history"), .layout = json.at("layout"), .warnings = m_cooked.warnings, .isWhole = m_cooked.hasAllEdits} {}
+    Restorer(const Json& json, Cooked cooked)
+        : m_json(json), m_cooked(std::move(cooked)), m_loaded{.history = json.at("history"),
+                                                              .layout = json.at("layout"),
+                                                              .warnings = m_cooked.warnings,
+                                                              .isWhole = m_cooked.hasAllEdits} {}
 
     LoadedWorkspace restore() {
         Workspace& workspace = m_loaded.workspace;
         workspace.lastId = m_json.at("lastId");
-        for (const Json& table : m_json.at("tables")) { attempt("the table " + table.at("title").get<std::string>(), [&] { addTable(table); }); }
+        for (const Json& table : m_json.at("tables")) {
+            attempt("the table " + table.at("title").get<std::string>(), [&] { addTable(table); });
+        }
         // Definitions and guests may use each other, so they come in rounds.
-        while (addDefinitions(false)) { workspace.settleGuests(); }
+        while (addDefinitions(false)) {
+            workspace.settleGuests();
+        }
         addDefinitions(true);
         forEachTable([this](const Json& json, TableState& table) { finishTable(json, table); });
         workspace.settleGuests();
         forEachTable([](const Json& json, TableState& table) { styleGuests(json, table); });
         for (const Json& view : m_json.at("views")) {
-            if (workspace.findTable(view.at("table")) != nullptr) { attempt("a view", [&] { addView(view); }); }
+            if (workspace.findTable(view.at("table")) != nullptr) {
+                attempt("a view", [&] { addView(view); });
+            }
         }
         return std::move(m_loaded);
     }
 
 private:
     void attempt(const std::string& what, const std::function<void()>& work) {
-        try { work(); } catch (const Error& error) {
+        try {
+            work();
+        } catch (const Error& error) {
             m_loaded.warnings.push_back(fmt::format("{} was left out: {}", what, error.what()));
             m_loaded.isWhole = false;
         }
@@ -61,48 +93,83 @@ private:
 
     void forEachTable(const std::function<void(const Json&, TableState&)>& visit) {
         for (const Json& json : m_json["tables"]) {
-            if (m_loaded.workspace.findTable(json["id"]) != nullptr) { visit(json, m_loaded.workspace.table(json["id"])); }
+            if (m_loaded.workspace.findTable(json["id"]) != nullptr) {
+                visit(json, m_loaded.workspace.table(json["id"]));
+            }
         }
     }
 
-    template <class Id> Id newId(const Json& json) {
+    template <class Id>
+    Id newId(const Json& json) {
         const int id = json.at("id");
-        if (id < 1 || id > m_loaded.workspace.lastId || !m_ids.insert(id).second) { fail("its id is wrong"); }
+        if (id < 1 || id > m_loaded.workspace.lastId || !m_ids.insert(id).second) {
+            fail("its id is wrong");
+        }
         return Id{id};
     }
 
     void addTable(const Json& json) {
         const Engine::Opened& opened = m_cooked.tables.at(json.at("recipe").get<std::size_t>());
-        if (!opened.table) { throw Error(opened.warnings.front()); }
-        TableState table{.id = newId<TableId>(json), .table = opened.table, .title = json["title"], .warnings = opened.warnings, .isUnlocked = json.at("unlocked")};
+        if (!opened.table) {
+            throw Error(opened.warnings.front());
+        }
+        TableState table{.id = newId<TableId>(json),
+                         .table = opened.table,
+                         .title = json["title"],
+                         .warnings = opened.warnings,
+                         .isUnlocked = json.at("unlocked")};
         const TableRef made = withoutEdits(opened.table);
-        if (json.contains("link") && (Derivation::of<Joining>(*made) != nullptr || Derivation::of<Matching>(*made) != nullptr)) { table.link = Link{json["link"].at("left"), json["link"].at("right")}; }
-        if (json.contains("chance")) { table.chance = m_cooked.tables.at(json["chance"].get<std::size_t>()).table; }
+        if (json.contains("link") &&
+            (Derivation::of<Joining>(*made) != nullptr || Derivation::of<Matching>(*made) != nullptr)) {
+            table.link = Link{json["link"].at("left"), json["link"].at("right")};
+        }
+        if (json.contains("chance")) {
+            table.chance = m_cooked.tables.at(json["chance"].get<std::size_t>()).table;
+        }
         m_loaded.workspace.tables.push_back(std::move(table));
     }
 
     static void define(const Json& json, TableState& table) {
         const std::string name = json.at("name");
         const Scope scope = table.scope();
-        if (std::ranges::count(scope.names(), name) > 0) { fail("its name is taken"); }
+        if (std::ranges::count(scope.names(), name) > 0) {
+            fail("its name is taken");
+        }
         if (json.contains("expression")) {
             table.virtualColumns.push_back({name, scope.read(json["expression"].get<std::string>())});
             return;
         }
-        const NamedSelection named{name, Selection(scope.read(json.at("condition").get<std::string>())), json.at("colour"), json.at("visible"), json.at("refines"), json.at("applied")};
+        const NamedSelection named{name,
+                                   Selection(scope.read(json.at("condition").get<std::string>())),
+                                   json.at("colour"),
+                                   json.at("visible"),
+                                   json.at("refines"),
+                                   json.at("applied")};
         compileCondition(scope.resolve(named.rows()), scope.table());
         table.selections.push_back(named);
     }
 
-    /// Adds those that can be evaluated by now, and returns whether there were any. In the last round it complains of the others.
+    /// Adds those that can be evaluated by now, and returns whether there were any. In the last round it complains of
+    /// the others.
     bool addDefinitions(bool isLast) {
         const std::size_t before = m_defined.size();
         forEachTable([&](const Json& json, TableState& table) {
             for (const char* kind : {"columns", "selections"}) {
                 for (const Json& item : json.at(kind)) {
-                    if (item.value("guest", false) || m_defined.contains(&item)) { continue; }
-                    if (isLast) { attempt(quotedName(item.at("name").get<std::string>()) + " of " + table.title, [&] { define(item, table); }); continue; }
-                    try { define(item, table); m_defined.insert(&item); } catch (const Error&) { continue; }
+                    if (item.value("guest", false) || m_defined.contains(&item)) {
+                        continue;
+                    }
+                    if (isLast) {
+                        attempt(quotedName(item.at("name").get<std::string>()) + " of " + table.title,
+                                [&] { define(item, table); });
+                        continue;
+                    }
+                    try {
+                        define(item, table);
+                        m_defined.insert(&item);
+                    } catch (const Error&) {
+                        continue;
+                    }
                 }
             }
         });
@@ -111,27 +178,40 @@ private:
 
     void finishTable(const Json& json, TableState& table) {
         const auto placeIn = [&](const char* kind) {
-            return [&list = json[kind]](const auto& item) { return std::find_if(list.begin(), list.end(), [&](const Json& entry) { return entry["name"] == item.name; }) - list.begin(); };
+            return [&list = json[kind]](const auto& item) {
+                return std::find_if(list.begin(), list.end(),
+                                    [&](const Json& entry) { return entry["name"] == item.name; }) -
+                       list.begin();
+            };
         };
         std::ranges::stable_sort(table.virtualColumns, {}, placeIn("columns"));
         std::ranges::stable_sort(table.selections, {}, placeIn("selections"));
         const Scope scope = table.scope();
         if (json.contains("filter")) {
             attempt("the filter of " + table.title, [&] {
-                const Expression condition = scope.resolve(Expression::parse(json["filter"].at("condition").get<std::string>()));
+                const Expression condition =
+                    scope.resolve(Expression::parse(json["filter"].at("condition").get<std::string>()));
                 compileCondition(condition, scope.table());
                 table.filter = Filter{condition, json["filter"].at("label")};
             });
         }
         for (const auto& format : json.at("formats").items()) {
-            attempt("a format", [&] { Words words(format.value()); table.looks[format.key()] = readLook(words, scope); });
+            attempt("a format", [&] {
+                Words words(format.value());
+                table.looks[format.key()] = readLook(words, scope);
+            });
         }
-        attempt("the order of " + table.title, [&] { Words words(json.at("browse")); table.sheet = readSheet(words, scope); });
+        attempt("the order of " + table.title, [&] {
+            Words words(json.at("browse"));
+            table.sheet = readSheet(words, scope);
+        });
     }
 
     static void styleGuests(const Json& json, TableState& table) {
         for (const Json& item : json["selections"]) {
-            if (const auto guest = std::ranges::find(table.selections, item["name"].get<std::string>(), &NamedSelection::name); guest != table.selections.end()) {
+            if (const auto guest =
+                    std::ranges::find(table.selections, item["name"].get<std::string>(), &NamedSelection::name);
+                guest != table.selections.end()) {
                 guest->colour = item.at("colour");
                 guest->isVisible = item.at("visible");
             }
@@ -141,8 +221,10 @@ private:
     void addView(const Json& json) {
         Workspace workspace = m_loaded.workspace;
         Words settings(json.at("settings"));
-        const auto kind = static_cast<ViewSettings::Kind>(settings.choice(std::array<std::string_view, 2>{"density", "histogram"}));
-        ViewSettings& view = workspace.views.emplace_back(readView(settings, kind, workspace.table(json["table"]).scope()));
+        const auto kind =
+            static_cast<ViewSettings::Kind>(settings.choice(std::array<std::string_view, 2>{"density", "histogram"}));
+        ViewSettings& view =
+            workspace.views.emplace_back(readView(settings, kind, workspace.table(json["table"]).scope()));
         view.id = newId<ViewId>(json);
         view.table = json["table"];
         workspace.check(view.table);
@@ -158,17 +240,28 @@ private:
     std::set<const Json*> m_defined;
 };
 
-std::filesystem::path folderOf(const std::filesystem::path& file) { return std::filesystem::absolute(file).lexically_normal().parent_path(); }
+std::filesystem::path folderOf(const std::filesystem::path& file) {
+    return std::filesystem::absolute(file).lexically_normal().parent_path();
+}
 
 } // namespace
 
-void saveWorkspace(const Document& document, const Layout& layout, const std::filesystem::path& file, AtomicFile::Flush flush) {
+void saveWorkspace(const Document& document, const Layout& layout, const std::filesystem::path& file,
+                   AtomicFile::Flush flush) {
     const Workspace& workspace = document.steps()[document.presentStep()].result;
     RecipeWriter recipes(document, folderOf(file));
-    Json json{{"format", formatName}, {"version", workspaceVersion}, {"lastId", workspace.lastId}, {"history", document.script()}, {"layout", layout}, {"tables", Json::array()}, {"views", Json::array()}};
-    for (const TableState& table : workspace.tables) { json["tables"].push_back(jsonOf(table, recipes)); }
+    Json json{{"format", formatName},       {"version", workspaceVersion},
+              {"lastId", workspace.lastId}, {"history", document.script()},
+              {"layout", layout},           {"tables", Json::array()},
+              {"views", Json::array()}};
+    for (const TableState& table : workspace.tables) {
+        json["tables"].push_back(jsonOf(table, recipes));
+    }
     for (const ViewSettings& view : workspace.views) {
-        json["views"].push_back({{"id", view.id}, {"table", view.table}, {"settings", view.script()}, {"look", document.navigation().script(view)}});
+        json["views"].push_back({{"id", view.id},
+                                 {"table", view.table},
+                                 {"settings", view.script()},
+                                 {"look", document.navigation().script(view)}});
     }
     json["recipes"] = recipes.recipes();
     writeTextFile(file, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n', flush);
@@ -177,9 +270,12 @@ void saveWorkspace(const Document& document, const Layout& layout, const std::fi
 LoadedWorkspace loadWorkspace(const std::filesystem::path& file, Engine& engine, const Progress& progress) {
     try {
         const Json json = Json::parse(readTextFile(file));
-        if (!json.is_object() || json.value("format", "") != formatName) { fail("{} is no workspace of Milliard's", file.string()); }
+        if (!json.is_object() || json.value("format", "") != formatName) {
+            fail("{} is no workspace of Milliard's", file.string());
+        }
         if (const int version = json.at("version"); version > workspaceVersion) {
-            fail("{} is a workspace of version {}, and needs a newer Milliard; this one knows version {}", file.string(), version, workspaceVersion);
+            fail("{} is a workspace of version {}, and needs a newer Milliard; this one knows version {}",
+                 file.string(), version, workspaceVersion);
         }
         return Restorer(json, followRecipes(json.at("recipes"), folderOf(file), engine, progress)).restore();
     } catch (const Json::exception& error) {

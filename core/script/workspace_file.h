@@ -10,7 +10,8 @@ inline constexpr int workspaceVersion = 1;
 inline constexpr std::string_view workspaceSuffix = ".milliard";
 
 /// Writes definitions, edits and recipes, and no rows. Throws Error.
-void saveWorkspace(const Document& document, const Layout& layout, const std::filesystem::path& file, AtomicFile::Flush flush = AtomicFile::Flush::ToDisk);
+void saveWorkspace(const Document& document, const Layout& layout, const std::filesystem::path& file,
+                   AtomicFile::Flush flush = AtomicFile::Flush::ToDisk);
 
 struct LoadedWorkspace {
     Workspace workspace;

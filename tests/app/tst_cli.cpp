@@ -133,6 +133,39 @@ print("agreed", end="")
                      "B_low,B_high,max\n0.0,2.0,42958067201234567");
     }
 
+    void sortsJoinsAndMatchesKeepTheirSpellings() {
+        const Folder folder;
+        folder.put("a.csv", "key,ra,dec,x\na,359.9999,0,2\n,20,0,1\nb,30,0,3\nc,,0,5\nd,50,0,6\n");
+        folder.put("b.csv", "name,lon,lat,x\na,0.0001,0,2.25\n,30,0.0005,9\n");
+        const auto rows = [&](const QString& arguments) { return runIn(folder, arguments).output; };
+        VERIFY_CONTAINS(rows("stats a.csv x --quantiles 0.5,0.9 --json"), R"("quantiles":[3.0,5.6])");
+        COMPARE_TEXT(rows("convert a.csv - --column x --sort -x --descending --limit 2"), "x\n1\n2\n");
+        COMPARE_TEXT(rows("join a.csv b.csv - --on key=name"),
+                     "key,ra,dec,x_1,name,lon,lat,x_2\na,359.9999,0,2,a,0.0001,0,2.25\n");
+        VERIFY_CONTAINS(rows("join a.csv b.csv j.fits --on x --tolerance 0.75 --keep outer --json"), R"("rows":6)");
+        const Outcome match =
+            runIn(folder, "match a.csv b.csv m.fits --radius 1arcsec --right lon,lat --find best --keep right");
+        VERIFY_CONTAINS(match.errors, "1 row of the first table had no position");
+        COMPARE_TEXT(rows("convert m.fits - --column key --column s=round(separation*100)"), "key,s\na,72.0\n,\n");
+        QCOMPARE(runIn(folder, "match a.csv b.csv - --radius 1").status, 2);
+    }
+
+    void aScriptDrawsAndExportsWithoutADisplay() {
+        const Folder folder;
+        folder.put("t.csv", smallTable);
+        folder.put("s.mil", "open t.csv\nselect s B > 2\ndensity x B y V fit 1\nfigure f.png size 400x300\nexport "
+                            "s.csv of s columns id\nlist\n");
+        const Outcome first = runIn(folder, "run s.mil --json");
+        COMPARE_TEXT(first.errors, "");
+        VERIFY_CONTAINS(first.output, "t: 3 rows");
+        QCOMPARE(QImage(QString::fromStdString(folder / "f.png")).size(), QSize(400, 300));
+        COMPARE_TEXT(folder.bytesOf("s.csv"), "id\n4295806720123456790\n7\n");
+        const Outcome second = runIn(folder, "run s.mil");
+        QCOMPARE(second.status, 1);
+        VERIFY_CONTAINS(second.errors, "s.mil, line 4: f.png exists");
+        QCOMPARE(runIn(folder, "run s.mil --force").status, 0);
+    }
+
     void picturesNeedNoDisplay() {
         const Folder folder;
         QCOMPARE(runIn(folder, "demo d.h5 --rows 2e4").status, 0);

@@ -12,7 +12,8 @@ namespace milliard::test {
 /// The real window, worked through the events that a mouse and a keyboard would send it.
 class WindowDriver {
 public:
-    explicit WindowDriver(const Tuning& tuning = {}) : engine(executor, tuning) {
+    explicit WindowDriver(const Tuning& tuning = {}, QSettings* store = nullptr)
+        : engine(executor, tuning), preferences(store) {
         window.resize(1366, 768);
         window.show();
         window.activateWindow();
@@ -108,7 +109,7 @@ public:
     Executor executor;
     LocalEngine engine;
     Session session{engine};
-    Preferences preferences{nullptr};
+    Preferences preferences;
     MainWindow window{session, executor, preferences};
 };
 

@@ -64,11 +64,18 @@ void addSelectActions(Session& session, ActionRegistry& actions) {
     const auto keep = [&session] { session.run(commands::keepOnly(session.table()->id, session.selection()->name)); };
     const auto keepAll = [&session] { session.run(commands::keepAll(session.table()->id)); };
     actions.add({"select.new", "Ne&w Selection", "plus", "Ctrl+N", begin, hasTable});
-    const auto refine = [&session] { session.run(commands::refineSelection(session.table()->id, session.selection()->name, session.table()->unusedName("cut"), {})); };
-actions.add({"select.refine", "Re&fine Selection", "refine", "Ctrl+R", refine, hasRows})->setToolTip("Start a selection within this one (Ctrl+R)");
-actions.add({"select.invert", "&Invert", "invert", "Ctrl+I", invert, hasSelection});
-    actions.add({"select.clear", "&Clear", {}, "Ctrl+Shift+A", clear, [&session, hasRows] { return hasRows() && session.ownSelection() != nullptr; }});
-    actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove, [&session] { return session.ownSelection() != nullptr; }});
+    const auto refine = [&session] {
+        session.run(commands::refineSelection(session.table()->id, session.selection()->name,
+                                              session.table()->unusedName("cut"), {}));
+    };
+    actions.add({"select.refine", "Re&fine Selection", "refine", "Ctrl+R", refine, hasRows})
+        ->setToolTip("Start a selection within this one (Ctrl+R)");
+    actions.add({"select.invert", "&Invert", "invert", "Ctrl+I", invert, hasSelection});
+    actions.add({"select.clear", "&Clear", {}, "Ctrl+Shift+A", clear, [&session, hasRows] {
+                     return hasRows() && session.ownSelection() != nullptr;
+                 }});
+    actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove,
+                 [&session] { return session.ownSelection() != nullptr; }});
     actions.add({"select.keep", "&Keep Only These", "filter", "K", keep, hasRows});
     actions.add({"select.keep-all", "Show All Ro&ws", {}, "Shift+K", keepAll, [&session] {
                      return session.table() != nullptr && session.table()->filter;

@@ -17,8 +17,11 @@
 
 namespace milliard {
 
-FileActions::FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Preferences& preferences, ActionRegistry& actions, QWidget& window) : m_runner(runner), m_workspaces(workspaces), m_session(runner.session()), m_executor(runner.stage().executor), m_preferences(preferences), m_window(window) {
-Session& session = m_session;
+FileActions::FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Preferences& preferences,
+                         ActionRegistry& actions, QWidget& window)
+    : m_runner(runner), m_workspaces(workspaces), m_session(runner.session()), m_executor(runner.stage().executor),
+      m_preferences(preferences), m_window(window) {
+    Session& session = m_session;
     const auto hasTable = [&session] { return session.table() != nullptr; };
     const auto hasRows = [&session] {
         return session.selection() != nullptr && !session.selection()->selection.isBlank();
@@ -93,7 +96,10 @@ Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& 
 }
 
 void FileActions::open(const QString& source) {
-if (source.endsWith(qt(script::workspaceSuffix), Qt::CaseInsensitive)) { m_workspaces.open(source); return; }
+    if (source.endsWith(qt(script::workspaceSuffix), Qt::CaseInsensitive)) {
+        m_workspaces.open(source);
+        return;
+    }
     m_session.attempt([&] { openInPlaceOf(Source::parse(source.toStdString()), {}); });
 }
 
@@ -162,8 +168,13 @@ void FileActions::openDemo() {
 
 void FileActions::askForExport(const std::string& selection) {
     const TableState& table = *m_session.table();
-    (new ExportDialog(m_session, m_executor, table, selection, m_exportFolder,
-                      [this](const std::string& line, const QString& file) { m_exportFolder = QFileInfo(file).absolutePath(); m_runner.run(line); }, &m_window))
+    (new ExportDialog(
+         m_session, m_executor, table, selection, m_exportFolder,
+         [this](const std::string& line, const QString& file) {
+             m_exportFolder = QFileInfo(file).absolutePath();
+             m_runner.run(line);
+         },
+         &m_window))
         ->open();
 }
 

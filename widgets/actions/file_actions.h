@@ -21,7 +21,7 @@ public:
                 QWidget& window);
 
     /// A table, or a workspace.
-void open(const QString& source);
+    void open(const QString& source);
     void openDemo();
 
     /// Keeps `menu` filled with the recent files.
@@ -37,12 +37,12 @@ private:
     void askForOptions(const QString& source, const QString& trouble, std::optional<TableId> old);
     void askForDatabase();
     void askForExport(const std::string& selection);
-    
+
     QString lastFolder() const;
 
     ScriptRunner& m_runner;
-WorkspaceActions& m_workspaces;
-Session& m_session;
+    WorkspaceActions& m_workspaces;
+    Session& m_session;
     const Executor& m_executor;
     Preferences& m_preferences;
     QWidget& m_window;

@@ -5,7 +5,6 @@
 #include <QApplication>
 #include <QMessageBox>
 
-
 namespace milliard {
 namespace {
 
@@ -19,9 +18,17 @@ void showAbout(QWidget& window) {
 } // namespace
 
 void addHelpActions(ActionRegistry& actions, QWidget& window) {
-    const auto add = [&](const QString& page, const QString& text, const QString& shortcut) { actions.add({"help." + page, text, {}, shortcut, [&window, page] { (new HelpWindow(&window))->showPage(QUrl(page + ".md")); }}); };
-add("window", "&Manual", "F1"); add("workbench", "The Table &Workbench", {}); add("scripts", "&Scripts", {}); add("expressions", "&Expressions", {}); add("functions", "&Functions", {});
-actions.add({"help.about", "&About Milliard", {}, {}, [&window] { showAbout(window); }});
+    const auto add = [&](const QString& page, const QString& text, const QString& shortcut) {
+        actions.add({"help." + page, text, {}, shortcut, [&window, page] {
+                         (new HelpWindow(&window))->showPage(QUrl(page + ".md"));
+                     }});
+    };
+    add("window", "&Manual", "F1");
+    add("workbench", "The Table &Workbench", {});
+    add("scripts", "&Scripts", {});
+    add("expressions", "&Expressions", {});
+    add("functions", "&Functions", {});
+    actions.add({"help.about", "&About Milliard", {}, {}, [&window] { showAbout(window); }});
 }
 
 } // namespace milliard

@@ -17,13 +17,19 @@ namespace milliard {
 namespace {
 
 std::string required(const std::string& text, std::string_view what) {
-    if (text.empty()) { fail("a {} is needed", what); }
+    if (text.empty()) {
+        fail("a {} is needed", what);
+    }
     return scriptWord(text);
 }
 
 std::vector<std::string> filledIn(const QList<QComboBox*>& boxes) {
     std::vector<std::string> texts;
-    for (const QComboBox* box : boxes) { if (!textOf(box).empty()) { texts.push_back(textOf(box)); } }
+    for (const QComboBox* box : boxes) {
+        if (!textOf(box).empty()) {
+            texts.push_back(textOf(box));
+        }
+    }
     return texts;
 }
 
@@ -40,10 +46,17 @@ std::string nameFor(const TableState& table, Role role) {
 
 /// The fields that a join and a match share.
 struct SecondTable {
-    SecondTable(CommandDialog& dialog, const Session& session) : tables(session.workspace().tables), first(*session.table()), which(dialog.choice("Second table", {})),
-          leftRows(dialog.rows("Rows of the first table", first)), rightRows(dialog.choice("Rows of the second table", {})),
-          keep(dialog.choice("Rows to keep", {"pairs only (inner)", "pairs, and the rest of the first (left)", "pairs, and the rest of the second (right)", "pairs, and the rest of both (outer)", "the first table's rows without a partner (unmatched)"})) {
-        for (const TableState& table : tables) { which->addItem(qt(table.title)); }
+    SecondTable(CommandDialog& dialog, const Session& session)
+        : tables(session.workspace().tables), first(*session.table()), which(dialog.choice("Second table", {})),
+          leftRows(dialog.rows("Rows of the first table", first)),
+          rightRows(dialog.choice("Rows of the second table", {})),
+          keep(dialog.choice("Rows to keep",
+                             {"pairs only (inner)", "pairs, and the rest of the first (left)",
+                              "pairs, and the rest of the second (right)", "pairs, and the rest of both (outer)",
+                              "the first table's rows without a partner (unmatched)"})) {
+        for (const TableState& table : tables) {
+            which->addItem(qt(table.title));
+        }
         which->setCurrentIndex(tables[0].id == first.id && tables.size() > 1 ? 1 : 0);
         QComboBox* own = dialog.choice("First table", {qt(first.title)});
         own->setEnabled(false);
@@ -53,7 +66,10 @@ struct SecondTable {
 
     /// Calls `follow` now, and whenever another table is chosen.
     void onChoice(const std::function<void(const TableState&)>& follow) const {
-        const auto refill = [*this, follow] { CommandDialog::listRows(*rightRows, second()); follow(second()); };
+        const auto refill = [*this, follow] {
+            CommandDialog::listRows(*rightRows, second());
+            follow(second());
+        };
         QObject::connect(which, &QComboBox::currentIndexChanged, which, refill);
         refill();
     }
@@ -61,7 +77,9 @@ struct SecondTable {
     const TableState& second() const { return tables[static_cast<std::size_t>(which->currentIndex())]; }
 
     std::string line(std::string_view verb, const std::string& options) const {
-        return fmt::format("{} {}{}{}{}{}", verb, static_cast<int>(second().id), options, keep->currentIndex() > 0 ? fmt::format(" keep {}", keepNames.at(keep->currentIndex())) : "", rowsOption("of", leftRows), rowsOption("with", rightRows));
+        return fmt::format("{} {}{}{}{}{}", verb, static_cast<int>(second().id), options,
+                           keep->currentIndex() > 0 ? fmt::format(" keep {}", keepNames.at(keep->currentIndex())) : "",
+                           rowsOption("of", leftRows), rowsOption("with", rightRows));
     }
 
     std::vector<TableState> tables;
@@ -74,14 +92,19 @@ struct SecondTable {
 
 /// Where one table of a match is on the sky.
 struct SkyFields {
-    SkyFields(CommandDialog& dialog, const TableState& table, const QString& side) : longitude(dialog.expression(side + " right ascension", table)), latitude(dialog.expression(side + " declination", table)),
-          error(dialog.expression(side + " error", table, {}, "none")), eastward(dialog.expression(side + " motion in right ascension", table)), northward(dialog.expression(side + " motion in declination", table)),
+    SkyFields(CommandDialog& dialog, const TableState& table, const QString& side)
+        : longitude(dialog.expression(side + " right ascension", table)),
+          latitude(dialog.expression(side + " declination", table)),
+          error(dialog.expression(side + " error", table, {}, "none")),
+          eastward(dialog.expression(side + " motion in right ascension", table)),
+          northward(dialog.expression(side + " motion in declination", table)),
           years(dialog.text(side + " years", {}, "not moved")) {
         error->setToolTip("In arcsec, unless the column has another unit. Rows match within the sum of their errors.");
         years->setToolTip("The other table's epoch less this one's: a number, or an expression");
         for (QComboBox* motion : {eastward, northward}) {
             motion->setEnabled(false);
-            QObject::connect(years, &QLineEdit::textChanged, motion, [motion](const QString& text) { motion->setEnabled(!text.isEmpty()); });
+            QObject::connect(years, &QLineEdit::textChanged, motion,
+                             [motion](const QString& text) { motion->setEnabled(!text.isEmpty()); });
         }
     }
 
@@ -96,8 +119,13 @@ struct SkyFields {
     }
 
     std::string words(const std::string& side) const {
-        return fmt::format(" {} {}, {}", side, required(textOf(longitude), "right ascension"), required(textOf(latitude), "declination")) + scriptOption(side + "-error", textOf(error)) +
-               (textOf(years).empty() ? "" : fmt::format(" {}-motion {}, {}, {}", side, required(textOf(eastward), "proper motion"), required(textOf(northward), "proper motion"), scriptWord(textOf(years))));
+        return fmt::format(" {} {}, {}", side, required(textOf(longitude), "right ascension"),
+                           required(textOf(latitude), "declination")) +
+               scriptOption(side + "-error", textOf(error)) +
+               (textOf(years).empty()
+                    ? ""
+                    : fmt::format(" {}-motion {}, {}, {}", side, required(textOf(eastward), "proper motion"),
+                                  required(textOf(northward), "proper motion"), scriptWord(textOf(years))));
     }
 
     QComboBox* longitude;
@@ -120,7 +148,8 @@ void askToSort(ScriptRunner& runner, QWidget* parent) {
     auto* dialog = new CommandDialog(runner, "Sort into a New Table", "Sort", parent);
     std::vector<std::pair<QComboBox*, QCheckBox*>> keys;
     for (const char* name : {"Sort by", "Then by", "And then by"}) {
-        keys.emplace_back(dialog->expression(name, table, keys.empty() ? likelyColumn(runner.session()) : ""), dialog->check("descending"));
+        keys.emplace_back(dialog->expression(name, table, keys.empty() ? likelyColumn(runner.session()) : ""),
+                          dialog->check("descending"));
         dialog->addRow(name, {keys.back().first, keys.back().second});
     }
     QComboBox* rows = dialog->rows("Rows", table);
@@ -131,7 +160,12 @@ void askToSort(ScriptRunner& runner, QWidget* parent) {
         const bool isTop = !textOf(limit).empty();
         std::string list;
         for (const auto& [key, descends] : keys) {
-            if (!textOf(key).empty()) { list += (list.empty() ? "" : ", ") + scriptWord(textOf(key)) + (descends->isChecked() ? " descending" : isTop ? " ascending" : ""); }
+            if (!textOf(key).empty()) {
+                list += (list.empty() ? "" : ", ") + scriptWord(textOf(key)) +
+                        (descends->isChecked() ? " descending"
+                         : isTop               ? " ascending"
+                                               : "");
+            }
         }
         required(list, "key");
         return (isTop ? "top " + scriptWord(textOf(limit)) : "sort") + " by " + list + rowsOption("of", rows);
@@ -141,10 +175,14 @@ void askToSort(ScriptRunner& runner, QWidget* parent) {
 void askToGroup(ScriptRunner& runner, QWidget* parent) {
     const TableState& table = *runner.session().table();
     auto* dialog = new CommandDialog(runner, "Group into a New Table", "Group", parent);
-    const QList keys{dialog->expression("Group by", table, likelyColumn(runner.session())), dialog->expression("Second key", table), dialog->expression("Third key", table)};
-    const QList values{dialog->expression("Values", table, {}, "only count"), dialog->expression("Second values", table), dialog->expression("Third values", table)};
+    const QList keys{dialog->expression("Group by", table, likelyColumn(runner.session())),
+                     dialog->expression("Second key", table), dialog->expression("Third key", table)};
+    const QList values{dialog->expression("Values", table, {}, "only count"),
+                       dialog->expression("Second values", table), dialog->expression("Third values", table)};
     QList<QWidget*> kinds;
-    for (const QString& name : QStringList{"count", "nulls", "sum", "min", "max", "mean", "std", "median", "mad"}) { kinds << dialog->check(name, name == "mean"); }
+    for (const QString& name : QStringList{"count", "nulls", "sum", "min", "max", "mean", "std", "median", "mad"}) {
+        kinds << dialog->check(name, name == "mean");
+    }
     QLineEdit* shares = dialog->text("Quantiles", {}, "such as 0.16, 0.84");
     QComboBox* rows = dialog->rows("Rows", table);
     dialog->addRow("Group by", {keys.begin(), keys.end()});
@@ -156,9 +194,13 @@ void askToGroup(ScriptRunner& runner, QWidget* parent) {
         std::vector<std::string> statistics{"count"};
         for (const std::string& value : filledIn(values)) {
             for (const QWidget* kind : kinds) {
-                if (qobject_cast<const QCheckBox*>(kind)->isChecked()) { statistics.push_back(fmt::format("{}({})", kind->accessibleName().toStdString(), value)); }
+                if (qobject_cast<const QCheckBox*>(kind)->isChecked()) {
+                    statistics.push_back(fmt::format("{}({})", kind->accessibleName().toStdString(), value));
+                }
             }
-            for (const std::string& share : splitAtCommas(textOf(shares))) { statistics.push_back(fmt::format("quantile({}, {})", value, share)); }
+            for (const std::string& share : splitAtCommas(textOf(shares))) {
+                statistics.push_back(fmt::format("quantile({}, {})", value, share));
+            }
         }
         required(scriptList(filledIn(keys)), "key");
         return "group by " + scriptList(filledIn(keys)) + " giving " + scriptList(statistics) + rowsOption("of", rows);
@@ -168,8 +210,10 @@ void askToGroup(ScriptRunner& runner, QWidget* parent) {
 void askToJoin(ScriptRunner& runner, QWidget* parent) {
     auto* dialog = new CommandDialog(runner, "Join Two Tables", "Join", parent);
     const SecondTable two(*dialog, runner.session());
-    const QList left{dialog->expression("Key of the first table", two.first), dialog->expression("Another key of the first table", two.first, {}, "none")};
-    const QList right{dialog->expression("Key of the second table", two.first), dialog->expression("Another key of the second table", two.first, {}, "none")};
+    const QList left{dialog->expression("Key of the first table", two.first),
+                     dialog->expression("Another key of the first table", two.first, {}, "none")};
+    const QList right{dialog->expression("Key of the second table", two.first),
+                      dialog->expression("Another key of the second table", two.first, {}, "none")};
     QLineEdit* tolerance = dialog->text("Tolerance", {}, "none: keys are equal");
     dialog->addRow("Key", {left[0], right[0]});
     dialog->addRow("And key", {left[1], right[1]});
@@ -177,16 +221,24 @@ void askToJoin(ScriptRunner& runner, QWidget* parent) {
     dialog->addRow("Keep", {two.keep});
     two.onChoice([=](const TableState& second) {
         std::vector<ColumnInfo> shared = two.first.info().columns;
-        std::erase_if(shared, [&](const ColumnInfo& column) { return std::ranges::count(second.info().columns, column.name, &ColumnInfo::name) == 0; });
+        std::erase_if(shared, [&](const ColumnInfo& column) {
+            return std::ranges::count(second.info().columns, column.name, &ColumnInfo::name) == 0;
+        });
         std::ranges::stable_partition(shared, isIdentifier);
-        const auto keyOf = [&](const TableState& table) { const std::string name = shared.empty() ? idColumnOf(table) : shared[0].name; return name.empty() ? name : quotedName(name); };
+        const auto keyOf = [&](const TableState& table) {
+            const std::string name = shared.empty() ? idColumnOf(table) : shared[0].name;
+            return name.empty() ? name : quotedName(name);
+        };
         CommandDialog::listColumns(*left[0], two.first, keyOf(two.first));
         CommandDialog::listColumns(*right[0], second, keyOf(second));
         CommandDialog::listColumns(*right[1], second, {});
     });
     dialog->open([=] {
-        const auto pair = [&](int index) { return required(textOf(left[index]), "key") + " = " + required(textOf(right[index]), "key"); };
-        return two.line("join", " on " + pair(0) + (filledIn({left[1], right[1]}).empty() ? "" : ", " + pair(1)) + scriptOption("within", textOf(tolerance)));
+        const auto pair = [&](int index) {
+            return required(textOf(left[index]), "key") + " = " + required(textOf(right[index]), "key");
+        };
+        return two.line("join", " on " + pair(0) + (filledIn({left[1], right[1]}).empty() ? "" : ", " + pair(1)) +
+                                    scriptOption("within", textOf(tolerance)));
     });
 }
 
@@ -197,7 +249,9 @@ void askToMatch(ScriptRunner& runner, QWidget* parent) {
     const SkyFields right(*dialog, two.first, "Second");
     QLineEdit* radius = dialog->text("Radius", "1", "only the errors");
     QComboBox* unit = dialog->choice("Unit of the radius", {"arcsec", "mas", "arcmin", "deg"});
-    QComboBox* find = dialog->choice("Pairs to find", {"all pairs (all)", "the nearest for each row of the first (best1)", "the nearest for each row of the second (best2)", "one to one, the closest first (best)"});
+    QComboBox* find = dialog->choice(
+        "Pairs to find", {"all pairs (all)", "the nearest for each row of the first (best1)",
+                          "the nearest for each row of the second (best2)", "one to one, the closest first (best)"});
     find->setCurrentIndex(static_cast<int>(Find::Best1));
     dialog->addRow("Right ascension", {left.longitude, right.longitude});
     dialog->addRow("Declination", {left.latitude, right.latitude});
@@ -212,7 +266,9 @@ void askToMatch(ScriptRunner& runner, QWidget* parent) {
     two.onChoice([right](const TableState& second) { right.fill(second); });
     dialog->open([=] {
         const std::string typed = textOf(radius);
-        return two.line("match", scriptOption("radius", numberIn<double>(typed) ? typed + textOf(unit) : typed) + fmt::format(" find {}", findNames.at(find->currentIndex())) + left.words("left") + right.words("right"));
+        return two.line("match", scriptOption("radius", numberIn<double>(typed) ? typed + textOf(unit) : typed) +
+                                     fmt::format(" find {}", findNames.at(find->currentIndex())) + left.words("left") +
+                                     right.words("right"));
     });
     radius->setFocus();
     radius->selectAll();
@@ -227,15 +283,18 @@ void askForCone(ScriptRunner& runner, QWidget* parent) {
     QLineEdit* latitude = dialog->text("Declination of the centre", {}, "24.12 or +24:07:00");
     QLineEdit* radius = dialog->text("Radius", "1");
     QComboBox* unit = dialog->choice("Unit of the radius", {"deg", "arcmin", "arcsec"});
-    const QList columns{dialog->expression("Right ascension", table, position[0]), dialog->expression("Declination", table, position[1])};
+    const QList columns{dialog->expression("Right ascension", table, position[0]),
+                        dialog->expression("Declination", table, position[1])};
     QLineEdit* name = dialog->text("Name", qt(table.unusedName("cone")));
     dialog->addRow("Centre", {longitude, latitude});
     dialog->addRow("Radius", {radius, unit});
     dialog->addRow("Columns", {columns[0], columns[1]});
     dialog->addRow("Name", {name});
     dialog->open([=] {
-        return fmt::format("cone {} {} {} {} at {}, {}", required(textOf(name), "name"), required(textOf(longitude), "centre"), required(textOf(latitude), "centre"),
-            scriptWord(textOf(radius) + (numberIn<double>(textOf(radius)) ? textOf(unit) : "")), required(textOf(columns[0]), "column"), required(textOf(columns[1]), "column"));
+        return fmt::format("cone {} {} {} {} at {}, {}", required(textOf(name), "name"),
+                           required(textOf(longitude), "centre"), required(textOf(latitude), "centre"),
+                           scriptWord(textOf(radius) + (numberIn<double>(textOf(radius)) ? textOf(unit) : "")),
+                           required(textOf(columns[0]), "column"), required(textOf(columns[1]), "column"));
     });
 }
 
@@ -249,7 +308,8 @@ void askForOutliers(ScriptRunner& runner, QWidget* parent) {
     dialog->addRow("Beyond", {sigmas, faintLabel("σ from the median, where σ is 1.4826 MAD")});
     dialog->addRow("Among", {rows});
     dialog->open([=, name = table.unusedName("outliers")] {
-        return fmt::format("outliers {} {} beyond {}{}", scriptWord(name), required(textOf(value), "column"), scriptWord(textOf(sigmas)), rowsOption("of", rows));
+        return fmt::format("outliers {} {} beyond {}{}", scriptWord(name), required(textOf(value), "column"),
+                           scriptWord(textOf(sigmas)), rowsOption("of", rows));
     });
 }
 
@@ -266,7 +326,8 @@ void askForIds(ScriptRunner& runner, QWidget* parent) {
     dialog->addRow("Ids", {list});
     dialog->open([=] {
         required(textOf(column), "column");
-        const Expression condition = isAmongPasted(list->toPlainText().toStdString(), table.scope().describe(Expression::named(textOf(column))));
+        const Expression condition =
+            isAmongPasted(list->toPlainText().toStdString(), table.scope().describe(Expression::named(textOf(column))));
         return "select " + scriptWord(table.unusedName("ids")) + " " + scriptWord(condition.text());
     });
 }

@@ -12,7 +12,8 @@
 namespace milliard {
 
 CommandDialog::CommandDialog(ScriptRunner& runner, const QString& title, const QString& button, QWidget* parent)
-    : QDialog(parent), m_runner(runner), m_table(runner.session().table()->id), m_line(faintLabel()), m_error(plainLabel()) {
+    : QDialog(parent), m_runner(runner), m_table(runner.session().table()->id), m_line(faintLabel()),
+      m_error(plainLabel()) {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
     m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
@@ -61,7 +62,8 @@ QComboBox* CommandDialog::choice(const QString& name, const QStringList& items) 
     return box;
 }
 
-QComboBox* CommandDialog::expression(const QString& name, const TableState& table, const std::string& initial, const QString& hint) {
+QComboBox* CommandDialog::expression(const QString& name, const TableState& table, const std::string& initial,
+                                     const QString& hint) {
     QComboBox* box = choice(name, {});
     box->setEditable(true);
     box->setInsertPolicy(QComboBox::NoInsert);
@@ -74,14 +76,18 @@ QComboBox* CommandDialog::expression(const QString& name, const TableState& tabl
 
 void CommandDialog::listColumns(QComboBox& box, const TableState& table, const std::string& initial) {
     box.clear();
-    for (const Definition& column : table.columns()) { box.addItem(qt(quotedName(column.name))); }
+    for (const Definition& column : table.columns()) {
+        box.addItem(qt(quotedName(column.name)));
+    }
     box.setCurrentIndex(box.findText(qt(initial)));
     box.setEditText(qt(initial));
 }
 
 QComboBox* CommandDialog::column(const std::vector<Definition>& columns, const std::string& initial) {
     QComboBox* box = choice("Column", {});
-    for (const Definition& column : columns) { box->addItem(qt(column.name)); }
+    for (const Definition& column : columns) {
+        box->addItem(qt(column.name));
+    }
     box->setCurrentText(qt(initial));
     return box;
 }
@@ -95,7 +101,9 @@ QComboBox* CommandDialog::rows(const QString& name, const TableState& table) {
 void CommandDialog::listRows(QComboBox& box, const TableState& table) {
     box.clear();
     box.addItem(table.filter ? "all that the filter keeps" : "all");
-    for (const NamedSelection& named : table.selections) { box.addItem(qt(named.name)); }
+    for (const NamedSelection& named : table.selections) {
+        box.addItem(qt(named.name));
+    }
 }
 
 QCheckBox* CommandDialog::check(const QString& text, bool isChecked) {
@@ -117,7 +125,10 @@ QSpinBox* CommandDialog::count(const QString& name, int least, int most, int ini
 
 void CommandDialog::addRow(const QString& label, const QList<QWidget*>& fields) {
     auto* row = new QHBoxLayout;
-    for (QWidget* field : fields) { row->addWidget(field, qobject_cast<QCheckBox*>(field) != nullptr || qobject_cast<QLabel*>(field) != nullptr ? 0 : 1); }
+    for (QWidget* field : fields) {
+        row->addWidget(field,
+                       qobject_cast<QCheckBox*>(field) != nullptr || qobject_cast<QLabel*>(field) != nullptr ? 0 : 1);
+    }
     m_form->addRow(plainLabel(label), row);
 }
 
@@ -125,14 +136,20 @@ void CommandDialog::open(std::function<std::string()> compose) {
     m_compose = std::move(compose);
     showLine();
     // The buttons were made first, and would have the keyboard.
-    if (QWidget* first = m_form->itemAt(0, QFormLayout::FieldRole)->layout()->itemAt(0)->widget()) { first->setFocus(); }
+    if (QWidget* first = m_form->itemAt(0, QFormLayout::FieldRole)->layout()->itemAt(0)->widget()) {
+        first->setFocus();
+    }
     open();
 }
 
 void CommandDialog::showLine() {
     m_error->hide();
     m_line->show();
-    try { m_line->setText(m_compose ? qt(line()).left(170) : ""); } catch (const Error& error) { m_line->setText(sentence(error.what())); }
+    try {
+        m_line->setText(m_compose ? qt(line()).left(170) : "");
+    } catch (const Error& error) {
+        m_line->setText(sentence(error.what()));
+    }
 }
 
 void CommandDialog::accept() {
@@ -146,10 +163,16 @@ void CommandDialog::accept() {
     }
 }
 
-std::string textOf(const QLineEdit* field) { return field->text().trimmed().toStdString(); }
+std::string textOf(const QLineEdit* field) {
+    return field->text().trimmed().toStdString();
+}
 
-std::string textOf(const QComboBox* field) { return (field->isEditable() ? field->currentText().trimmed() : field->currentText()).toStdString(); }
+std::string textOf(const QComboBox* field) {
+    return (field->isEditable() ? field->currentText().trimmed() : field->currentText()).toStdString();
+}
 
-std::string rowsOption(std::string_view keyword, const QComboBox* rows) { return rows->currentIndex() > 0 ? scriptOption(keyword, textOf(rows)) : ""; }
+std::string rowsOption(std::string_view keyword, const QComboBox* rows) {
+    return rows->currentIndex() > 0 ? scriptOption(keyword, textOf(rows)) : "";
+}
 
 } // namespace milliard

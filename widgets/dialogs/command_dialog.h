@@ -21,7 +21,8 @@ public:
     QLineEdit* text(const QString& name, const QString& initial = {}, const QString& hint = {});
     QComboBox* choice(const QString& name, const QStringList& items);
     /// It lists the table's columns, and takes any expression.
-    QComboBox* expression(const QString& name, const TableState& table, const std::string& initial = {}, const QString& hint = {});
+    QComboBox* expression(const QString& name, const TableState& table, const std::string& initial = {},
+                          const QString& hint = {});
     /// Only a column, by its plain name.
     QComboBox* column(const std::vector<Definition>& columns, const std::string& initial);
     /// All rows, or a selection's.

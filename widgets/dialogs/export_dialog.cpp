@@ -58,10 +58,9 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
 }
 
 std::optional<Expression> ExportDialog::whereOf(int rowsIndex) const {
-    return m_table.where(
-        rowsIndex == 0
-            ? std::nullopt
-            : std::optional(m_table.selections[static_cast<std::size_t>(rowsIndex - 1)].rows()));
+    return m_table.where(rowsIndex == 0
+                             ? std::nullopt
+                             : std::optional(m_table.selections[static_cast<std::size_t>(rowsIndex - 1)].rows()));
 }
 
 void ExportDialog::listRows(const std::string& selection) {
@@ -153,12 +152,14 @@ QueriedRows::Choice ExportDialog::choice() const {
 }
 
 std::string ExportDialog::line() const {
- const std::vector<Definition> chosen = choice().columns;
- std::vector<std::string> names(chosen.size());
- std::ranges::transform(chosen, names.begin(), &Definition::name);
- const int rows = m_rows->currentIndex();
- return fmt::format("table {} export {}{}{}{}", static_cast<int>(m_table.id), scriptWord(file().toStdString()), scriptOption("of", rows > 0 ? m_table.selections[static_cast<std::size_t>(rows - 1)].name : ""),
-    chosen.size() < m_definitions.size() ? " columns " + scriptList(names) : "", scriptFlag(QFileInfo::exists(file()), "force"));
+    const std::vector<Definition> chosen = choice().columns;
+    std::vector<std::string> names(chosen.size());
+    std::ranges::transform(chosen, names.begin(), &Definition::name);
+    const int rows = m_rows->currentIndex();
+    return fmt::format("table {} export {}{}{}{}", static_cast<int>(m_table.id), scriptWord(file().toStdString()),
+                       scriptOption("of", rows > 0 ? m_table.selections[static_cast<std::size_t>(rows - 1)].name : ""),
+                       chosen.size() < m_definitions.size() ? " columns " + scriptList(names) : "",
+                       scriptFlag(QFileInfo::exists(file()), "force"));
 }
 
 int ExportDialog::formatOfName() const {

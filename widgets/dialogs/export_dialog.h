@@ -17,7 +17,7 @@ namespace milliard {
 class ExportDialog : public QDialog {
 public:
     /// Gets the script's line that exports.
-using Export = std::function<void(const std::string& line, const QString& file)>;
+    using Export = std::function<void(const std::string& line, const QString& file)>;
 
     /// `selection` is the name of the one to offer first; empty for all rows.
     ExportDialog(Session& session, const Executor& executor, TableState table, const std::string& selection,
@@ -29,7 +29,7 @@ private:
     QLayout* makeFileRow(const QString& suggested);
     std::optional<Expression> whereOf(int rowsIndex) const;
     QueriedRows::Choice choice() const;
-std::string line() const;
+    std::string line() const;
     const FormatInfo& format() const { return m_formats[static_cast<std::size_t>(m_format->currentIndex())]; }
     /// The format that the typed name's suffix stands for; -1 if none.
     int formatOfName() const;

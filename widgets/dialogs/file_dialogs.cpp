@@ -51,14 +51,15 @@ void askForFolderToOpen(QWidget* parent, const QString& folder, std::function<vo
     dialog->open();
 }
 
-void askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& suggested, const FormatInfo& format, std::function<void(const QString&)> use) {
- QFileDialog* dialog = dialogFor(parent, title, {format, {"All files", {""}}});
- dialog->setAcceptMode(mode);
- dialog->setFileMode(mode == QFileDialog::AcceptOpen ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
- dialog->setDefaultSuffix(mode == QFileDialog::AcceptOpen ? QString() : qt(format.suffixes[0]));
- dialog->selectFile(suggested);
- QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(use));
- dialog->open();
+void askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& suggested,
+                const FormatInfo& format, std::function<void(const QString&)> use) {
+    QFileDialog* dialog = dialogFor(parent, title, {format, {"All files", {""}}});
+    dialog->setAcceptMode(mode);
+    dialog->setFileMode(mode == QFileDialog::AcceptOpen ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
+    dialog->setDefaultSuffix(mode == QFileDialog::AcceptOpen ? QString() : qt(format.suffixes[0]));
+    dialog->selectFile(suggested);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(use));
+    dialog->open();
 }
 
 void askForFileToWrite(QWidget* parent, const QString& suggested, const FormatInfo& format,

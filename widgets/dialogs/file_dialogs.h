@@ -12,7 +12,8 @@ void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<voi
 void askForFolderToOpen(QWidget* parent, const QString& folder, std::function<void(const QString&)> open);
 
 /// It asks before it gives a file to save that exists.
-void askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& suggested, const FormatInfo& format, std::function<void(const QString&)> use);
+void askForFile(QWidget* parent, const QString& title, QFileDialog::AcceptMode mode, const QString& suggested,
+                const FormatInfo& format, std::function<void(const QString&)> use);
 /// It does not ask about a file that exists.
 void askForFileToWrite(QWidget* parent, const QString& suggested, const FormatInfo& format,
                        std::function<void(const QString&)> choose);

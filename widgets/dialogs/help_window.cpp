@@ -20,7 +20,9 @@ HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
     m_pages->setAccessibleName("Pages");
     m_text->setAccessibleName("Page");
     m_text->setOpenLinks(false);
-    for (const script::ManualPage& page : script::manualPages()) { m_pages->addItem(qt(page.title)); }
+    for (const script::ManualPage& page : script::manualPages()) {
+        m_pages->addItem(qt(page.title));
+    }
     auto* grid = new QGridLayout(this);
     grid->addWidget(m_search, 0, 0);
     grid->addWidget(m_pages, 1, 0);
@@ -49,12 +51,15 @@ HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
 void HelpWindow::showPage(const QUrl& link) {
     m_search->clear();
     const std::vector<script::ManualPage>& pages = script::manualPages();
-    if (const auto page = std::ranges::find(pages, link.fileName().section('.', 0, 0).toStdString(), &script::ManualPage::name); page != pages.end()) {
+    if (const auto page =
+            std::ranges::find(pages, link.fileName().section('.', 0, 0).toStdString(), &script::ManualPage::name);
+        page != pages.end()) {
         m_pages->setCurrentRow(static_cast<int>(page - pages.begin()));
     }
     static const QRegularExpression marks("[^\\w -]");
     for (QTextBlock block = m_text->document()->begin(); block.isValid(); block = block.next()) {
-        if (block.blockFormat().headingLevel() > 0 && block.text().toLower().remove(marks).replace(' ', '-') == link.fragment()) {
+        if (block.blockFormat().headingLevel() > 0 &&
+            block.text().toLower().remove(marks).replace(' ', '-') == link.fragment()) {
             // From the end, so that the heading comes to the top.
             m_text->moveCursor(QTextCursor::End);
             m_text->setTextCursor(QTextCursor(block));
@@ -64,13 +69,20 @@ void HelpWindow::showPage(const QUrl& link) {
 }
 
 void HelpWindow::search() {
-    for (int row = 0; row < m_pages->count(); ++row) { m_pages->item(row)->setHidden(!qt(script::manualPages().at(row).markdown).contains(m_search->text(), Qt::CaseInsensitive)); }
+    for (int row = 0; row < m_pages->count(); ++row) {
+        m_pages->item(row)->setHidden(
+            !qt(script::manualPages().at(row).markdown).contains(m_search->text(), Qt::CaseInsensitive));
+    }
     m_text->moveCursor(QTextCursor::Start);
-    if (!m_search->text().isEmpty()) { findNext(); }
+    if (!m_search->text().isEmpty()) {
+        findNext();
+    }
 }
 
 void HelpWindow::findNext() {
-    if (m_text->find(m_search->text())) { return; }
+    if (m_text->find(m_search->text())) {
+        return;
+    }
     for (int step = 1; step <= m_pages->count(); ++step) {
         if (const int row = (m_pages->currentRow() + step) % m_pages->count(); !m_pages->item(row)->isHidden()) {
             m_pages->setCurrentRow(-1);

@@ -14,7 +14,9 @@ namespace {
 /// Calls `follow` now, and whenever another column is chosen.
 void onColumn(QComboBox* column, const std::function<void(const std::string&)>& follow) {
     QObject::connect(column, &QComboBox::currentIndexChanged, column, [=] { follow(textOf(column)); });
-    if (column->count() > 0) { follow(textOf(column)); }
+    if (column->count() > 0) {
+        follow(textOf(column));
+    }
 }
 
 } // namespace
@@ -39,16 +41,23 @@ void askForShownColumns(ScriptRunner& runner, QWidget* parent) {
     list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list->setMinimumHeight(15 * list->fontMetrics().height());
     for (const std::string& name : table.sheet.arranged(natural)) {
-        (new QListWidgetItem(qt(name), list))->setCheckState(std::ranges::count(table.sheet.hidden, name) > 0 ? Qt::Unchecked : Qt::Checked);
+        (new QListWidgetItem(qt(name), list))
+            ->setCheckState(std::ranges::count(table.sheet.hidden, name) > 0 ? Qt::Unchecked : Qt::Checked);
     }
     QLineEdit* search = dialog->text("Find columns to show", {}, "Search…");
     QObject::connect(search, &QLineEdit::textChanged, list, [list](const QString& sought) {
-        for (int row = 0; row < list->count(); ++row) { list->item(row)->setHidden(!hasAllWords(list->item(row)->text(), sought)); }
+        for (int row = 0; row < list->count(); ++row) {
+            list->item(row)->setHidden(!hasAllWords(list->item(row)->text(), sought));
+        }
     });
     const auto checker = [=](const QString& text, Qt::CheckState state) {
         return plainButton(text, [=] {
             const QSignalBlocker quiet(list);
-            for (int row = 0; row < list->count(); ++row) { if (!list->item(row)->isHidden()) { list->item(row)->setCheckState(state); } }
+            for (int row = 0; row < list->count(); ++row) {
+                if (!list->item(row)->isHidden()) {
+                    list->item(row)->setCheckState(state);
+                }
+            }
             dialog->showLine();
         });
     };
@@ -64,7 +73,9 @@ void askForShownColumns(ScriptRunner& runner, QWidget* parent) {
         sheet.hidden.clear();
         for (int row = 0; row < list->count(); ++row) {
             wanted.push_back(list->item(row)->text().toStdString());
-            if (list->item(row)->checkState() != Qt::Checked) { sheet.hidden.push_back(wanted.back()); }
+            if (list->item(row)->checkState() != Qt::Checked) {
+                sheet.hidden.push_back(wanted.back());
+            }
         }
         sheet.arrange(wanted, natural);
         sheet.frozen = frozen->value();
@@ -76,7 +87,8 @@ void askForFormat(ScriptRunner& runner, QWidget* parent) {
     const TableState& table = *runner.session().table();
     auto* dialog = new CommandDialog(runner, "Format Column", "Format", parent);
     QComboBox* column = dialog->column(table.columns(), runner.session().column());
-    QComboBox* style = dialog->choice("Style", {"plain", "fixed: 123.46", "scientific: 1.23e+02", "hours: 08:13:49.44", "degrees: +41:16:09.0"});
+    QComboBox* style = dialog->choice(
+        "Style", {"plain", "fixed: 123.46", "scientific: 1.23e+02", "hours: 08:13:49.44", "degrees: +41:16:09.0"});
     QSpinBox* digits = dialog->count("Decimals", 0, ColumnLook().mostDigits(), 2);
     QCheckBox* radians = dialog->check("The values are in radians, though their unit does not say so");
     QComboBox* error = dialog->expression("Error", table, {}, "none; shows as 12.3 ± 0.2");
@@ -99,7 +111,8 @@ void askForFormat(ScriptRunner& runner, QWidget* parent) {
         look.isInRadians = look.isAngle() && radians->isChecked();
         digits->setEnabled(look.style != ColumnLook::Style::Plain);
         radians->setEnabled(look.isAngle());
-        return "format " + scriptWord(textOf(column)) + look.script() + scriptOption("error", textOf(error)) + scriptOption("upper-limit", textOf(limit));
+        return "format " + scriptWord(textOf(column)) + look.script() + scriptOption("error", textOf(error)) +
+               scriptOption("upper-limit", textOf(limit));
     });
 }
 
@@ -109,20 +122,23 @@ void askForLabels(ScriptRunner& runner, QWidget* parent) {
     QComboBox* column = dialog->column(storedColumns(table.info()), runner.session().column());
     dialog->addRow("Column", {column});
     using Label = std::pair<const char*, std::string ColumnInfo::*>;
-    const std::array labels{Label("Name", &ColumnInfo::name), Label("Unit", &ColumnInfo::unit), Label("UCD", &ColumnInfo::ucd), Label("Description", &ColumnInfo::description)};
+    const std::array labels{Label("Name", &ColumnInfo::name), Label("Unit", &ColumnInfo::unit),
+                            Label("UCD", &ColumnInfo::ucd), Label("Description", &ColumnInfo::description)};
     for (const Label& label : labels) {
         QLineEdit* field = dialog->text(label.first);
         dialog->addRow(label.first, {field});
         onColumn(column, [=](const std::string& name) {
             field->setText(qt(table.scope().describe(Expression::named(name)).*label.second));
-            
+
             field->setProperty("stored", field->text());
         });
     }
     dialog->open([=] {
         std::string words = "label " + scriptWord(textOf(column));
         for (const QLineEdit* field : dialog->findChildren<QLineEdit*>(Qt::FindDirectChildrenOnly)) {
-            words += field->text() == field->property("stored") ? "" : " " + field->accessibleName().toLower().toStdString() + " " + scriptWord(textOf(field));
+            words += field->text() == field->property("stored")
+                         ? ""
+                         : " " + field->accessibleName().toLower().toStdString() + " " + scriptWord(textOf(field));
         }
         return words;
     });
@@ -138,7 +154,8 @@ void askToSetColumn(ScriptRunner& runner, QWidget* parent) {
     dialog->addRow("Set", {column});
     dialog->addRow("To", {value});
     dialog->addRow("In rows", {rows});
-    dialog->open([=] { return "set " + scriptWord(textOf(column)) + " " + scriptWord(textOf(value)) + rowsOption("of", rows); });
+    dialog->open(
+        [=] { return "set " + scriptWord(textOf(column)) + " " + scriptWord(textOf(value)) + rowsOption("of", rows); });
 }
 
 void askForKeyword(ScriptRunner& runner, const HeaderEntry& entry, QWidget* parent) {
@@ -150,7 +167,11 @@ void askForKeyword(ScriptRunner& runner, const HeaderEntry& entry, QWidget* pare
     dialog->addRow("Keyword", {key, removes});
     dialog->addRow("Value", {value});
     dialog->addRow("Comment", {comment});
-    dialog->open([=] { return "keyword " + scriptWord(textOf(key)) + (removes->isChecked() ? " remove" : " " + scriptWord(textOf(value)) + scriptOption("comment", textOf(comment))); });
+    dialog->open([=] {
+        return "keyword " + scriptWord(textOf(key)) +
+               (removes->isChecked() ? " remove"
+                                     : " " + scriptWord(textOf(value)) + scriptOption("comment", textOf(comment)));
+    });
     (entry.key.empty() ? key : value)->setFocus();
 }
 

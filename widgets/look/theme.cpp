@@ -71,10 +71,11 @@ void applyTheme(Theme theme) {
     if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
         QApplication::setStyle(new FlatStyle);
     }
-    QApplication::setPalette(paletteOf(theme)); }
+    QApplication::setPalette(paletteOf(theme));
+}
 
 QPalette paletteOf(Theme theme) {
-// A palette that sets nothing leaves every colour to the system.
+    // A palette that sets nothing leaves every colour to the system.
     QPalette palette;
     palette.setResolveMask(0);
     if (theme == Theme::Light) {

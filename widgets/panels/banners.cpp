@@ -14,13 +14,19 @@ Banner::Banner(const QString& name, const QString& button, std::function<void()>
     setAccessibleName(name);
     m_label->setWordWrap(true);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    
+
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 4, 4, 4);
     row->addWidget(m_label, 1);
-    addButton(button, std::move(onClick)); hide(); }
+    addButton(button, std::move(onClick));
+    hide();
+}
 
-void Banner::addButton(const QString& text, std::function<void()> onClick) { auto* push = new QPushButton(text); connect(push, &QPushButton::clicked, this, std::move(onClick)); layout()->addWidget(push); }
+void Banner::addButton(const QString& text, std::function<void()> onClick) {
+    auto* push = new QPushButton(text);
+    connect(push, &QPushButton::clicked, this, std::move(onClick));
+    layout()->addWidget(push);
+}
 
 void Banner::showMessage(const QString& text, bool isError) {
     constexpr qsizetype longest = 1000;
@@ -46,8 +52,11 @@ NoticeBar::NoticeBar(Session& session) : Banner("Notice", "Dismiss", [this] { hi
         m_expiry.start(std::chrono::minutes(1));
         showMessage(message, true);
     });
-    connect(&session, &Session::warned, this, [this](const QString& message) { m_expiry.start(std::chrono::minutes(1)); showMessage(message, false); });
-connect(&session, &Session::informed, this, [this](const QString& message) {
+    connect(&session, &Session::warned, this, [this](const QString& message) {
+        m_expiry.start(std::chrono::minutes(1));
+        showMessage(message, false);
+    });
+    connect(&session, &Session::informed, this, [this](const QString& message) {
         m_expiry.start(std::chrono::seconds(6));
         showMessage(message, false);
     });

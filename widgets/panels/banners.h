@@ -13,8 +13,8 @@ public:
 
     QString text() const { return isHidden() ? QString() : m_label->text(); }
 
-void addButton(const QString& text, std::function<void()> onClick);
-void showMessage(const QString& text, bool isError);
+    void addButton(const QString& text, std::function<void()> onClick);
+    void showMessage(const QString& text, bool isError);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -24,8 +24,8 @@ protected:
 
 QTreeWidgetItem* itemFor(const ColumnInfo& column) {
     auto* item = new QTreeWidgetItem({qt(column.name)});
-item->setData(0, ColumnPainter::unitRole, unitText(column.unit));
-item->setDisabled(!column.isReadable());
+    item->setData(0, ColumnPainter::unitRole, unitText(column.unit));
+    item->setDisabled(!column.isReadable());
     QStringList about{titleOf(column) + ": " + qt(column.typeName()), qt(column.description), qt(column.ucd),
                       qt(column.unreadableBecause)};
     about.removeAll(QString());
@@ -44,8 +44,8 @@ ColumnsPanel::ColumnsPanel(Session& session, ActionRegistry& actions)
     m_search->setClearButtonEnabled(true);
     m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     dressAsPanelList(*m_list, "Columns", 1);
-m_list->setItemDelegate(m_painter);
-m_search->installEventFilter(this);
+    m_list->setItemDelegate(m_painter);
+    m_search->installEventFilter(this);
     m_list->setDragDropMode(QAbstractItemView::DragOnly);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
 
@@ -62,11 +62,17 @@ m_search->installEventFilter(this);
     m_form->hide();
 
     auto* menu = new QMenu(this);
-    actions.fill(*menu, {"table.plot-column", "table.show-column", "-", "table.format", "table.labels", "-", "table.new-column", "table.edit-column", "table.remove-column"});
+    actions.fill(*menu, {"table.plot-column", "table.show-column", "-", "table.format", "table.labels", "-",
+                         "table.new-column", "table.edit-column", "table.remove-column"});
     connect(m_list, &QWidget::customContextMenuRequested, menu,
             [this, menu](QPoint place) { menu->popup(m_list->mapToGlobal(place)); });
     connect(m_list, &QTreeWidget::itemDoubleClicked, this, &ColumnsPanel::plotChosen);
-    connect(m_list, &QTreeWidget::currentItemChanged, &actions, [this, &actions](const QTreeWidgetItem* item) { if (item != nullptr) { m_session.setColumn(chosenName()); } actions.update(); });
+    connect(m_list, &QTreeWidget::currentItemChanged, &actions, [this, &actions](const QTreeWidgetItem* item) {
+        if (item != nullptr) {
+            m_session.setColumn(chosenName());
+        }
+        actions.update();
+    });
     connect(m_search, &QLineEdit::textChanged, this, &ColumnsPanel::applySearch);
     connect(&session, &Session::changed, this, &ColumnsPanel::followSession);
 }
@@ -82,9 +88,20 @@ void ColumnsPanel::addActions(ActionRegistry& actions) {
                  {},
                  [this] { m_session.run(commands::removeColumn(m_session.table()->id, chosenName())); },
                  isVirtual});
-    actions.add({"table.find-column", "&Find Column", "search", "Ctrl+K", [this] { parentWidget()->show(); m_search->setFocus(); m_search->selectAll(); }, [this] { return m_session.table() != nullptr; }});
-actions.add({"table.show-column", "Sho&w Column's Values", {}, {}, [this] { emit m_session.columnSought(qt(chosenName())); }, [this] { return !chosenName().empty(); }});
-actions.add({"table.plot-column",
+    actions.add({"table.find-column", "&Find Column", "search", "Ctrl+K",
+                 [this] {
+                     parentWidget()->show();
+                     m_search->setFocus();
+                     m_search->selectAll();
+                 },
+                 [this] { return m_session.table() != nullptr; }});
+    actions.add({"table.show-column",
+                 "Sho&w Column's Values",
+                 {},
+                 {},
+                 [this] { emit m_session.columnSought(qt(chosenName())); },
+                 [this] { return !chosenName().empty(); }});
+    actions.add({"table.plot-column",
                  "&Histogram of Column",
                  "add-histogram",
                  {},
@@ -157,7 +174,7 @@ void ColumnsPanel::followSession() {
     }
     m_listedDefinitions = shown.virtualColumns;
     m_list->clear();
-m_painter->forget();
+    m_painter->forget();
     if (table == nullptr) {
         return;
     }
@@ -169,28 +186,40 @@ m_painter->forget();
     }
     std::ranges::transform(table->info().columns, std::back_inserter(items), itemFor);
     m_list->addTopLevelItems(items);
-    
+
     applySearch();
 }
 
 void ColumnsPanel::applySearch() {
- const QString sought = m_search->text().trimmed();
- QTreeWidgetItem* best = nullptr;
- const auto rank = [&](const QTreeWidgetItem* item) { return (item->text(0).compare(sought, Qt::CaseInsensitive) == 0 ? 1 : 0) + (item->text(0).contains(sought, Qt::CaseInsensitive) ? 1 : 0); };
- for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
-   QTreeWidgetItem* item = m_list->topLevelItem(index);
-   item->setHidden(!hasAllWords(item->data(0, searchTextRole).toString(), sought));
-   best = !item->isHidden() && !item->isDisabled() && (best == nullptr || rank(item) > rank(best)) ? item : best;
- }
- if (!sought.isEmpty()) { m_list->setCurrentItem(best); }
+    const QString sought = m_search->text().trimmed();
+    QTreeWidgetItem* best = nullptr;
+    const auto rank = [&](const QTreeWidgetItem* item) {
+        return (item->text(0).compare(sought, Qt::CaseInsensitive) == 0 ? 1 : 0) +
+               (item->text(0).contains(sought, Qt::CaseInsensitive) ? 1 : 0);
+    };
+    for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
+        QTreeWidgetItem* item = m_list->topLevelItem(index);
+        item->setHidden(!hasAllWords(item->data(0, searchTextRole).toString(), sought));
+        best = !item->isHidden() && !item->isDisabled() && (best == nullptr || rank(item) > rank(best)) ? item : best;
+    }
+    if (!sought.isEmpty()) {
+        m_list->setCurrentItem(best);
+    }
 }
 
 bool ColumnsPanel::eventFilter(QObject* /*search*/, QEvent* event) {
- const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
- if (key == Qt::Key_Up || key == Qt::Key_Down) { return QCoreApplication::sendEvent(m_list, event); }
- if ((key == Qt::Key_Return || key == Qt::Key_Enter) && !chosenName().empty()) { emit m_session.columnSought(qt(chosenName())); }
- if (key == Qt::Key_Escape) { m_search->clear(); m_list->setFocus(); }
- return false;
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        return QCoreApplication::sendEvent(m_list, event);
+    }
+    if ((key == Qt::Key_Return || key == Qt::Key_Enter) && !chosenName().empty()) {
+        emit m_session.columnSought(qt(chosenName()));
+    }
+    if (key == Qt::Key_Escape) {
+        m_search->clear();
+        m_list->setFocus();
+    }
+    return false;
 }
 
 } // namespace milliard

@@ -16,10 +16,10 @@ public:
     QSize sizeHint() const override { return {200, 480}; }
 
 protected:
-bool eventFilter(QObject* search, QEvent* event) override;
+    bool eventFilter(QObject* search, QEvent* event) override;
 
 private:
-void addActions(ActionRegistry& actions);
+    void addActions(ActionRegistry& actions);
     QWidget* makeForm();
     void followSession();
     void applySearch();
@@ -34,7 +34,7 @@ void addActions(ActionRegistry& actions);
     Session& m_session;
     QLineEdit* m_search = new QLineEdit;
     QTreeWidget* m_list;
-ColumnPainter* m_painter;
+    ColumnPainter* m_painter;
     QLineEdit* m_name = new QLineEdit;
     ExpressionEdit* m_formula = nullptr;
     QWidget* m_form;

@@ -9,8 +9,9 @@ namespace {
 
 QString cellText(const ColumnInfo& column, const Chunk& values, bool isShortened) {
     constexpr std::size_t mostElements = 100;
-const bool isRounded = isShortened && !column.isArray() && column.type == DataType::Float64 && !values.isNull(0);
-return isRounded ? numberText(toDouble(valueAt(values, 0)), 9) : qt(exactText(values, 0, column, mostElements)); }
+    const bool isRounded = isShortened && !column.isArray() && column.type == DataType::Float64 && !values.isNull(0);
+    return isRounded ? numberText(toDouble(valueAt(values, 0)), 9) : qt(exactText(values, 0, column, mostElements));
+}
 
 } // namespace
 

@@ -27,7 +27,7 @@ SelectionsPanel::SelectionsPanel(Session& session, ActionRegistry& actions)
     addActions(actions);
     dressAsPanelList(*m_list, "Selections", 3);
     m_list->setTextElideMode(Qt::ElideMiddle);
-m_list->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_list->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
     m_definition->setPlaceholderText("Type a condition to select");
     auto* column = new QVBoxLayout(this);
@@ -95,8 +95,8 @@ void SelectionsPanel::addButtons(const ActionRegistry& actions) {
     static_cast<QBoxLayout*>(layout())->addLayout(row);
 
     auto* menu = new QMenu(this);
-    actions.fill(*menu, {"select.rename", "select.colour", "select.visible", "-", "select.refine", "select.invert", "select.keep",
-                         "file.export-selection", "-", "select.new", "select.remove"});
+    actions.fill(*menu, {"select.rename", "select.colour", "select.visible", "-", "select.refine", "select.invert",
+                         "select.keep", "file.export-selection", "-", "select.new", "select.remove"});
     connect(m_list, &QWidget::customContextMenuRequested, menu,
             [this, menu](QPoint place) { menu->popup(m_list->mapToGlobal(place)); });
 }
@@ -137,11 +137,15 @@ void SelectionsPanel::followSession() {
         item->setFlags(item->flags() | Qt::ItemIsEditable);
         item->setText(Name, qt(named.name));
         item->setIcon(Name, colourDot(QColor(named.colour)));
-QFont font = m_list->font();
-font.setItalic(named.isGuest);
-font.setStrikeOut(!named.isApplied);
-item->setFont(Name, font);
-item->setToolTip(Name, plainToolTip(qt(named.name + (named.isGuest ? ": the rows whose partners are selected in a linked table" : named.refines.empty() ? "" : ", within " + named.refines))));
+        QFont font = m_list->font();
+        font.setItalic(named.isGuest);
+        font.setStrikeOut(!named.isApplied);
+        item->setFont(Name, font);
+        item->setToolTip(
+            Name,
+            plainToolTip(qt(named.name + (named.isGuest ? ": the rows whose partners are selected in a linked table"
+                                          : named.refines.empty() ? ""
+                                                                  : ", within " + named.refines))));
         item->setTextAlignment(Count, Qt::AlignRight | Qt::AlignVCenter);
         item->setIcon(Switch, themedIcon(named.isVisible ? "eye" : "eye-off"));
         item->setToolTip(Switch, named.isVisible ? "Hide (H)" : "Show (H)");

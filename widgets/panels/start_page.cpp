@@ -43,8 +43,10 @@ StartPage::StartPage(const ActionRegistry& actions, const Preferences& preferenc
     column->addWidget(faintLabel("Open a FITS, HDF5 or CSV file, or drop one here."), 0, Qt::AlignHCenter);
     column->addSpacing(20);
     column->addLayout(buttons);
-if (QAction* last = actions["file.continue"]; last->isEnabled()) { column->addWidget(largeButton(last, "Continue where you left off"), 0, Qt::AlignHCenter); }
-column->addSpacing(20);
+    if (QAction* last = actions["file.continue"]; last->isEnabled()) {
+        column->addWidget(largeButton(last, "Continue where you left off"), 0, Qt::AlignHCenter);
+    }
+    column->addSpacing(20);
     column->addLayout(m_recent);
     column->addStretch(3);
 

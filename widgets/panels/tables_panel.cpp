@@ -8,15 +8,15 @@ namespace milliard {
 namespace {
 
 void describe(QTreeWidgetItem* item, const TableState& table, bool isEdited) {
-item->setText(0, (isEdited ? "• " : "") + qt(table.title));
-item->setText(1, countText(table.info().rows));
+    item->setText(0, (isEdited ? "• " : "") + qt(table.title));
+    item->setText(1, countText(table.info().rows));
     item->setIcon(0, themedIcon(!table.warnings.empty() ? "warning" : table.isUnlocked ? "unlock" : "table"));
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-    QStringList about{QString("%1 (table %2)").arg(qt(table.title), QString::number(static_cast<int>(table.id))), isEdited ? "It has unsaved edits." : "", qt(table.table->source()), qt(table.info().description)};
+    QStringList about{QString("%1 (table %2)").arg(qt(table.title), QString::number(static_cast<int>(table.id))),
+                      isEdited ? "It has unsaved edits." : "", qt(table.table->source()), qt(table.info().description)};
     std::ranges::transform(table.warnings, std::back_inserter(about), sentence);
     about.removeAll(QString());
     item->setToolTip(0, plainToolTip(about.join('\n')));
-    
 }
 
 } // namespace
@@ -32,8 +32,10 @@ TablesPanel::TablesPanel(Session& session) : m_session(session) {
 }
 
 void TablesPanel::followSession() {
-    if (m_session.document().isProvisional()) { return; }
-const QSignalBlocker blocker(this);
+    if (m_session.document().isProvisional()) {
+        return;
+    }
+    const QSignalBlocker blocker(this);
     const std::vector<TableState>& tables = m_session.workspace().tables;
     if (!std::ranges::equal(tables, m_listed, {}, &TableState::id)) {
         clear();
@@ -42,11 +44,13 @@ const QSignalBlocker blocker(this);
             m_listed.push_back(table.id);
             addTopLevelItem(new QTreeWidgetItem);
         }
-        
     }
-    for (int index = 0; index < topLevelItemCount(); ++index) { describe(topLevelItem(index), tables[index], m_session.document().hasUnsavedEdits(tables[index])); }
-constexpr int mostRowsShown = 6; setFixedHeight(std::max(sizeHintForRow(0), 0) * std::min(topLevelItemCount(), mostRowsShown) + 4);
-if (m_session.table() != nullptr) {
+    for (int index = 0; index < topLevelItemCount(); ++index) {
+        describe(topLevelItem(index), tables[index], m_session.document().hasUnsavedEdits(tables[index]));
+    }
+    constexpr int mostRowsShown = 6;
+    setFixedHeight(std::max(sizeHintForRow(0), 0) * std::min(topLevelItemCount(), mostRowsShown) + 4);
+    if (m_session.table() != nullptr) {
         setCurrentItem(topLevelItem(static_cast<int>(m_session.table() - tables.data())));
     }
 }

@@ -15,7 +15,8 @@ namespace {
 
 using Kind = Statistic::Kind;
 
-constexpr std::array offeredKinds{Kind::Count, Kind::Mean, Kind::Sum, Kind::Deviation, Kind::Min, Kind::Max, Kind::Median, Kind::Mad};
+constexpr std::array offeredKinds{Kind::Count, Kind::Mean, Kind::Sum,    Kind::Deviation,
+                                  Kind::Min,   Kind::Max,  Kind::Median, Kind::Mad};
 
 QIcon swatchOf(const ColourMap& map) {
     const Ramp ramp = map.ramp();
@@ -64,7 +65,7 @@ ViewPanel::ViewPanel(Session& session, ViewArea& views, ActionRegistry& actions)
     addAxis(vertical, Direction::Y);
     vertical.addRow(" ", switches({{"view.equal-aspect", "Equal aspect"}}));
     addFit(*addSection("Fit", &ViewSettings::isDensity));
-m_sections->addStretch();
+    m_sections->addStretch();
     setWidget(content);
     for (QLabel* label : content->findChildren<QLabel*>()) {
         // So that the fields of all sections line up.
@@ -150,16 +151,17 @@ void ViewPanel::addStatistic(QFormLayout& form) {
                                  setStatistic(view.density, offeredKinds.at(index),
                                               Expression(arguments.empty() ? view.y.expression : arguments[0]));
                              });
-    auto* argument = new ExpressionEdit(m_session, "The statistic's expression",
-                                        [this](const std::optional<Expression>& expression) {
-                                            change("Change Statistic", [&](ViewSettings& view) {
-                                                const Kind present = view.density.statistic.kind;
-                                                setStatistic(view.density,
-                                                             !expression              ? Kind::Count
-                                                             : present == Kind::Count || view.density.statistic.arguments.size() > 1 ? Kind::Mean : present,
-                                                             expression.value_or(Expression()));
-                                            });
-                                        });
+    auto* argument = new ExpressionEdit(
+        m_session, "The statistic's expression", [this](const std::optional<Expression>& expression) {
+            change("Change Statistic", [&](ViewSettings& view) {
+                const Kind present = view.density.statistic.kind;
+                setStatistic(view.density,
+                             !expression                                                             ? Kind::Count
+                             : present == Kind::Count || view.density.statistic.arguments.size() > 1 ? Kind::Mean
+                                                                                                     : present,
+                             expression.value_or(Expression()));
+            });
+        });
     argument->offerColumns();
     argument->setPlaceholderText("rows");
     auto* minimum = new QSpinBox;
@@ -217,15 +219,24 @@ void ViewPanel::addColours(QFormLayout& form) {
 }
 
 void ViewPanel::addFit(QFormLayout& form) {
- QStringList curves{"none", "constant", "line", "parabola", "cubic"};
- while (curves.size() <= limits::fitDegree + 1) { curves << QString("degree %1").arg(curves.size() - 1); }
- QComboBox* curve = choice("Fit", curves, [](ViewSettings& view, int index) { view.density.fitDegree = index > 0 ? std::optional(index - 1) : std::nullopt; });
- auto* error = new ExpressionEdit(m_session, "The error of y", [this](const std::optional<Expression>& expression) { change("Change Fit", [&](ViewSettings& view) { view.density.fitError = expression; }); });
- error->offerColumns();
- error->setPlaceholderText("equal");
- form.addRow("Curve", curve);
- form.addRow("Y error", error);
- m_followers.emplace_back([=](const View& view) { curve->setCurrentIndex(view.settings().density.fitDegree.value_or(-1) + 1); error->showExpression(view.settings().density.fitError); });
+    QStringList curves{"none", "constant", "line", "parabola", "cubic"};
+    while (curves.size() <= limits::fitDegree + 1) {
+        curves << QString("degree %1").arg(curves.size() - 1);
+    }
+    QComboBox* curve = choice("Fit", curves, [](ViewSettings& view, int index) {
+        view.density.fitDegree = index > 0 ? std::optional(index - 1) : std::nullopt;
+    });
+    auto* error = new ExpressionEdit(m_session, "The error of y", [this](const std::optional<Expression>& expression) {
+        change("Change Fit", [&](ViewSettings& view) { view.density.fitError = expression; });
+    });
+    error->offerColumns();
+    error->setPlaceholderText("equal");
+    form.addRow("Curve", curve);
+    form.addRow("Y error", error);
+    m_followers.emplace_back([=](const View& view) {
+        curve->setCurrentIndex(view.settings().density.fitDegree.value_or(-1) + 1);
+        error->showExpression(view.settings().density.fitError);
+    });
 }
 
 void ViewPanel::addBars(QFormLayout& form) {

@@ -25,7 +25,7 @@ private:
     void addStatistic(QFormLayout& form);
     void addColours(QFormLayout& form);
     void addBars(QFormLayout& form);
-void addFit(QFormLayout& form);
+    void addFit(QFormLayout& form);
     void addAxis(QFormLayout& form, Direction direction);
 
     /// Check boxes for checkable actions, each with its own short text.

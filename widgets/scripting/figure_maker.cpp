@@ -18,10 +18,12 @@ void savePng(const QImage& image, const std::filesystem::path& file) {
     atomic.commit();
 }
 
-
-FigureMaker::FigureMaker(Session& session, script::Figure figure, std::function<void(const std::string&)> onEnd, QObject* parent)
-    : QObject(parent), m_session(session), m_figure(std::move(figure)), m_onEnd(std::move(onEnd)), m_view(View::make(session, m_figure.view)) {
-    m_activity.emplace(session, "Drawing " + qt(m_figure.file.filename().string()), [this] { end("the figure was cancelled"); });
+FigureMaker::FigureMaker(Session& session, script::Figure figure, std::function<void(const std::string&)> onEnd,
+                         QObject* parent)
+    : QObject(parent), m_session(session), m_figure(std::move(figure)), m_onEnd(std::move(onEnd)),
+      m_view(View::make(session, m_figure.view)) {
+    m_activity.emplace(session, "Drawing " + qt(m_figure.file.filename().string()),
+                       [this] { end("the figure was cancelled"); });
     m_view->setAttribute(Qt::WA_DontShowOnScreen);
     m_view->setAttribute(Qt::WA_QuitOnClose, false);
     m_view->setPalette(paletteOf(m_figure.isDark ? Theme::Dark : Theme::Light));
@@ -36,16 +38,26 @@ FigureMaker::~FigureMaker() = default;
 void FigureMaker::poll() {
     // All that the view has asked for is younger than our own activity. An answer may lead to another question.
     m_quietRounds = m_session.activities().back() == &*m_activity ? m_quietRounds + 1 : 0;
-    if (m_quietRounds < 3) { return; }
+    if (m_quietRounds < 3) {
+        return;
+    }
     std::string failure;
-    try { write(); } catch (const Error& error) { failure = error.what(); }
+    try {
+        write();
+    } catch (const Error& error) {
+        failure = error.what();
+    }
     end(failure);
 }
 
 void FigureMaker::write() {
-    if (m_view->status().state != ViewStatus::State::Exact) { fail("cannot draw {}: {}", m_figure.file.string(), m_view->status().error.toStdString()); }
+    if (m_view->status().state != ViewStatus::State::Exact) {
+        fail("cannot draw {}: {}", m_figure.file.string(), m_view->status().error.toStdString());
+    }
     savePng(m_view->picture(), m_figure.file);
-    m_session.document().note(fmt::format("view {} figure {} size {}x{}{}", static_cast<int>(m_figure.view), scriptWord(std::filesystem::absolute(m_figure.file).string()), m_figure.width, m_figure.height, scriptFlag(m_figure.isDark, "dark")));
+    m_session.document().note(fmt::format("view {} figure {} size {}x{}{}", static_cast<int>(m_figure.view),
+                                          scriptWord(std::filesystem::absolute(m_figure.file).string()), m_figure.width,
+                                          m_figure.height, scriptFlag(m_figure.isDark, "dark")));
     emit m_session.informed("Drew " + qt(m_figure.file.string()));
 }
 

@@ -17,7 +17,8 @@ void savePng(const QImage& image, const std::filesystem::path& file);
 class FigureMaker : public QObject {
 public:
     /// `onEnd` gets the reason for a failure, or nothing. The maker deletes itself afterwards.
-    FigureMaker(Session& session, script::Figure figure, std::function<void(const std::string&)> onEnd, QObject* parent);
+    FigureMaker(Session& session, script::Figure figure, std::function<void(const std::string&)> onEnd,
+                QObject* parent);
     ~FigureMaker() override;
 
 private:

@@ -13,7 +13,8 @@ struct ScriptRunner::Script {
     std::size_t started = 0;
 };
 
-ScriptRunner::ScriptRunner(Session& session, const Executor& executor) : m_session(session), m_stage{session.engine(), executor, session.document()} {
+ScriptRunner::ScriptRunner(Session& session, const Executor& executor)
+    : m_session(session), m_stage{session.engine(), executor, session.document()} {
     m_stage.print = [this](const std::string& text) { emit printed(qt(text)); };
     m_stage.inform = [this](const std::string& news) { emit m_session.informed(sentence(news)); };
     m_stage.warn = [this](const std::string& warning) { m_warnings << sentence(warning); };
@@ -22,28 +23,54 @@ ScriptRunner::ScriptRunner(Session& session, const Executor& executor) : m_sessi
 ScriptRunner::~ScriptRunner() = default;
 
 ScriptRunner::ScriptPtr ScriptRunner::makeScript(std::vector<std::string> lines, std::string name, Ending onEnd) {
-    if (!onEnd) { onEnd = [this](const std::string& error) { if (!error.empty()) { emit m_session.failed(sentence(error)); } }; }
+    if (!onEnd) {
+        onEnd = [this](const std::string& error) {
+            if (!error.empty()) {
+                emit m_session.failed(sentence(error));
+            }
+        };
+    }
     const TableId table = m_session.table() != nullptr ? m_session.table()->id : TableId{};
     const ViewId view = m_session.view() != nullptr ? m_session.view()->id : ViewId{};
-    return std::make_shared<Script>(Script{script::Interpreter(m_stage, table, view), std::move(lines), std::move(name), std::move(onEnd)});
+    return std::make_shared<Script>(
+        Script{script::Interpreter(m_stage, table, view), std::move(lines), std::move(name), std::move(onEnd)});
 }
 
 void ScriptRunner::start(const std::string& line) {
-    if (const ScriptPtr script = makeScript({line}, {}, {}); !startNext(script)) { proceed(script, [] {}); }
+    if (const ScriptPtr script = makeScript({line}, {}, {}); !startNext(script)) {
+        proceed(script, [] {});
+    }
 }
 
-void ScriptRunner::replay(std::vector<std::string> lines, std::string name, Ending onEnd) { proceed(makeScript(std::move(lines), std::move(name), std::move(onEnd)), [] {}); }
+void ScriptRunner::replay(std::vector<std::string> lines, std::string name, Ending onEnd) {
+    proceed(makeScript(std::move(lines), std::move(name), std::move(onEnd)), [] {});
+}
 
 bool ScriptRunner::startNext(const ScriptPtr& script) {
     const script::Job job = script->interpreter.start(script->lines[script->started++]);
-    const auto after = [this, script](std::function<void()> sequel) { return [this, script, sequel = std::move(sequel)] { proceed(script, sequel); }; };
+    const auto after = [this, script](std::function<void()> sequel) {
+        return [this, script, sequel = std::move(sequel)] { proceed(script, sequel); };
+    };
     if (job.figure) {
-        new FigureMaker(m_session, *job.figure, [after](const std::string& error) { after([&] { if (!error.empty()) { throw Error(error); } })(); }, this);
+        new FigureMaker(
+            m_session, *job.figure,
+            [after](const std::string& error) {
+                after([&] {
+                    if (!error.empty()) {
+                        throw Error(error);
+                    }
+                })();
+            },
+            this);
     } else if (job.work) {
         m_tasks.start(qt(job.label), [after, job](const Progress& progress) -> Tasks::Sequel {
-            try { return after(job.work(progress)); }
-            catch (const Cancelled&) { return after([label = job.label] { fail("{} was cancelled", label); }); }
-            catch (const std::exception& error) { return after([cause = std::string(error.what())] { throw Error(cause); }); }
+            try {
+                return after(job.work(progress));
+            } catch (const Cancelled&) {
+                return after([label = job.label] { fail("{} was cancelled", label); });
+            } catch (const std::exception& error) {
+                return after([cause = std::string(error.what())] { throw Error(cause); });
+            }
         });
     }
     return job.figure || job.work;
@@ -54,14 +81,23 @@ void ScriptRunner::proceed(const ScriptPtr& script, const std::function<void()>&
     bool isWaiting = false;
     try {
         sequel();
-        while (!isWaiting && script->started < script->lines.size()) { isWaiting = startNext(script); }
+        while (!isWaiting && script->started < script->lines.size()) {
+            isWaiting = startNext(script);
+        }
     } catch (const std::runtime_error& error) {
-        failure = script->name.empty() ? error.what() : fmt::format("{}, line {}: {}", script->name, script->started, error.what());
+        failure = script->name.empty() ? error.what()
+                                       : fmt::format("{}, line {}: {}", script->name, script->started, error.what());
     }
-    for (const ViewSettings& view : m_session.workspace().views) { emit m_session.navigated(view.id); }
-    if (!m_warnings.isEmpty()) { emit m_session.warned(std::exchange(m_warnings, {}).join('\n')); }
+    for (const ViewSettings& view : m_session.workspace().views) {
+        emit m_session.navigated(view.id);
+    }
+    if (!m_warnings.isEmpty()) {
+        emit m_session.warned(std::exchange(m_warnings, {}).join('\n'));
+    }
     emit advanced();
-    if (!isWaiting) { script->onEnd(failure); }
+    if (!isWaiting) {
+        script->onEnd(failure);
+    }
 }
 
 } // namespace milliard

@@ -22,8 +22,11 @@ public:
     /// On the current table and view. Throws Error if the line is refused at once; a later failure goes to the session.
     void start(const std::string& line);
     /// The same, but all failures go to the session.
-    void run(const std::string& line) { m_session.attempt([&] { start(line); }); }
-    /// Stops at the first failure. If the script has a `name`, the message says where. Without `onEnd` it goes to the session.
+    void run(const std::string& line) {
+        m_session.attempt([&] { start(line); });
+    }
+    /// Stops at the first failure. If the script has a `name`, the message says where. Without `onEnd` it goes to the
+    /// session.
     void replay(std::vector<std::string> lines, std::string name, Ending onEnd = {});
 
 signals:

@@ -31,8 +31,10 @@ public:
     QByteArray geometry() const { return value("geometry").toByteArray(); }
     void setGeometry(const QByteArray& geometry) { setValue("geometry", geometry); }
 
-/// Where workspaces are saved unasked; empty if nothing is kept.
-QString recoveryFolder() const { return m_store != nullptr ? QFileInfo(m_store->fileName()).dir().filePath("recovery") : QString(); }
+    /// Where workspaces are saved unasked; empty if nothing is kept.
+    QString recoveryFolder() const {
+        return m_store != nullptr ? QFileInfo(m_store->fileName()).dir().filePath("recovery") : QString();
+    }
 
 signals:
     void changed();

@@ -8,9 +8,9 @@ namespace {
 
 /// What changes only when the table itself is worked on.
 TableState withoutGuests(TableState state) {
-  state.table = state.stored;
-  std::erase_if(state.selections, std::mem_fn(&NamedSelection::isGuest));
-  return state;
+    state.table = state.stored;
+    std::erase_if(state.selections, std::mem_fn(&NamedSelection::isGuest));
+    return state;
 }
 
 } // namespace
@@ -91,14 +91,21 @@ void Session::followChange() {
         }
     }
     for (const TableState& state : workspace().tables) {
- const TableState* before = m_previous.findTable(state.id);
- if (before == nullptr || withoutGuests(*before) != withoutGuests(state)) { touched = state.id; }
- for (const NamedSelection& named : state.selections) {
-   const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
-   if (!named.isGuest && (earlier == nullptr || earlier->selection != named.selection)) { m_selection = named.name; }
- } }
- if (table() != nullptr && m_pickedRow >= table()->info().rows) { m_pickedRow.reset(); }
-m_previous = workspace();
+        const TableState* before = m_previous.findTable(state.id);
+        if (before == nullptr || withoutGuests(*before) != withoutGuests(state)) {
+            touched = state.id;
+        }
+        for (const NamedSelection& named : state.selections) {
+            const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
+            if (!named.isGuest && (earlier == nullptr || earlier->selection != named.selection)) {
+                m_selection = named.name;
+            }
+        }
+    }
+    if (table() != nullptr && m_pickedRow >= table()->info().rows) {
+        m_pickedRow.reset();
+    }
+    m_previous = workspace();
     setTable(touched);
 }
 

@@ -32,8 +32,10 @@ public:
     const TableState* table() const { return workspace().findTable(m_table); }
     const ViewSettings* view() const { return workspace().findView(m_view); }
     const NamedSelection* selection() const;
-/// Null also for one that is only a guest here.
-const NamedSelection* ownSelection() const { return selection() != nullptr && !selection()->isGuest ? selection() : nullptr; }
+    /// Null also for one that is only a guest here.
+    const NamedSelection* ownSelection() const {
+        return selection() != nullptr && !selection()->isGuest ? selection() : nullptr;
+    }
     void setTable(TableId table);
     void setView(ViewId view);
     void setSelection(const std::string& name);
@@ -44,10 +46,10 @@ const NamedSelection* ownSelection() const { return selection() != nullptr && !s
     std::function<Command(const Selection&)> selector(Combine how, std::string label) const;
 
     /// The column that was last clicked, which dialogs offer first. It may be another table's.
-const std::string& column() const { return m_column; }
-void setColumn(const std::string& name) { m_column = name; }
+    const std::string& column() const { return m_column; }
+    void setColumn(const std::string& name) { m_column = name; }
 
-/// A row of the current table.
+    /// A row of the current table.
     std::optional<std::int64_t> pickedRow() const { return m_pickedRow; }
     void pick(std::optional<std::int64_t> row) { set(m_pickedRow, row); }
 
@@ -72,9 +74,9 @@ signals:
     void activitiesChanged();
     void failed(const QString& message);
     void informed(const QString& message);
-void warned(const QString& message);
-/// The user looks for this column's values.
-void columnSought(const QString& name);
+    void warned(const QString& message);
+    /// The user looks for this column's values.
+    void columnSought(const QString& name);
 
 private:
     friend class Activity;
@@ -92,12 +94,11 @@ private:
     Engine& m_engine;
     Document m_document;
     Workspace m_previous;
-    
 
     TableId m_table{};
     ViewId m_view{};
     std::string m_selection;
-std::string m_column;
+    std::string m_column;
     std::optional<std::int64_t> m_pickedRow;
     Tool m_tool = Tool::Pan;
     Combine m_combine = Combine::Replace;

@@ -74,9 +74,10 @@ void DensityView::ask(const Box& viewport) {
         std::get<GridRequest>(queries[0].request).statistics.push_back(statistic);
     }
     std::vector<std::string> names(shown.size());
-std::ranges::transform(shown, names.begin(), &Layer::name);
-m_fits.ask(settings(), table(), names);
-const Digest subject = plane().with(std::string_view(statistic.text())).with(shown[0].where.value_or(Expression()).digest());
+    std::ranges::transform(shown, names.begin(), &Layer::name);
+    m_fits.ask(settings(), table(), names);
+    const Digest subject =
+        plane().with(std::string_view(statistic.text())).with(shown[0].where.value_or(Expression()).digest());
     askForGrids(std::move(queries), shown,
                 [=, this](const Answers& answers) { receive(answers, shown, viewport, subject); });
 }
@@ -220,11 +221,13 @@ void DensityView::draw(const Box& viewport) {
                           m_colourBar.scale.ramp});
     }
     for (const FitCurves::Curve& curve : m_fits.curves()) {
- const QColor colour = colourOf(curve.selection).value_or(Inks(palette()).text);
- legend.push_back({qt(equationText(*curve.fit)), rampThrough({colour, colour})});
-}
-if (!m_fits.error().empty()) { legend.push_back({"no fit: " + qt(m_fits.error()), m_colourBar.scale.ramp}); }
-setScene(std::move(layers), std::move(legend));
+        const QColor colour = colourOf(curve.selection).value_or(Inks(palette()).text);
+        legend.push_back({qt(equationText(*curve.fit)), rampThrough({colour, colour})});
+    }
+    if (!m_fits.error().empty()) {
+        legend.push_back({"no fit: " + qt(m_fits.error()), m_colourBar.scale.ramp});
+    }
+    setScene(std::move(layers), std::move(legend));
     m_padlock->setGeometry(m_colourBar.padlock().adjusted(-2, -2, 2, 2));
     m_padlock->setChecked(settings().density.colourLimits.has_value());
     m_padlock->setIcon(themedIcon(m_padlock->isChecked() ? "lock" : "unlock"));
@@ -241,9 +244,12 @@ QString DensityView::statisticTitle() const {
 
 void DensityView::paintOnData(QPainter& painter) const {
     for (const Markers& markers : m_markers) {
-        markers.paint(painter, projection()); }
-const Inks inks(palette());
-for (const FitCurves::Curve& curve : m_fits.curves()) { FitCurves::paint(painter, *curve.fit, projection(), colourOf(curve.selection).value_or(inks.text), inks); }
+        markers.paint(painter, projection());
+    }
+    const Inks inks(palette());
+    for (const FitCurves::Curve& curve : m_fits.curves()) {
+        FitCurves::paint(painter, *curve.fit, projection(), colourOf(curve.selection).value_or(inks.text), inks);
+    }
 }
 
 void DensityView::paintBesideData(QPainter& painter) const {

@@ -63,7 +63,7 @@ private:
     ColourBar m_colourBar;
     QToolButton* m_padlock;
     FitCurves m_fits{session(), [this] { refresh(); }};
-Asker m_nearestAsker{session(), "Finding the nearest row"};
+    Asker m_nearestAsker{session(), "Finding the nearest row"};
 };
 
 } // namespace milliard

@@ -11,7 +11,10 @@ namespace milliard {
 /// The polynomials that are fitted to a view's layers, each with its band of one standard deviation.
 class FitCurves {
 public:
-    struct Curve { std::string selection; std::shared_ptr<const Fit> fit; };
+    struct Curve {
+        std::string selection;
+        std::shared_ptr<const Fit> fit;
+    };
 
     FitCurves(Session& session, std::function<void()> onChange) : m_session(session), m_onChange(std::move(onChange)) {}
 
@@ -20,7 +23,8 @@ public:
     const std::vector<Curve>& curves() const { return m_curves; }
     const std::string& error() const { return m_error; }
 
-    static void paint(QPainter& painter, const Fit& fit, const Projection& projection, const QColor& colour, const Inks& inks);
+    static void paint(QPainter& painter, const Fit& fit, const Projection& projection, const QColor& colour,
+                      const Inks& inks);
 
 private:
     Session& m_session;

@@ -34,9 +34,14 @@ void HistogramView::ask(const Box& viewport) {
     const Expression x = resolved(settings().x.binned());
     const Bins bins = binsFor(viewport.x);
     std::vector<Layer> shown = layers();
-// A filter or a weight has nothing to act on in the shifted copy.
-if (table().chance && settings().x.expression == Expression::named("separation") && !table().filter && !histogram.weight) { shown.push_back({std::string(chanceName)}); }
-const auto tableOf = [this](const Layer& layer) { return layer.name == chanceName ? table().chance : table().table; };
+    // A filter or a weight has nothing to act on in the shifted copy.
+    if (table().chance && settings().x.expression == Expression::named("separation") && !table().filter &&
+        !histogram.weight) {
+        shown.push_back({std::string(chanceName)});
+    }
+    const auto tableOf = [this](const Layer& layer) {
+        return layer.name == chanceName ? table().chance : table().table;
+    };
     std::vector<Query> queries;
     queries.reserve(2 * shown.size());
     for (const Layer& layer : shown) {
@@ -142,8 +147,8 @@ void HistogramView::draw(const Box& viewport) {
     for (const Series& series : m_series) {
         const std::optional<QColor> colour = series.selection == chanceName ? inks.text : colourOf(series.selection);
         if (colour) {
-            legend.push_back(
-                {qt(series.selection).trimmed() + "  " + countText(series.grid->inside), rampThrough({*colour, *colour})});
+            legend.push_back({qt(series.selection).trimmed() + "  " + countText(series.grid->inside),
+                              rampThrough({*colour, *colour})});
         }
         if (colour || series.selection.empty()) {
             heights.push_back(heightsOf(series));

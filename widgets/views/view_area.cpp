@@ -124,24 +124,30 @@ void ViewArea::tile() {
 }
 
 void ViewArea::remember(script::Layout& layout) const {
- layout["table"] = m_session.table() != nullptr ? std::to_string(static_cast<int>(m_session.table()->id)) : "";
- layout["view"] = m_session.view() != nullptr ? std::to_string(static_cast<int>(m_session.view()->id)) : "";
- layout["selection"] = m_session.selection() != nullptr ? m_session.selection()->name : "";
- layout["maximised"] = m_maximised ? "yes" : "";
- for (const ViewId id : m_detached) { layout[fmt::format("detached {}", static_cast<int>(id))] = frame(id)->saveGeometry().toBase64().toStdString(); }
+    layout["table"] = m_session.table() != nullptr ? std::to_string(static_cast<int>(m_session.table()->id)) : "";
+    layout["view"] = m_session.view() != nullptr ? std::to_string(static_cast<int>(m_session.view()->id)) : "";
+    layout["selection"] = m_session.selection() != nullptr ? m_session.selection()->name : "";
+    layout["maximised"] = m_maximised ? "yes" : "";
+    for (const ViewId id : m_detached) {
+        layout[fmt::format("detached {}", static_cast<int>(id))] = frame(id)->saveGeometry().toBase64().toStdString();
+    }
 }
 
 void ViewArea::arrange(script::Layout given) {
- for (const auto& [id, shown] : m_frames) {
-   if (const std::string& geometry = given[fmt::format("detached {}", static_cast<int>(id))]; !geometry.empty()) {
-     toggleDetached(id);
-     shown->restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(geometry)));
-   }
- }
- m_session.setTable(TableId{numberIn<int>(given["table"]).value_or(0)});
- m_session.setView(ViewId{numberIn<int>(given["view"]).value_or(0)});
- if (m_session.table() != nullptr && m_session.table()->findSelection(given["selection"]) != nullptr) { m_session.setSelection(given["selection"]); }
- if (!given["maximised"].empty() && m_session.view() != nullptr) { toggleMaximised(m_session.view()->id); }
+    for (const auto& [id, shown] : m_frames) {
+        if (const std::string& geometry = given[fmt::format("detached {}", static_cast<int>(id))]; !geometry.empty()) {
+            toggleDetached(id);
+            shown->restoreGeometry(QByteArray::fromBase64(QByteArray::fromStdString(geometry)));
+        }
+    }
+    m_session.setTable(TableId{numberIn<int>(given["table"]).value_or(0)});
+    m_session.setView(ViewId{numberIn<int>(given["view"]).value_or(0)});
+    if (m_session.table() != nullptr && m_session.table()->findSelection(given["selection"]) != nullptr) {
+        m_session.setSelection(given["selection"]);
+    }
+    if (!given["maximised"].empty() && m_session.view() != nullptr) {
+        toggleMaximised(m_session.view()->id);
+    }
 }
 
 void ViewArea::toggleMaximised(ViewId id) {

@@ -27,9 +27,9 @@ public:
     void toggleMaximised(ViewId id);
     void toggleDetached(ViewId id);
 
-void remember(script::Layout& layout) const;
-/// It also makes current what was.
-void arrange(script::Layout given);
+    void remember(script::Layout& layout) const;
+    /// It also makes current what was.
+    void arrange(script::Layout given);
 
 signals:
     /// Of any view.

@@ -7,7 +7,8 @@
 
 namespace milliard {
 
-CutsPanel::CutsPanel(Session& session, const ActionRegistry& actions) : FollowingPanel(session), m_list(new ReportList(session, "Cut flow")) {
+CutsPanel::CutsPanel(Session& session, const ActionRegistry& actions)
+    : FollowingPanel(session), m_list(new ReportList(session, "Cut flow")) {
     QToolButton* refine = iconButton(actions["select.refine"]);
     refine->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     QLabel* hint = faintLabel("adds a cut within the current selection. Draw it, or type it under Selections.");
@@ -22,15 +23,23 @@ CutsPanel::CutsPanel(Session& session, const ActionRegistry& actions) : Followin
     column->addWidget(m_list, 1);
     connect(m_list, &ReportList::filled, this, &CutsPanel::showSwitches);
     connect(m_list, &QTreeWidget::itemChanged, this, [&session](const QTreeWidgetItem* item) {
-        session.run(commands::switchCut(session.table()->id, item->text(0).toStdString(), item->checkState(0) == Qt::Checked));
+        session.run(
+            commands::switchCut(session.table()->id, item->text(0).toStdString(), item->checkState(0) == Qt::Checked));
     });
-    connect(m_list, &QTreeWidget::itemDoubleClicked, this, [&session](const QTreeWidgetItem* item) { session.setSelection(item->text(0).toStdString()); });
+    connect(m_list, &QTreeWidget::itemDoubleClicked, this,
+            [&session](const QTreeWidgetItem* item) { session.setSelection(item->text(0).toStdString()); });
 }
 
 void CutsPanel::follow(const TableState& table) {
-    if (session().selection() == nullptr) { m_list->showInstead("There is no selection yet."); return; }
+    if (session().selection() == nullptr) {
+        m_list->showInstead("There is no selection yet.");
+        return;
+    }
     std::string names;
-    for (const NamedSelection* named : chainOf(table, session().selection()->name)) { names += scriptWord(named->name) + scriptFlag(named->isApplied, "on") + scriptWord(named->selection.condition().text()); }
+    for (const NamedSelection* named : chainOf(table, session().selection()->name)) {
+        names += scriptWord(named->name) + scriptFlag(named->isApplied, "on") +
+                 scriptWord(named->selection.condition().text());
+    }
     m_list->showReport([&] { return cutFlowReport(table, session().selection()->name); }, names);
 }
 
@@ -40,7 +49,9 @@ void CutsPanel::showSwitches() {
         QTreeWidgetItem* item = m_list->topLevelItem(row);
         if (const NamedSelection* named = session().table()->findSelection(item->text(0).toStdString())) {
             item->setIcon(0, colourDot(QColor(named->colour)));
-            if (!named->isGuest) { item->setCheckState(0, named->isApplied ? Qt::Checked : Qt::Unchecked); }
+            if (!named->isGuest) {
+                item->setCheckState(0, named->isApplied ? Qt::Checked : Qt::Unchecked);
+            }
         }
     }
     m_list->resizeColumnToContents(0);

@@ -35,27 +35,47 @@ HeaderPanel::HeaderPanel(ScriptRunner& runner, const ActionRegistry& actions) : 
     column->addWidget(halves, 1);
 
     const auto mayEdit = [this] {
-        if (!session().table()->isUnlocked) { emit session().informed("The table is read-only. Press Unlock to edit it."); }
+        if (!session().table()->isUnlocked) {
+            emit session().informed("The table is read-only. Press Unlock to edit it.");
+        }
         return session().table()->isUnlocked;
     };
     connect(m_search, &QLineEdit::textChanged, this, &HeaderPanel::applySearch);
-    connect(m_columns, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) { session().setColumn(item != nullptr ? item->text(0).toStdString() : ""); });
-    connect(m_columns, &QTreeWidget::itemDoubleClicked, this, [this, &runner, mayEdit] { if (mayEdit()) { askForLabels(runner, this); } });
+    connect(m_columns, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+        session().setColumn(item != nullptr ? item->text(0).toStdString() : "");
+    });
+    connect(m_columns, &QTreeWidget::itemDoubleClicked, this, [this, &runner, mayEdit] {
+        if (mayEdit()) {
+            askForLabels(runner, this);
+        }
+    });
     connect(m_keywords, &QTreeWidget::itemDoubleClicked, this, [this, &runner, mayEdit](QTreeWidgetItem* item) {
-        if (mayEdit()) { askForKeyword(runner, m_listedTable->info().header.at(m_keywords->indexOfTopLevelItem(item)), this); }
+        if (mayEdit()) {
+            askForKeyword(runner, m_listedTable->info().header.at(m_keywords->indexOfTopLevelItem(item)), this);
+        }
     });
 }
 
 void HeaderPanel::follow(const TableState& table) {
-    if (table.stored == m_listedTable && table.virtualColumns == m_listedDefinitions) { return; }
+    if (table.stored == m_listedTable && table.virtualColumns == m_listedDefinitions) {
+        return;
+    }
     m_listedTable = table.stored;
     m_listedDefinitions = table.virtualColumns;
     std::vector<ColumnInfo> all = table.info().columns;
-    for (const Definition& column : table.virtualColumns) { all.emplace_back(table.scope().describe(Expression::named(column.name))).description = "= " + column.expression.text(); }
+    for (const Definition& column : table.virtualColumns) {
+        all.emplace_back(table.scope().describe(Expression::named(column.name))).description =
+            "= " + column.expression.text();
+    }
     TextTable columns{{"column", "type", "unit", "UCD", "description"}};
-    for (const ColumnInfo& column : all) { columns.push_back({column.name, column.fullTypeName(), column.unit, column.ucd, column.isReadable() ? column.description : "cannot be read: " + column.unreadableBecause}); }
+    for (const ColumnInfo& column : all) {
+        columns.push_back({column.name, column.fullTypeName(), column.unit, column.ucd,
+                           column.isReadable() ? column.description : "cannot be read: " + column.unreadableBecause});
+    }
     TextTable keywords{{"keyword", "value", "comment"}};
-    for (const HeaderEntry& entry : table.info().header) { keywords.push_back({entry.key, entry.value, entry.comment}); }
+    for (const HeaderEntry& entry : table.info().header) {
+        keywords.push_back({entry.key, entry.value, entry.comment});
+    }
     m_columns->showRows(columns, "<<<<<");
     m_keywords->showRows(keywords, "<<<");
     applySearch();
@@ -65,7 +85,9 @@ void HeaderPanel::applySearch() {
     for (const TextList* list : {m_columns, m_keywords}) {
         for (int row = 0; row < list->topLevelItemCount(); ++row) {
             QString text;
-            for (int column = 0; column < list->columnCount(); ++column) { text += list->topLevelItem(row)->text(column) + ' '; }
+            for (int column = 0; column < list->columnCount(); ++column) {
+                text += list->topLevelItem(row)->text(column) + ' ';
+            }
             list->topLevelItem(row)->setHidden(!hasAllWords(text, m_search->text()));
         }
     }

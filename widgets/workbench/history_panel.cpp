@@ -36,7 +36,9 @@ HistoryPanel::HistoryPanel(ScriptRunner& runner, const ActionRegistry& actions) 
     m_list->addAction("Put in the Console", this, [this, console] { console->offer(chosenLines()); });
 
     auto* tools = new QHBoxLayout;
-    for (QAction* action : {step, actions["file.save-script"], actions["file.run-script"]}) { tools->addWidget(iconButton(action)); }
+    for (QAction* action : {step, actions["file.save-script"], actions["file.run-script"]}) {
+        tools->addWidget(iconButton(action));
+    }
     tools->addStretch();
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
@@ -52,7 +54,11 @@ HistoryPanel::HistoryPanel(ScriptRunner& runner, const ActionRegistry& actions) 
     layout()->setContentsMargins({});
 
     m_soon.setSingleShot(true);
-    const auto listSoon = [this] { if (isVisible() && !m_soon.isActive()) { m_soon.start(100); } };
+    const auto listSoon = [this] {
+        if (isVisible() && !m_soon.isActive()) {
+            m_soon.start(100);
+        }
+    };
     connect(&m_soon, &QTimer::timeout, this, &HistoryPanel::list);
     connect(&m_session, &Session::changed, this, listSoon);
     connect(&m_session, &Session::navigated, this, listSoon);
@@ -82,20 +88,34 @@ void HistoryPanel::list() {
     };
     bool hasNews = false;
     for (std::size_t step = 0; step < document.steps().size(); ++step) {
-        for (const std::string& line : document.steps()[step].lines) { hasNews |= show(line, step); }
-        for (const Document::Note& note : document.steps()[step].notes) { hasNews |= show(note.line, step); }
+        for (const std::string& line : document.steps()[step].lines) {
+            hasNews |= show(line, step);
+        }
+        for (const Document::Note& note : document.steps()[step].notes) {
+            hasNews |= show(note.line, step);
+        }
     }
-    while (m_list->count() > row) { delete m_list->takeItem(row); }
-    if (hasNews && document.redoLabel().empty()) { m_list->scrollToBottom(); }
+    while (m_list->count() > row) {
+        delete m_list->takeItem(row);
+    }
+    if (hasNews && document.redoLabel().empty()) {
+        m_list->scrollToBottom();
+    }
 }
 
 void HistoryPanel::stepToChosen() {
-    if (const QListWidgetItem* item = m_list->currentItem()) { m_session.document().stepTo(item->data(stepRole).toULongLong()); }
+    if (const QListWidgetItem* item = m_list->currentItem()) {
+        m_session.document().stepTo(item->data(stepRole).toULongLong());
+    }
 }
 
 QString HistoryPanel::chosenLines() const {
     QStringList lines;
-    for (int row = 0; row < m_list->count(); ++row) { if (m_list->item(row)->isSelected()) { lines << m_list->item(row)->data(lineRole).toString(); } }
+    for (int row = 0; row < m_list->count(); ++row) {
+        if (m_list->item(row)->isSelected()) {
+            lines << m_list->item(row)->data(lineRole).toString();
+        }
+    }
     return lines.join('\n');
 }
 

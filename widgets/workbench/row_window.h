@@ -9,15 +9,19 @@ namespace milliard {
 class RowWindow {
 public:
     /// Resolved.
-    struct Subject { TableRef table; std::optional<Expression> where; std::optional<SortKey> order; };
+    struct Subject {
+        TableRef table;
+        std::optional<Expression> where;
+        std::optional<SortKey> order;
+    };
 
     RowWindow(Session& session, std::function<void()> onChange) : m_session(session), m_onChange(std::move(onChange)) {}
 
     /// What is held stays until its replacement has come.
     void want(Subject subject, std::span<const SheetColumn* const> columns, std::int64_t first, std::int64_t count);
     /// Cancels what is under way.
-void stop();
-void clear();
+    void stop();
+    void clear();
     /// `found` gets nothing for a row that is not in the list.
     void locate(std::int64_t row, std::function<void(std::optional<std::int64_t> place)> found);
     Query queryFor(PageRequest request) const;
@@ -33,8 +37,6 @@ void clear();
     std::optional<QString> textAt(std::int64_t place, const SheetColumn& column) const;
 
 private:
-    
-
     Session& m_session;
     std::function<void()> m_onChange;
     Subject m_subject;

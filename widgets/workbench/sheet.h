@@ -41,7 +41,8 @@ private:
     void sortBy(int column);
     void moveColumn(int from, int to);
 
-    /// The start of the line that edits the cursor's cell; empty if it is not read yet. Throws Error if it is read-only.
+    /// The start of the line that edits the cursor's cell; empty if it is not read yet. Throws Error if it is
+    /// read-only.
     std::string cellLine() const;
     void startTyping(const std::optional<QString>& text);
     bool finishTyping();

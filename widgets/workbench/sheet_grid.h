@@ -11,9 +11,12 @@ class SheetGrid : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    struct Cell { std::int64_t place = 0; int column = 0;
+    struct Cell {
+        std::int64_t place = 0;
+        int column = 0;
 
-        bool operator==(const Cell&) const = default; };
+        bool operator==(const Cell&) const = default;
+    };
 
     explicit SheetGrid(Session& session);
 

@@ -14,7 +14,10 @@ public:
 
 private:
     void follow(const TableState& table) override;
-    void rest() override { m_values->stop(); m_fits->stop(); }
+    void rest() override {
+        m_values->stop();
+        m_fits->stop();
+    }
 
     ExpressionEdit* m_box;
     /// What has been typed, for each table.

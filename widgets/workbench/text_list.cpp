@@ -34,27 +34,36 @@ void TextList::showRows(const TextTable& rows, std::string_view alignment) {
         QTreeWidgetItem* item = &row == rows.data() ? headerItem() : items.emplace_back(new QTreeWidgetItem);
         for (int column = 0; column < std::ssize(row); ++column) {
             item->setText(column, qt(row[column]).left(longest).replace('\n', ' '));
-            item->setTextAlignment(column, Qt::AlignVCenter | (alignment[column] == '>' ? Qt::AlignRight : Qt::AlignLeft));
+            item->setTextAlignment(column,
+                                   Qt::AlignVCenter | (alignment[column] == '>' ? Qt::AlignRight : Qt::AlignLeft));
             item->setToolTip(column, row[column].size() > 20 ? plainToolTip(item->text(column)) : QString());
         }
     }
     addTopLevelItems(items);
     for (int column = 0; column < columnCount(); ++column) {
         resizeColumnToContents(column);
-        setColumnWidth(column, column + 1 == columnCount() ? columnWidth(column) : std::min(columnWidth(column) + 8, 14 * fontMetrics().height()));
+        setColumnWidth(column, column + 1 == columnCount()
+                                   ? columnWidth(column)
+                                   : std::min(columnWidth(column) + 8, 14 * fontMetrics().height()));
     }
 }
 
 bool TextList::event(QEvent* event) {
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
-    if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) { return QTreeWidget::event(event); }
+    if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) {
+        return QTreeWidget::event(event);
+    }
     const bool takesAll = selectedItems().isEmpty();
     QStringList lines;
     for (int row = -1; row < topLevelItemCount(); ++row) {
         const QTreeWidgetItem* item = row < 0 ? headerItem() : topLevelItem(row);
         QStringList cells;
-        while (cells.size() < item->columnCount()) { cells << copiedCell(item->text(static_cast<int>(cells.size()))); }
-        if (row < 0 || item->isSelected() || (takesAll && !item->isHidden())) { lines << cells.join('\t'); }
+        while (cells.size() < item->columnCount()) {
+            cells << copiedCell(item->text(static_cast<int>(cells.size())));
+        }
+        if (row < 0 || item->isSelected() || (takesAll && !item->isHidden())) {
+            lines << cells.join('\t');
+        }
     }
     QGuiApplication::clipboard()->setText(lines.join('\n'));
     event->accept();
@@ -71,14 +80,19 @@ void ReportList::showReport(const std::function<Report()>& make, const std::stri
     try {
         const Report report = make();
         const auto receive = [this, report](const Answers& answers) {
-            if (answers.isSuperseded) { return; }
+            if (answers.isSuperseded) {
+                return;
+            }
             setStyleSheet({});
-            answers.error.empty() ? showRows(report.fill(answers.each), report.alignment) : showMessage(sentence(answers.error));
+            answers.error.empty() ? showRows(report.fill(answers.each), report.alignment)
+                                  : showMessage(sentence(answers.error));
             emit filled();
         };
         if (m_asker.ask(report.queries, receive, Digest().with(std::string_view(context)))) {
             setStyleSheet("QTreeWidget { color: " + palette().color(QPalette::Disabled, QPalette::Text).name() + " }");
-            if (topLevelItemCount() == 0) { showMessage("…"); }
+            if (topLevelItemCount() == 0) {
+                showMessage("…");
+            }
         }
     } catch (const Error& error) {
         showInstead(sentence(error.what()));

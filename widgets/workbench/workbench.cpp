@@ -12,7 +12,8 @@
 
 namespace milliard {
 
-Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& splitter) : m_actions(actions), m_splitter(splitter) {
+Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& splitter)
+    : m_actions(actions), m_splitter(splitter) {
     Session& session = runner.session();
     auto* tabs = new QHBoxLayout;
     tabs->setSpacing(0);
@@ -20,8 +21,16 @@ Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& s
         const auto isShown = [this, panel] { return !m_panels->isHidden() && m_panels->currentWidget() == panel; };
         panel->setObjectName(text.toLower().remove('&'));
         m_panels->addWidget(panel);
-        QAction* action = actions.add({"window." + panel->objectName(), text, {}, shortcut, [this, panel, isShown] { showPanel(isShown() ? nullptr : panel); panel->setFocus(); },
-                                       [&session, needsTable] { return !needsTable || session.table() != nullptr; }, isShown});
+        QAction* action = actions.add({"window." + panel->objectName(),
+                                       text,
+                                       {},
+                                       shortcut,
+                                       [this, panel, isShown] {
+                                           showPanel(isShown() ? nullptr : panel);
+                                           panel->setFocus();
+                                       },
+                                       [&session, needsTable] { return !needsTable || session.table() != nullptr; },
+                                       isShown});
         tabs->addWidget(iconButton(action));
     };
     auto* rows = new RowsPanel(runner, actions);
@@ -46,21 +55,29 @@ Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& s
     connect(rows, &RowsPanel::needed, this, [this, rows] { showPanel(rows); });
     connect(&runner, &ScriptRunner::printed, this, [this, history] { showPanel(history); });
     connect(&session, &Session::changed, this, [this, &session, history] {
-        if (session.table() == nullptr && m_panels->currentWidget() != history) { showPanel(nullptr); }
+        if (session.table() == nullptr && m_panels->currentWidget() != history) {
+            showPanel(nullptr);
+        }
     });
 }
 
 void Workbench::noteShare() {
-    if (!m_panels->isHidden()) { m_share = static_cast<double>(height()) / m_splitter.height(); }
+    if (!m_panels->isHidden()) {
+        m_share = static_cast<double>(height()) / m_splitter.height();
+    }
 }
 
 void Workbench::showPanel(QWidget* panel) {
-    if (panel != nullptr) { m_panels->setCurrentWidget(panel); }
+    if (panel != nullptr) {
+        m_panels->setCurrentWidget(panel);
+    }
     m_panels->setVisible(panel != nullptr);
     setMaximumHeight(panel != nullptr ? QWIDGETSIZE_MAX : layout()->itemAt(0)->sizeHint().height());
     const int own = std::min(qRound(m_share * m_splitter.height()), maximumHeight());
     m_splitter.setSizes({m_splitter.height() - own - m_splitter.handleWidth(), own});
-    if (isVisible()) { m_actions.update(); }
+    if (isVisible()) {
+        m_actions.update();
+    }
 }
 
 void Workbench::remember(script::Layout& layout) const {
@@ -69,9 +86,11 @@ void Workbench::remember(script::Layout& layout) const {
 }
 
 void Workbench::arrange(script::Layout given) {
-    
+
     m_share = std::clamp(numberIn<double>(given["workbench share"]).value_or(m_share), 0.05, 0.95);
-    showPanel(given["workbench"].empty() ? nullptr : m_panels->findChild<QWidget*>(QString::fromStdString(given["workbench"]), Qt::FindDirectChildrenOnly));
+    showPanel(given["workbench"].empty() ? nullptr
+                                         : m_panels->findChild<QWidget*>(QString::fromStdString(given["workbench"]),
+                                                                         Qt::FindDirectChildrenOnly));
 }
 
 } // namespace milliard

@@ -12,21 +12,26 @@ namespace milliard::script {
 namespace {
 
 Derivation editOf(const Line& line, Edit edit) {
-    if (!line.table().isUnlocked) { fail("the table {} is read-only until it is unlocked", line.table().title); }
+    if (!line.table().isUnlocked) {
+        fail("the table {} is read-only until it is unlocked", line.table().title);
+    }
     return {Editing{line.table().stored, std::move(edit)}};
 }
 
 void apply(Line& line, Edit edit, std::string label, const std::string& words) {
-    line.run(commands::editTable(line.table().id, line.stage().engine.derive(editOf(line, std::move(edit)), {}).table, std::move(label), words));
+    line.run(commands::editTable(line.table().id, line.stage().engine.derive(editOf(line, std::move(edit)), {}).table,
+                                 std::move(label), words));
 }
 
 void editCell(Line& line) {
     CellEdit edit{.row = line.whole("a row", 0, limits::rows)};
     edit.column = line.readColumn();
     if (!line.take("null")) {
-        edit.text = withAngleRead(line.rest("a value"), line.table().scope().describe(Expression::named(edit.column)), line.table().lookOf(edit.column));
+        edit.text = withAngleRead(line.rest("a value"), line.table().scope().describe(Expression::named(edit.column)),
+                                  line.table().lookOf(edit.column));
     }
-    apply(line, edit, "Edit Cell", fmt::format("cell {} {} {}", edit.row, scriptWord(edit.column), edit.text ? scriptWord(*edit.text) : "null"));
+    apply(line, edit, "Edit Cell",
+          fmt::format("cell {} {} {}", edit.row, scriptWord(edit.column), edit.text ? scriptWord(*edit.text) : "null"));
 }
 
 void append(Line& line) {
@@ -42,9 +47,12 @@ void setColumn(Line& line) {
     const Expression value = table.scope().resolve(line.readExpression());
     Extract rows = table.extract(line.readOption("of", "a selection"), {value});
     rows.columns.clear();
-    line.later("Setting " + column, [&stage = line.stage(), id = table.id, edit = editOf(line, ColumnEdit{column, value, rows}), words = "set" + line.since(start)](const Progress& progress) -> Job::Sequel {
-        return [&stage, command = commands::editTable(id, stage.engine.derive(edit, progress).table, "Set Column", words)] { stage.document.run(command); };
-    });
+    line.later("Setting " + column,
+               [&stage = line.stage(), id = table.id, edit = editOf(line, ColumnEdit{column, value, rows}),
+                words = "set" + line.since(start)](const Progress& progress) -> Job::Sequel {
+                   return [&stage, command = commands::editTable(id, stage.engine.derive(edit, progress).table,
+                                                                 "Set Column", words)] { stage.document.run(command); };
+               });
 }
 
 void label(Line& line) {
@@ -52,8 +60,13 @@ void label(Line& line) {
     const ColumnInfo column = line.table().scope().describe(Expression::named(line.readColumn()));
     LabelEdit edit{column.name, column.name, column.unit, column.ucd, column.description};
     for (std::size_t before = 0; std::exchange(before, line.place()) != line.place();) {
-        for (const auto& [keyword, text] : {std::pair("name", &edit.name), {"unit", &edit.unit}, {"ucd", &edit.ucd}, {"description", &edit.description}}) {
-            if (line.take(keyword)) { *text = line.next("text"); }
+        for (const auto& [keyword, text] : {std::pair("name", &edit.name),
+                                            {"unit", &edit.unit},
+                                            {"ucd", &edit.ucd},
+                                            {"description", &edit.description}}) {
+            if (line.take(keyword)) {
+                *text = line.next("text");
+            }
         }
     }
     apply(line, edit, "Edit Labels", "label" + line.since(start));
@@ -73,8 +86,13 @@ void save(Line& line) {
     line.finish();
     Stage& stage = line.stage();
     const TableRef table = line.table().stored;
-    if (table->source().empty()) { fail("the table {} was made from others and has no file; export it instead", line.table().title); }
-    if (!stage.document.hasUnsavedEdits(line.table())) { stage.inform("there is nothing to save"); return; }
+    if (table->source().empty()) {
+        fail("the table {} was made from others and has no file; export it instead", line.table().title);
+    }
+    if (!stage.document.hasUnsavedEdits(line.table())) {
+        stage.inform("there is nothing to save");
+        return;
+    }
     const std::string noted = line.onTable("save");
     Saves saves = stage.document.savesOf(table);
     saves.pending = table;
@@ -95,7 +113,12 @@ void save(Line& line) {
 std::vector<Verb> editingVerbs() {
     return {{"unlock", [](Line& line) { line.run(commands::unlockTable(line.table().id, true)); }},
             {"lock", [](Line& line) { line.run(commands::unlockTable(line.table().id, false)); }},
-            {"cell", editCell}, {"append", append}, {"set", setColumn}, {"label", label}, {"keyword", keyword}, {"save", save}};
+            {"cell", editCell},
+            {"append", append},
+            {"set", setColumn},
+            {"label", label},
+            {"keyword", keyword},
+            {"save", save}};
 }
 
 } // namespace milliard::script

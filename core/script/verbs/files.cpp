@@ -27,33 +27,42 @@ void exportRows(Line& line) {
     }
     line.checkReplacing(file);
     checkDestination(file, IfExists::Replace);
-    const std::string noted = line.onTable("export " + scriptWord(file == "-" ? file : std::filesystem::absolute(file).string()) + line.since(start));
-    line.later("Exporting " + std::filesystem::path(file).filename().string(), [=, &stage = line.stage()](const Progress& progress) -> Job::Sequel {
-        const QueriedRows rows(stage.engine, table.table, table.scope(), choice, progress.part(0, 0.1));
-        writeTable(rows, file, IfExists::Replace, stage.executor, progress.part(0.1, 1));
-        return [=, &stage, count = rows.info().rows] {
-            stage.document.note(noted);
-            stage.inform(fmt::format("Exported {} row{} to {}", withCommas(count), count == 1 ? "" : "s", file));
-        };
-    });
+    const std::string noted = line.onTable(
+        "export " + scriptWord(file == "-" ? file : std::filesystem::absolute(file).string()) + line.since(start));
+    line.later("Exporting " + std::filesystem::path(file).filename().string(),
+               [=, &stage = line.stage()](const Progress& progress) -> Job::Sequel {
+                   const QueriedRows rows(stage.engine, table.table, table.scope(), choice, progress.part(0, 0.1));
+                   writeTable(rows, file, IfExists::Replace, stage.executor, progress.part(0.1, 1));
+                   return [=, &stage, count = rows.info().rows] {
+                       stage.document.note(noted);
+                       stage.inform(
+                           fmt::format("Exported {} row{} to {}", withCommas(count), count == 1 ? "" : "s", file));
+                   };
+               });
 }
 
 void openWorkspace(Line& line, const std::filesystem::path& file) {
-    if (!line.take("force") && line.document().hasUnsavedEdits()) { fail("there are unsaved edits; save them, or end the line with 'force' to give them up"); }
-    line.later("Opening " + file.filename().string(), [file, &stage = line.stage()](const Progress& progress) -> Job::Sequel {
-        return [file, &stage, loaded = loadWorkspace(file, stage.engine, progress)] {
-            stage.document.startFrom(loaded.workspace, loaded.navigation, loaded.history);
-            stage.arrange(loaded.layout);
-            stage.adopt(loaded.isWhole ? file : "");
-            std::ranges::for_each(loaded.warnings, stage.warn);
-        };
-    });
+    if (!line.take("force") && line.document().hasUnsavedEdits()) {
+        fail("there are unsaved edits; save them, or end the line with 'force' to give them up");
+    }
+    line.later("Opening " + file.filename().string(),
+               [file, &stage = line.stage()](const Progress& progress) -> Job::Sequel {
+                   return [file, &stage, loaded = loadWorkspace(file, stage.engine, progress)] {
+                       stage.document.startFrom(loaded.workspace, loaded.navigation, loaded.history);
+                       stage.arrange(loaded.layout);
+                       stage.adopt(loaded.isWhole ? file : "");
+                       std::ranges::for_each(loaded.warnings, stage.warn);
+                   };
+               });
 }
 
 void workspace(Line& line) {
     const bool opens = line.choice(std::array<std::string_view, 2>{"open", "save"}) == 0;
     const std::filesystem::path file = std::filesystem::absolute(line.next("a file"));
-    if (opens) { openWorkspace(line, file); return; }
+    if (opens) {
+        openWorkspace(line, file);
+        return;
+    }
     line.checkReplacing(file);
     line.finish();
     saveWorkspace(line.document(), line.stage().layout(), file);
@@ -72,7 +81,8 @@ void saveScript(Line& line) {
 
 void checkVersion(Line& line) {
     if (const double version = line.number("a version"); version > languageVersion) {
-        fail("the script is in version {} of the language, and needs a newer Milliard; this one knows version {}", version, languageVersion);
+        fail("the script is in version {} of the language, and needs a newer Milliard; this one knows version {}",
+             version, languageVersion);
     }
     line.finish();
 }
@@ -80,9 +90,19 @@ void checkVersion(Line& line) {
 } // namespace
 
 std::vector<Verb> fileVerbs() {
-    return {{"export", exportRows}, {"workspace", workspace}, {"script", saveScript}, {"version", checkVersion},
-            {"undo", [](Line& line) { line.finish(); line.document().undo(); }},
-            {"redo", [](Line& line) { line.finish(); line.document().redo(); }}};
+    return {{"export", exportRows},
+            {"workspace", workspace},
+            {"script", saveScript},
+            {"version", checkVersion},
+            {"undo",
+             [](Line& line) {
+                 line.finish();
+                 line.document().undo();
+             }},
+            {"redo", [](Line& line) {
+                 line.finish();
+                 line.document().redo();
+             }}};
 }
 
 } // namespace milliard::script

@@ -17,7 +17,9 @@ namespace {
 
 /// The words that end each such line.
 struct Ending {
-    Ending(Line& line, std::string usualTitle) : title(line.take("named") ? line.next("a name") : std::move(usualTitle)), isBare(line.take("bare")), run(line.readAlias()) {}
+    Ending(Line& line, std::string usualTitle)
+        : title(line.take("named") ? line.next("a name") : std::move(usualTitle)), isBare(line.take("bare")),
+          run(line.readAlias()) {}
 
     std::string title;
     /// The table gets no views or columns unasked.
@@ -25,17 +27,27 @@ struct Ending {
     std::function<void(const Command&)> run;
 };
 
-Job::Sequel announce(Stage& stage, const Ending& ending, const Command& command, const std::vector<std::string>& warnings) {
-    return [=, &stage] { ending.run(command); std::ranges::for_each(warnings, stage.warn); };
+Job::Sequel announce(Stage& stage, const Ending& ending, const Command& command,
+                     const std::vector<std::string>& warnings) {
+    return [=, &stage] {
+        ending.run(command);
+        std::ranges::for_each(warnings, stage.warn);
+    };
 }
 
 void open(Line& line) {
     const std::string source = line.next("a file");
-    line.later("Opening " + Source::parse(source).stem(), [source, &stage = line.stage(), ending = Ending(line, {})](const Progress& progress) {
+    line.later("Opening " + Source::parse(source).stem(), [source, &stage = line.stage(),
+                                                           ending = Ending(line, {})](const Progress& progress) {
         const Engine::Opened opened = stage.engine.openFirst(source, progress);
-        const std::vector<Definition> degrees = ending.isBare ? std::vector<Definition>() : degreeColumns(stage.engine, opened.table, progress);
-        const std::vector<ViewSettings> views = ending.isBare ? std::vector<ViewSettings>() : firstViews(stage.engine, opened.table, progress, degrees);
-        return announce(stage, ending, commands::openTable(opened, ending.title.empty() ? titleFor(opened.table) : ending.title, views, degrees), opened.warnings);
+        const std::vector<Definition> degrees =
+            ending.isBare ? std::vector<Definition>() : degreeColumns(stage.engine, opened.table, progress);
+        const std::vector<ViewSettings> views =
+            ending.isBare ? std::vector<ViewSettings>() : firstViews(stage.engine, opened.table, progress, degrees);
+        return announce(
+            stage, ending,
+            commands::openTable(opened, ending.title.empty() ? titleFor(opened.table) : ending.title, views, degrees),
+            opened.warnings);
     });
 }
 
@@ -54,7 +66,8 @@ std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const
     std::vector<ViewSettings> views = firstViews(engine, made.table, progress);
     if (made.chance) {
         const Expression separation = Expression::named("separation");
-        std::erase_if(views, [&](const ViewSettings& view) { return !view.isDensity() && view.x.expression == separation; });
+        std::erase_if(views,
+                      [&](const ViewSettings& view) { return !view.isDensity() && view.x.expression == separation; });
         views.insert(views.begin(), histogramView(made.scope(), separation));
     }
     views.resize(std::min(views.size(), mostViews));
@@ -64,35 +77,51 @@ std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const
 void make(Line& line, const Plan& plan) {
     const std::vector<TableState>& tables = line.document().workspace().tables;
     std::string title = plan.title;
-    for (int number = 2; std::ranges::count(tables, title, &TableState::title) > 0; ++number) { title = fmt::format("{} {}", plan.title, number); }
-    line.later(plan.label, [plan, &stage = line.stage(), recorded = line.onTable(plan.words), ending = Ending(line, title)](const Progress& progress) {
+    for (int number = 2; std::ranges::count(tables, title, &TableState::title) > 0; ++number) {
+        title = fmt::format("{} {}", plan.title, number);
+    }
+    line.later(plan.label, [plan, &stage = line.stage(), recorded = line.onTable(plan.words),
+                            ending = Ending(line, title)](const Progress& progress) {
         const double share = plan.wantsChance ? 0.65 : 1;
         const Engine::Opened opened = stage.engine.derive(plan.derivation, progress.part(0, share));
         TableState made{.table = opened.table, .title = ending.title, .warnings = opened.warnings, .link = plan.link};
-        if (plan.wantsChance) { made.chance = stage.engine.derive({shiftedCopy(std::get<Matching>(plan.derivation.how))}, progress.part(share, 1)).table; }
-        const std::vector<ViewSettings> views = ending.isBare ? std::vector<ViewSettings>() : viewsFor(made, stage.engine, progress.part(1, 1));
+        if (plan.wantsChance) {
+            made.chance =
+                stage.engine.derive({shiftedCopy(std::get<Matching>(plan.derivation.how))}, progress.part(share, 1))
+                    .table;
+        }
+        const std::vector<ViewSettings> views =
+            ending.isBare ? std::vector<ViewSettings>() : viewsFor(made, stage.engine, progress.part(1, 1));
         return announce(stage, ending, commands::addTable(made, views, recorded), opened.warnings);
     });
 }
 
 /// Reads options in any order, for as long as `readAny` finds one.
 void readOptions(Line& line, const std::function<void()>& readAny) {
-    for (std::size_t before = 0; std::exchange(before, line.place()) != line.place();) { readAny(); }
+    for (std::size_t before = 0; std::exchange(before, line.place()) != line.place();) {
+        readAny();
+    }
 }
 
 /// `descends` is the keys' usual direction, and empty where there are none.
-void copyInOrder(Line& line, std::size_t start, std::int64_t limit, std::optional<bool> descends, const std::string& name) {
+void copyInOrder(Line& line, std::size_t start, std::int64_t limit, std::optional<bool> descends,
+                 const std::string& name) {
     const TableState& table = line.table();
     Sorting sorting{.limit = limit};
     std::vector<Expression> used;
-    if (descends) { line.expect("by"); }
+    if (descends) {
+        line.expect("by");
+    }
     while (descends && (used.empty() || line.take(","))) {
         used.push_back(table.scope().resolve(line.readExpression()));
         sorting.keys.push_back({used.back(), line.take("descending") || (!line.take("ascending") && *descends)});
     }
     const std::string selection = line.readOption("of", "a selection");
     sorting.from = table.extract(selection, used);
-    make(line, {descends ? "Sorting" : "Copying", {sorting}, (selection.empty() ? table.title : selection) + " " + name, line.since(start).substr(1)});
+    make(line, {descends ? "Sorting" : "Copying",
+                {sorting},
+                (selection.empty() ? table.title : selection) + " " + name,
+                line.since(start).substr(1)});
 }
 
 constexpr std::int64_t allRows = std::numeric_limits<std::int64_t>::max();
@@ -117,11 +146,14 @@ void group(Line& line) {
     line.expect("by");
     for (const std::string& text : line.list("a key")) {
         const Expression key = readTyped(scope, text);
-        keys.push_back({key.kind() == Expression::Kind::Name ? key.name() : plainName(text), used.emplace_back(scope.resolve(key))});
+        keys.push_back({key.kind() == Expression::Kind::Name ? key.name() : plainName(text),
+                        used.emplace_back(scope.resolve(key))});
     }
     Grouping grouping;
     for (const std::string& text : line.take("giving") ? line.list("a statistic") : std::vector<std::string>{"count"}) {
-        for (Expression& argument : grouping.statistics.emplace_back(readStatistic(scope, text)).arguments) { used.push_back(argument = scope.resolve(argument)); }
+        for (Expression& argument : grouping.statistics.emplace_back(readStatistic(scope, text)).arguments) {
+            used.push_back(argument = scope.resolve(argument));
+        }
         grouping.names.push_back(plainName(text));
     }
     grouping.from = table.extract(line.readOption("of", "a selection"), used);
@@ -134,13 +166,18 @@ struct TwoTables {
     explicit TwoTables(Line& line) : left(line.table()), right(line.readTable()), start(line.place()) {}
 
     void readOption(Line& line) {
-        if (line.take("keep")) { keep = static_cast<Keep>(line.choice(keepNames)); }
-        else if (line.take("of")) { leftRows = line.next("a selection"); }
-        else if (line.take("with")) { rightRows = line.next("a selection"); }
+        if (line.take("keep")) {
+            keep = static_cast<Keep>(line.choice(keepNames));
+        } else if (line.take("of")) {
+            leftRows = line.next("a selection");
+        } else if (line.take("with")) {
+            rightRows = line.next("a selection");
+        }
     }
 
     Plan plan(const Line& line, std::string label, std::string_view verb, Derivation derivation) const {
-        return {std::move(label), std::move(derivation), left.title + (keep == Keep::Unmatched ? " without " : " × ") + right.title,
+        return {std::move(label), std::move(derivation),
+                left.title + (keep == Keep::Unmatched ? " without " : " × ") + right.title,
                 fmt::format("{} {}{}", verb, static_cast<int>(right.id), line.since(start)), Link{left.id, right.id}};
     }
 
@@ -160,11 +197,15 @@ void join(Line& line) {
         const std::string first = line.next("a key");
         const Scope left = pair.left.scope();
         const Scope right = pair.right.scope();
-        joining.keys.push_back(line.take("=") ? JoinKey{left.resolve(readTyped(left, first)), right.resolve(readTyped(right, line.next("a key")))} : readJoinKey(left, right, first));
+        joining.keys.push_back(line.take("=") ? JoinKey{left.resolve(readTyped(left, first)),
+                                                        right.resolve(readTyped(right, line.next("a key")))}
+                                              : readJoinKey(left, right, first));
     }
     readOptions(line, [&] {
         pair.readOption(line);
-        if (line.take("within")) { joining.tolerance = line.number("a tolerance"); }
+        if (line.take("within")) {
+            joining.tolerance = line.number("a tolerance");
+        }
     });
     joining.left = pair.left.extract(pair.leftRows);
     joining.right = pair.right.extract(pair.rightRows);
@@ -180,32 +221,50 @@ void match(Line& line) {
     std::array<SkyTexts, 2> sides;
     readOptions(line, [&] {
         pair.readOption(line);
-        if (line.take("radius")) { radius = readRadius(line.next("a radius")); }
-        else if (line.take("find")) { find = static_cast<Find>(line.choice(findNames)); }
-        else if (line.take("no-chance")) { wantsChance = false; }
+        if (line.take("radius")) {
+            radius = readRadius(line.next("a radius"));
+        } else if (line.take("find")) {
+            find = static_cast<Find>(line.choice(findNames));
+        } else if (line.take("no-chance")) {
+            wantsChance = false;
+        }
         for (SkyTexts& side : sides) {
             const std::string name = &side == sides.data() ? "left" : "right";
-            if (line.take(name)) { side.position = line.list("a coordinate"); }
-            else if (line.take(name + "-error")) { side.error = line.next("an error"); }
-            else if (line.take(name + "-motion")) { side.motion = line.list("a proper motion or the years"); }
+            if (line.take(name)) {
+                side.position = line.list("a coordinate");
+            } else if (line.take(name + "-error")) {
+                side.error = line.next("an error");
+            } else if (line.take(name + "-motion")) {
+                side.motion = line.list("a proper motion or the years");
+            }
         }
     });
-    if (!radius && sides[0].error.empty() && sides[1].error.empty()) { fail("a match needs a radius, such as 1arcsec, or errors"); }
-    const Matching matching{readSkySide(pair.left.extract(pair.leftRows), pair.left.scope(), sides[0]), readSkySide(pair.right.extract(pair.rightRows), pair.right.scope(), sides[1]),
+    if (!radius && sides[0].error.empty() && sides[1].error.empty()) {
+        fail("a match needs a radius, such as 1arcsec, or errors");
+    }
+    const Matching matching{readSkySide(pair.left.extract(pair.leftRows), pair.left.scope(), sides[0]),
+                            readSkySide(pair.right.extract(pair.rightRows), pair.right.scope(), sides[1]),
                             radius.value_or(halfTurnInArcsec), find, pair.keep};
     Plan plan = pair.plan(line, "Matching", "match", {matching});
     plan.wantsChance = wantsChance && pair.keep != Keep::Unmatched;
     make(line, plan);
 }
 
-void close(Line& line) { line.run(line.namesView() ? commands::removeView(line.view().id) : commands::closeTable(line.table().id)); }
+void close(Line& line) {
+    line.run(line.namesView() ? commands::removeView(line.view().id) : commands::closeTable(line.table().id));
+}
 
 } // namespace
 
 std::vector<Verb> makingVerbs() {
-    return {{"open", open}, {"copy", [](Line& line) { copyInOrder(line, line.place() - 1, allRows, {}, "copy"); }},
+    return {{"open", open},
+            {"copy", [](Line& line) { copyInOrder(line, line.place() - 1, allRows, {}, "copy"); }},
             {"sort", [](Line& line) { copyInOrder(line, line.place() - 1, allRows, false, "sorted"); }},
-            {"top", top}, {"group", group}, {"join", join}, {"match", match}, {"close", close},
+            {"top", top},
+            {"group", group},
+            {"join", join},
+            {"match", match},
+            {"close", close},
             {"title", [](Line& line) { line.run(commands::renameTable(line.table().id, line.rest("a name"))); }}};
 }
 

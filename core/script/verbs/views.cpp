@@ -18,7 +18,9 @@ void plot(Line& line, ViewSettings::Kind kind) {
         run(commands::addView(view));
         return;
     }
-    if (line.view().kind != kind) { fail("a view cannot change its kind; close it, and make another"); }
+    if (line.view().kind != kind) {
+        fail("a view cannot change its kind; close it, and make another");
+    }
     view.id = line.view().id;
     line.run(commands::changeView(view, "Change View"));
 }
@@ -34,7 +36,9 @@ void look(Line& line) {
 void figure(Line& line) {
     constexpr int smallestSide = 200;
     Figure figure{line.view().id, line.next("a file")};
-    if (lowered(figure.file.extension().string()) != ".png") { fail("{}: a picture's name must end in .png", figure.file.string()); }
+    if (lowered(figure.file.extension().string()) != ".png") {
+        fail("{}: a picture's name must end in .png", figure.file.string());
+    }
     if (line.take("size")) {
         std::string size = lowered(line.next("a size such as 900x600"));
         std::ranges::replace(size, 'x', ' ');
@@ -51,7 +55,9 @@ void figure(Line& line) {
 
 std::vector<Verb> viewVerbs() {
     return {{"density", [](Line& line) { plot(line, ViewSettings::Kind::Density); }},
-            {"histogram", [](Line& line) { plot(line, ViewSettings::Kind::Histogram); }}, {"look", look}, {"figure", figure}};
+            {"histogram", [](Line& line) { plot(line, ViewSettings::Kind::Histogram); }},
+            {"look", look},
+            {"figure", figure}};
 }
 
 } // namespace milliard::script

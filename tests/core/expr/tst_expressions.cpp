@@ -3,6 +3,7 @@
 #include "core/expr/compile.h"
 #include "core/expr/frame.h"
 #include "core/expr/function.h"
+#include "core/script/manual.h"
 #include "tests/support/check.h"
 #include "tests/support/properties.h"
 #include "tests/support/queries.h"
@@ -275,15 +276,7 @@ private Q_SLOTS:
     }
 
     void theManualListsEveryFunction() {
-        QStringList expected;
-        for (const Function& function : allFunctions()) {
-            if (!function.usage.empty()) {
-                expected << QString::fromStdString(fmt::format("| `{}` | {} |", function.usage, function.help));
-            }
-        }
-        const QStringList listed =
-            sourceFile("docs/expressions.md").section("## Functions", 1).split('\n').filter("| `");
-        QCOMPARE(listed, expected);
+        COMPARE_TEXT(sourceFile("docs/functions.md").toStdString(), script::functionsPage());
     }
 
 private:
