@@ -112,7 +112,11 @@ void Document::noteLooks() {
                     return found->line;
                 }
             }
-            return home;
+            // That of a reopened workspace is in the history that it came with.
+            const std::vector<std::string>& history = m_steps[0].lines;
+            const auto found = std::find_if(history.rbegin(), history.rend(),
+                                            [&](const std::string& old) { return old.starts_with(home); });
+            return found != history.rend() ? *found : home;
         };
         if (latestLine() == line) {
             continue;

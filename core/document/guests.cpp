@@ -1,5 +1,6 @@
 #include "core/document/workspace.h"
 
+#include "core/document/name_uses.h"
 #include <algorithm>
 #include <set>
 
@@ -31,6 +32,26 @@ public:
                                                                        .selection = Selection(Expression::named(name)),
                                                                        .colour = named.colour,
                                                                        .isGuest = true});
+        }
+    }
+
+    /// A guest that differs from an earlier one only by its name is that one, after its selection or table was renamed.
+    void passOnNewNames(Workspace& workspace, TableState& host) const {
+        const auto* hosting = Derivation::of<Hosting>(*host.table);
+        for (Guest earlier : hosting != nullptr ? hosting->guests : std::vector<Guest>()) {
+            const std::string name = earlier.name;
+            const auto shown = std::ranges::find(host.selections, name, &NamedSelection::name);
+            if (shown == host.selections.end() || std::ranges::count(m_guests, name, &Guest::name) > 0) {
+                continue;
+            }
+            for (const Guest& guest : m_guests) {
+                earlier.name = guest.name;
+                if (earlier == guest && host.findSelection(guest.name) == nullptr) {
+                    followNewName(workspace, host, name, guest.name);
+                    shown->name = guest.name;
+                    break;
+                }
+            }
         }
     }
 
@@ -89,6 +110,7 @@ GuestList guestsOf(const TableState& host, const Workspace& workspace) {
 
 void Workspace::settleGuests() {
     for (TableState& host : tables) {
+        guestsOf(host, *this).passOnNewNames(*this, host);
         if (guestsOf(host, *this).seatIn(host)) {
             try {
                 check(host.id);

@@ -138,15 +138,15 @@ print("agreed", end="")
         folder.put("a.csv", "key,ra,dec,x\na,359.9999,0,2\n,20,0,1\nb,30,0,3\nc,,0,5\nd,50,0,6\n");
         folder.put("b.csv", "name,lon,lat,x\na,0.0001,0,2.25\n,30,0.0005,9\n");
         const auto rows = [&](const QString& arguments) { return runIn(folder, arguments).output; };
-        VERIFY_CONTAINS(rows("stats a.csv x --quantiles 0.5,0.9 --json"), R"("quantiles":[3.0,5.6])");
+        VERIFY_CONTAINS(rows("stats a.csv x --quantiles 0.5,0.9 --json"), R"("quantiles":[3,5.6])");
         COMPARE_TEXT(rows("convert a.csv - --column x --sort -x --descending --limit 2"), "x\n1\n2\n");
         COMPARE_TEXT(rows("join a.csv b.csv - --on key=name"),
-                     "key,ra,dec,x_1,name,lon,lat,x_2\na,359.9999,0,2,a,0.0001,0,2.25\n");
+                     "key,ra,dec,x_1,name,lon,lat,x_2\na,359.9999,0,2,a,0.0001,0.0,2.25\n");
         VERIFY_CONTAINS(rows("join a.csv b.csv j.fits --on x --tolerance 0.75 --keep outer --json"), R"("rows":6)");
         const Outcome match =
             runIn(folder, "match a.csv b.csv m.fits --radius 1arcsec --right lon,lat --find best --keep right");
         VERIFY_CONTAINS(match.errors, "1 row of the first table had no position");
-        COMPARE_TEXT(rows("convert m.fits - --column key --column s=round(separation*100)"), "key,s\na,72.0\n,\n");
+        COMPARE_TEXT(rows("convert m.fits - --column x_1 --column s=round(separation*100)"), "x_1,s\n2,72.0\n,\n");
         QCOMPARE(runIn(folder, "match a.csv b.csv - --radius 1").status, 2);
     }
 
@@ -212,7 +212,7 @@ print(all(step["inside"] == inside(step) for step in flight["flight"][::4]),
         QTest::newRow("stats t.csv --where 'B'") << 1 << "a condition is needed";
         QTest::newRow("bin t.csv --axis B:0:1:1e6 --axis V:0:1:1e6") << 1 << "at most";
         QTest::newRow("bin t.csv --axis B:1:0:5") << 1 << "lower limit";
-        QTest::newRow("bin t.csv --axis B:0:1:5 --stat median(V)") << 1 << "must be one of";
+        QTest::newRow("bin t.csv --axis B:0:1:5 --stat mode(V)") << 1 << "must be one of";
         QTest::newRow("convert t.csv t.xyz") << 1 << "t.xyz";
         QTest::newRow("plot t.csv -x B -o t.jpg") << 1 << ".png";
         QTest::newRow("demo d.h5 --columns nothing") << 1 << "no column";

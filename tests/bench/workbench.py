@@ -49,18 +49,17 @@ def run(folder, *words, script=""):
     shutil.rmtree(folder / "cache", ignore_errors=True)
     os.sync()
     (folder / "input").write_text(script)
-    with open(folder / "input") as lines, tempfile.TemporaryFile("w+") as output:
+    with open(folder / "input") as lines, open(folder / "output", "w") as output, open(folder / "errors", "w") as errors:
         start, most = time.perf_counter(), 0
-        process = subprocess.Popen(list(map(str, words)), stdin=lines, stdout=output, cwd=folder,
+        process = subprocess.Popen(list(map(str, words)), stdin=lines, stdout=output, stderr=errors, cwd=folder,
                                    env={**os.environ, "MILLIARD_CACHE_DIR": folder / "cache"})
         while process.poll() is None:
             for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
                 most = max(most, int(line.split()[1]) if line.startswith("RssAnon") else 0)
             time.sleep(0.005)
         seconds = time.perf_counter() - start
-        assert process.returncode == 0, words
-        output.seek(0)
-        return output.read(), seconds, most * 1024 / 1e9
+    assert process.returncode == 0, (folder / "errors").read_text()
+    return (folder / "output").read_text(), seconds, most * 1024 / 1e9
 
 
 def write_native(file, columns):
@@ -91,7 +90,7 @@ def time_matches(options, folder):
                    "--threads", THREADS, "--json")
 
     def pairs_in(name):
-        rows = fits.getdata(folder / name)
+        rows = fits.getdata(folder / name, -1)
         return sorted(zip(rows["id_1"].tolist(), rows["id_2"].tolist()))
 
     def write(*sizes):

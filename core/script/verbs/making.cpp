@@ -17,9 +17,13 @@ namespace {
 
 /// The words that end each such line.
 struct Ending {
-    Ending(Line& line, std::string usualTitle)
-        : title(line.take("named") ? line.next("a name") : std::move(usualTitle)), isBare(line.take("bare")),
-          run(line.readAlias()) {}
+    Ending(Line& line, std::string usualTitle) : title(std::move(usualTitle)), isBare(line.take("bare")) {
+        if (line.take("named")) {
+            title = line.next("a name");
+        }
+        isBare = isBare || line.take("bare");
+        run = line.readAlias();
+    }
 
     std::string title;
     /// The table gets no views or columns unasked.

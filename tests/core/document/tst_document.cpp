@@ -2,10 +2,12 @@
 #include "core/document/document.h"
 #include "core/document/first_views.h"
 #include "core/document/navigation.h"
+#include "core/document/script_word.h"
 #include "tests/support/check.h"
 #include "tests/support/properties.h"
 #include "tests/support/queries.h"
 #include "tests/support/tables.h"
+#include <fmt/format.h>
 
 using namespace milliard;
 using namespace milliard::test;
@@ -77,9 +79,12 @@ private slots:
         fixture.document.undo();
         fixture.define("y", "2 * x");
         COMPARE_TEXT(fixture.document.redoLabel(), "");
-        const std::vector<std::string> script{R"(open "test")", R"(table 1 select "s" "x > 0")",
-                                              R"(table 1 column "y" "2 * x")"};
-        QCOMPARE(fixture.document.script(), script);
+        const std::vector<std::string> script{"open " + scriptWord(std::filesystem::absolute("test").string()) +
+                                                  R"( named "test" bare as 1)",
+                                              R"(table 1 histogram x "x" width 0 as 2)",
+                                              R"(table 1 select "s" "x > 0")", R"(table 1 column "y" "2 * x")"};
+        COMPARE_TEXT(fmt::format("{}", fmt::join(fixture.document.script(), "\n")),
+                     fmt::format("{}", fmt::join(script, "\n")));
     }
 
     void aDragIsOneStepOrNone() {
@@ -112,7 +117,7 @@ private slots:
                         "the selection s uses it");
         VERIFY_CONTAINS(errorOf([&] { fixture.document.run(commands::renameSelection(id, "s", " ")); }), "empty");
         QVERIFY(fixture.table() == before);
-        QCOMPARE(fixture.document.script().size(), 3);
+        QCOMPARE(fixture.document.script().size(), 4);
     }
 
     void usersFollowANewName() {

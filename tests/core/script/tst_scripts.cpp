@@ -188,6 +188,8 @@ private slots:
         COMPARE_TEXT(desk.values("u", "`t.c`"), "true false false");
         COMPARE_TEXT(desk.values("m", "`t.c`"), "false true");
         VERIFY_CONTAINS(errorOf([&] { desk.run("table u select mine `t.c`\ntable m close"); }), "still uses");
+        desk.run("table t rename c north\ntitle mine");
+        COMPARE_TEXT(desk.values("u", "mine and `mine.north`"), "true false false");
     }
 
     void scriptsAreReadAsEditorsSaveThem() {
