@@ -146,7 +146,7 @@ print("agreed", end="")
         const Outcome match =
             runIn(folder, "match a.csv b.csv m.fits --radius 1arcsec --right lon,lat --find best --keep right");
         VERIFY_CONTAINS(match.errors, "1 row of the first table had no position");
-        COMPARE_TEXT(rows("convert m.fits - --column x_1 --column s=round(separation*100)"), "x_1,s\n2,72.0\n,\n");
+        COMPARE_TEXT(rows("convert m.fits - --column x_1 --column s=round(separation*100)"), "x_1,s\n2,72.0\n\"\",\n");
         QCOMPARE(runIn(folder, "match a.csv b.csv - --radius 1").status, 2);
     }
 

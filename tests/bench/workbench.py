@@ -136,11 +136,12 @@ def time_analysis(options, folder):
     # Each has our line, DuckDB's statement, and a number of one row of the result in our words and in DuckDB's.
     cases = [("sort by a float", "sort by x", "FROM t ORDER BY x", "id", "id"),
              ("sort by an integer, then a float", "sort by few, x", "FROM t ORDER BY few, x", "id", "id")]
-    cases += [(f"count and mean of {rows // share:,} groups", f"group by {key} giving count, mean(x)",
+    cases += [(f"count and mean of {groups:,} groups", f"group by {key} giving count, mean(x)",
                f"SELECT {key}, count(*), avg(x) AS m FROM t GROUP BY {key} ORDER BY {key}", "mean_x", "m")
-              for key, share in [("few", rows // 1000), ("many", 100), ("most", 4)]]
-    cases += [("median of 1,000 groups", "group by few giving median(x)",
-               "SELECT few, median(x) AS m FROM t GROUP BY few ORDER BY few", "median_x", "m")]
+              for key, groups in [("few", 1000), ("many", rows // 100), ("most", rows // 4)]]
+    cases += [(f"median of {groups:,} groups", f"group by {key} giving median(x)",
+               f"SELECT {key}, median(x) AS m FROM t GROUP BY {key} ORDER BY {key}", "median_x", "m")
+              for key, groups in [("few", 1000), ("many", rows // 100)]]
 
     with subprocess.Popen([options.duckdb_python, "-c", DUCKDB, folder / "t.hdf5"], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, text=True, cwd=folder) as duckdb:

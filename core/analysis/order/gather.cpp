@@ -10,8 +10,10 @@ namespace {
 template <class T, class Keep>
 void scatter(const T* from, std::span<const std::uint32_t> places, std::size_t width, T* to, const Keep& keep) {
     if (width == 1) {
-        for (const std::uint32_t place : places) {
-            to[place] = keep(*from++);
+        constexpr std::size_t ahead = 32;
+        for (std::size_t index = 0; index < places.size(); ++index) {
+            __builtin_prefetch(to + places[std::min(index + ahead, places.size() - 1)], 1);
+            to[places[index]] = keep(from[index]);
         }
         return;
     }

@@ -186,7 +186,10 @@ LargeArray<std::uint64_t> sortRows(const ChosenRows& rows, const std::vector<Sor
             return std::vector<std::uint64_t>(wanted < count ? 1 : 0, wanted);
         };
         ceiling = selectWords(
-            rows, [&](Frame& frame, std::span<std::uint64_t> words) { return sort.wordsOf(frame, {}, words).size(); },
+            wordsIn(
+                rows,
+                [&](Frame& frame, std::span<std::uint64_t> words) { return sort.wordsOf(frame, {}, words).size(); },
+                resources),
             lastWanted, resources, progress.part(0, 0.4));
     }
     auto sorter = std::make_unique<EntrySorter>(resources);

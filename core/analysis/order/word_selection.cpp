@@ -44,7 +44,11 @@ struct Findings {
         most = std::max(most, highest);
     }
 
-    void merge(const Bracket& bracket, const Findings& other) {
+    void merge(const Bracket& bracket, Findings other) {
+        if (numbers.empty()) {
+            *this = std::move(other);
+            return;
+        }
         if (bracket.isCollected) {
             add(bracket, other.numbers);
             return;
@@ -81,27 +85,25 @@ std::span<const std::uint64_t> wordsWithin(const Bracket& bracket, std::span<con
     return room.first(count);
 }
 
-std::vector<Findings> examine(std::vector<Bracket>& brackets, const ChosenRows& rows, const WordSource& source,
-                              const Resources& resources, const Progress& progress) {
+std::vector<Findings> examine(std::vector<Bracket>& brackets, const WordScan& scan, const Resources& resources,
+                              const Progress& progress) {
     const int binBits = brackets.size() <= 16 ? 16 : 10;
     for (Bracket& bracket : brackets) {
         bracket.isCollected = bracket.count <= resources.sizes.run / brackets.size();
         bracket.shift = std::max(static_cast<int>(std::bit_width(bracket.high - bracket.low)) - binBits, 0);
     }
     PerWorker<std::vector<Findings>> parts(resources);
-    rows.scan(resources, progress, [&](Frame& frame, std::size_t worker) {
-        ChunkRoom<std::uint64_t> all;
+    scan.run(progress, [&](std::span<const std::uint64_t> words, std::size_t worker) {
         ChunkRoom<std::uint64_t> inside;
-        const std::span<const std::uint64_t> words = all.first(source(frame, all.first(frame.size())));
         parts[worker].resize(brackets.size());
         for (std::size_t index = 0; index < brackets.size(); ++index) {
             parts[worker][index].add(brackets[index], wordsWithin(brackets[index], words, inside.first(words.size())));
         }
     });
     std::vector<Findings> whole(brackets.size());
-    parts.forEach([&](const std::vector<Findings>& part) {
+    parts.forEach([&](std::vector<Findings>& part) {
         for (std::size_t index = 0; index < part.size(); ++index) {
-            whole[index].merge(brackets[index], part[index]);
+            whole[index].merge(brackets[index], std::move(part[index]));
         }
     });
     return whole;
@@ -144,14 +146,24 @@ void narrow(const Bracket& bracket, Findings found, std::vector<std::uint64_t>& 
 
 } // namespace
 
-std::vector<std::uint64_t> selectWords(const ChosenRows& rows, const WordSource& source,
+WordScan wordsIn(const ChosenRows& rows, WordSource source, const Resources& resources) {
+    return {static_cast<std::uint64_t>(rows.info().rows),
+            [&rows, &resources, source = std::move(source)](const Progress& progress, const WordVisitor& visit) {
+                rows.scan(resources, progress, [&](Frame& frame, std::size_t worker) {
+                    ChunkRoom<std::uint64_t> room;
+                    visit(room.first(source(frame, room.first(frame.size()))), worker);
+                });
+            }};
+}
+
+std::vector<std::uint64_t> selectWords(const WordScan& scan,
                                        const std::function<std::vector<std::uint64_t>(std::uint64_t)>& ranksAmong,
                                        const Resources& resources, const Progress& progress) {
-    std::vector<Bracket> brackets{{.count = static_cast<std::uint64_t>(rows.info().rows)}};
+    std::vector<Bracket> brackets{{.count = scan.count}};
     std::vector<std::uint64_t> answers;
     // Two passes are usual, and five the most.
     for (double done = 0; !brackets.empty(); done = (1 + done) / 2) {
-        std::vector<Findings> found = examine(brackets, rows, source, resources, progress.part(done, (1 + done) / 2));
+        std::vector<Findings> found = examine(brackets, scan, resources, progress.part(done, (1 + done) / 2));
         if (done == 0) {
             const std::vector<std::uint64_t>& numbers = found[0].numbers;
             for (const std::uint64_t rank : ranksAmong(

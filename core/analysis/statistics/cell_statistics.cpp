@@ -1,6 +1,7 @@
 #include "core/analysis/statistics/cell_statistics.h"
 
 #include "core/analysis/order/order_words.h"
+#include "core/analysis/statistics/cell_ranks.h"
 #include "core/analysis/statistics/quantiles.h"
 #include "core/binning/compiled_axis.h"
 #include "core/binning/grid_builder.h"
@@ -31,34 +32,6 @@ std::optional<double> shareOf(const Statistic& statistic, const TableInfo& table
     return checkedShare(toDouble(compileNumber(statistic.arguments[1], table)->constant.value_or(Value())));
 }
 
-double quantileOf(std::span<const Entry> sorted, double share) {
-    const QuantilePlace place(share, sorted.size());
-    return place.between(doubleOf(sorted[place.lowRank].minor), doubleOf(sorted[place.highRank].minor));
-}
-
-/// The `rank + 1` values nearest to the centre lie side by side, so their start can be found by bisection.
-double distanceOfRank(std::span<const Entry> sorted, double centre, std::size_t rank) {
-    const auto at = [&](std::size_t index) { return doubleOf(sorted[index].minor); };
-    std::size_t low = 0;
-    for (std::size_t high = sorted.size() - rank - 1; low < high;) {
-        const std::size_t middle = (low + high) / 2;
-        if (centre - at(middle) > at(middle + rank + 1) - centre) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return std::max(centre - at(low), at(low + rank) - centre);
-}
-
-double madOf(std::span<const Entry> sorted) {
-    const double median = quantileOf(sorted, 0.5);
-    const QuantilePlace place(0.5, sorted.size());
-    return std::isfinite(median) ? place.between(distanceOfRank(sorted, median, place.lowRank),
-                                                 distanceOfRank(sorted, median, place.highRank))
-                                 : nullNumber;
-}
-
 } // namespace
 
 struct CellStatistics::Summed {
@@ -73,12 +46,10 @@ struct CellStatistics::Summed {
 };
 
 struct CellStatistics::Ranked {
-    Ranked(StepPtr step, const Resources& resources) : values(std::move(step)), sorter(resources) {}
-
     StepPtr values;
-    /// By cell, and then by value.
-    EntrySorter sorter;
-    std::vector<std::pair<std::size_t, std::optional<double>>> layersAndShares;
+    std::unique_ptr<CellRanks> ranks;
+    std::vector<std::size_t> layers;
+    std::vector<CellRanks::Share> shares;
 };
 
 void CellStatistics::check(const Statistic& statistic, const TableInfo& table) {
@@ -104,8 +75,11 @@ CellStatistics::CellStatistics(const std::vector<Statistic>& statistics, const T
         const auto same =
             std::ranges::find(m_ranked, values->key, [](const auto& ranked) { return ranked->values->key; });
         Ranked& ranked =
-            same != m_ranked.end() ? **same : *m_ranked.emplace_back(std::make_unique<Ranked>(values, resources));
-        ranked.layersAndShares.emplace_back(layer, shareOf(statistic, table));
+            same != m_ranked.end()
+                ? **same
+                : *m_ranked.emplace_back(std::make_unique<Ranked>(Ranked{values, CellRanks::of(cells, resources)}));
+        ranked.layers.push_back(layer);
+        ranked.shares.push_back(shareOf(statistic, table));
     }
 }
 
@@ -131,7 +105,7 @@ void CellStatistics::add(Frame& frame, const Hits& hits, std::size_t worker) {
             entries[count] = {wordOf(value), hits.cells[hit]};
             count += std::isnan(value) ? 0 : 1;
         }
-        ranked->sorter.add(entries.first(count), worker);
+        ranked->ranks->add(entries.first(count), worker);
     }
 }
 
@@ -152,22 +126,9 @@ std::vector<GridLayer> CellStatistics::finish(const Progress& progress) {
     });
     for (double done = 0; const std::unique_ptr<Ranked>& ranked : m_ranked) {
         const double from = std::exchange(done, done + 1 / static_cast<double>(m_ranked.size()));
-        const LargeArray<Entry> sorted = ranked->sorter.take(progress.part(from, done));
-        for (const auto& [layer, share] : ranked->layersAndShares) {
-            layers[layer].values.assign(m_cells, nullNumber);
-        }
-        for (std::span<const Entry> rest = sorted.values(); !rest.empty();) {
-            std::size_t bound = 1;
-            while (bound < rest.size() && rest[bound].major == rest[0].major) {
-                bound *= 2;
-            }
-            const std::span<const Entry> ahead = rest.first(std::min(bound, rest.size()));
-            const std::span<const Entry> cell(ahead.begin(),
-                                              std::ranges::upper_bound(ahead, rest[0].major, {}, &Entry::major));
-            for (const auto& [layer, share] : ranked->layersAndShares) {
-                layers[layer].values[cell[0].major] = share ? quantileOf(cell, *share) : madOf(cell);
-            }
-            rest = rest.subspan(cell.size());
+        std::vector<std::vector<double>> found = ranked->ranks->finish(ranked->shares, progress.part(from, done));
+        for (std::size_t index = 0; index < found.size(); ++index) {
+            layers[ranked->layers[index]].values = std::move(found[index]);
         }
     }
     return layers;

@@ -34,7 +34,8 @@ std::vector<Value> quantilesOf(const StepPtr& step, const std::vector<double>& s
         }
         return ranks;
     };
-    const std::vector<std::uint64_t> words = selectWords(rows, source, ranksAmong, resources, progress);
+    const std::vector<std::uint64_t> words =
+        selectWords(wordsIn(rows, source, resources), ranksAmong, resources, progress);
     std::vector<Value> values(shares.size());
     for (std::size_t index = 0; index < places.size(); ++index) {
         const Value low = valueOfWord(words[2 * index], step->type);
