@@ -49,15 +49,17 @@ std::string shownText(const Measurement& cell, const ColumnInfo& column, const C
     if (cell.value == Value()) {
         return "null";
     }
+    const bool sharesDigits = cell.errorUnit.empty() && !look.isAngle() && !std::isnan(cell.error) &&
+                              (look.style != Style::Plain || (cell.error > 1e-9 && cell.error < 1e9));
+    const ColumnLook both =
+        sharesDigits && look.style == Style::Plain ? ColumnLook{Style::Fixed, decimalsFor(cell.error)} : look;
     if (cell.isUpperLimit || std::isnan(cell.error)) {
-        return (cell.isUpperLimit ? "< " : "") + styledText(cell.value, column, look);
+        return (cell.isUpperLimit ? "< " : "") + styledText(cell.value, column, both);
     }
-    if (!cell.errorUnit.empty() || look.isAngle() ||
-        (look.style == Style::Plain && !(cell.error > 1e-9 && cell.error < 1e9))) {
+    if (!sharesDigits) {
         return fmt::format("{} ± {:.2g}{}{}", styledText(cell.value, column, look), cell.error,
                            cell.errorUnit.empty() ? "" : " ", cell.errorUnit);
     }
-    const ColumnLook both = look.style == Style::Plain ? ColumnLook{Style::Fixed, decimalsFor(cell.error)} : look;
     return styledText(cell.value, column, both) + " ± " + styledText(cell.error, {}, both);
 }
 

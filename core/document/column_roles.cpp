@@ -17,17 +17,18 @@ struct Clues {
 Clues cluesFor(Role role) {
     switch (role) {
     case Role::GalacticLongitude:
-        return {{"pos.galactic.lon", "pos_gal_lon"}, {"l", "glon", "gal_l", "lii"}};
+        return {{"pos.galactic.lon", "pos_gal_lon"}, {"l", "glon", "_glon", "gal_l", "lii"}};
     case Role::GalacticLatitude:
-        return {{"pos.galactic.lat", "pos_gal_lat"}, {"b", "glat", "gal_b", "bii"}};
+        return {{"pos.galactic.lat", "pos_gal_lat"}, {"b", "glat", "_glat", "gal_b", "bii"}};
     case Role::RightAscension:
         return {{"pos.eq.ra", "pos_eq_ra"},
-                {"ra", "ra_icrs", "raj2000", "_raj2000", "radeg", "ra_deg", "alpha_j2000", "ra_j2000", "ra2000", "r.a.",
-                 "right ascension"}};
+                {"ra", "ra_icrs", "raicrs", "_ra.icrs", "_ra", "raj2000", "_raj2000", "radeg", "ra_deg", "alpha_j2000",
+                 "ra_j2000", "ra2000", "r.a.", "right ascension"}};
     case Role::Declination:
         return {{"pos.eq.dec", "pos_eq_dec"},
-                {"dec", "de_icrs", "dej2000", "decj2000", "_dej2000", "dedeg", "dec_deg", "delta_j2000", "dec_j2000",
-                 "dec2000", "de2000", "decl", "dec.", "decl.", "declination", "de"}};
+                {"dec",      "de_icrs",  "deicrs", "dec_icrs", "_de.icrs",    "_de",       "dej2000",
+                 "decj2000", "_dej2000", "dedeg",  "dec_deg",  "delta_j2000", "dec_j2000", "dec2000",
+                 "de2000",   "decl",     "dec.",   "decl.",    "declination", "de"}};
     case Role::MotionInRightAscension:
         return {{"pos.pm;pos.eq.ra"}, {"pmra", "pm_ra", "pm_ra_cosdec"}};
     case Role::MotionInDeclination:

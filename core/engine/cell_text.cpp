@@ -65,7 +65,8 @@ Value parseCell(std::string_view text, const ColumnInfo& column) {
         return *number;
     }
     if (isFloat(column.type)) {
-        fail("{} holds numbers such as 12.5, and not '{}'", column.name, shortened(text));
+        fail("{} holds numbers such as 12.5, up to {}, and not '{}'", column.name,
+             column.type == DataType::Float32 ? "3.4e38" : "1.7e308", shortened(text));
     }
     fail("{} holds whole numbers from {} to {}, and not '{}'", column.name, rangeOfType(column.type).first,
          rangeOfType(column.type).second, shortened(text));

@@ -23,6 +23,21 @@ Source withPath(Source source, const std::function<fs::path(const fs::path&)>& c
     return source;
 }
 
+bool hasChanged(const Json& recipe, const TableSnapshot& source) {
+    const FileStamp stamp = source.stamp();
+    const bool isAsItWas =
+        stamp == FileStamp{recipe.at("bytes"), recipe.at("modified")} && source.info().rows == recipe.at("rows");
+    return !isAsItWas && recipe.value("saving", Json()) != stamp.modified;
+}
+
+/// Setting a cell or a label twice does no harm, but `set x x+1` and `append` must not be made again.
+void checkRepeatable(const Derivation& derivation) {
+    const Edit& edit = std::get<Editing>(derivation.how).edit;
+    if (std::holds_alternative<ColumnEdit>(edit) || std::holds_alternative<NewRows>(edit)) {
+        fail("it sets a column or appends rows, and the file that has changed may hold that already");
+    }
+}
+
 Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& engine,
                           std::vector<std::string>& warnings, const Progress& progress) {
     Source source{recipe.at("file").get<std::string>(), {}, ReadOptions::parse(recipe.value("options", ""))};
@@ -31,10 +46,7 @@ Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& en
     }
     source = withPath(source, [&](const fs::path& path) { return (folder / path).lexically_normal(); });
     Engine::Opened opened = engine.openFirst(source.text(), progress);
-    const FileStamp stamp = opened.table->stamp();
-    const bool isAsItWas =
-        stamp == FileStamp{recipe.at("bytes"), recipe.at("modified")} && opened.table->info().rows == recipe.at("rows");
-    if (!isAsItWas && recipe.value("saving", Json()) != stamp.modified) {
+    if (hasChanged(recipe, *opened.table)) {
         opened.warnings.push_back(
             warnings.emplace_back(source.name() + " has changed since the workspace was saved. Selections and tables "
                                                   "made from it may differ, and unsaved edits go by row number"));
@@ -96,6 +108,7 @@ void RecipeWriter::addSource(const TableRef& table) {
 
 Cooked followRecipes(const Json& recipes, const fs::path& folder, Engine& engine, const Progress& progress) {
     Cooked cooked;
+    std::set<Digest> changedSources;
     const auto lookUp = [&](const Json& place) {
         const Engine::Opened& used = cooked.tables.at(place.get<std::size_t>());
         return used.table ? used.table : throw Error(used.warnings.front());
@@ -109,10 +122,17 @@ Cooked followRecipes(const Json& recipes, const fs::path& folder, Engine& engine
         try {
             if (recipe["kind"] == "source") {
                 made = openSource(recipe, folder, engine, cooked.warnings, progress.part(done, done + share));
+                if (hasChanged(recipe, *made.table)) {
+                    changedSources.insert(made.table->identity());
+                }
             } else if (!isEdit) {
                 made = engine.derive(derivationFrom(recipe, lookUp), progress.part(done, done + share));
             } else if (made.table && recipe.value("saving", Json()) != made.table->stamp().modified) {
-                made.table = engine.derive(derivationFrom(recipe, lookUp), progress.part(done, done + share)).table;
+                const Derivation edit = derivationFrom(recipe, lookUp);
+                if (changedSources.contains(made.table->identity())) {
+                    checkRepeatable(edit);
+                }
+                made.table = engine.derive(edit, progress.part(done, done + share)).table;
             }
         } catch (const Error& error) {
             made.warnings.emplace_back(error.what());

@@ -52,6 +52,24 @@ void Words::expect(std::string_view keyword) {
     }
 }
 
+void Words::splitAt(char mark) {
+    for (std::size_t place = m_next; place < std::min(m_next + 2, m_words.size()); ++place) {
+        const Word word = m_words[place];
+        const std::size_t at = word.isQuoted ? std::string::npos : findOutsideBrackets(word.text, {&mark, 1});
+        if (at < word.text.size() && (place == m_next || at == 0)) {
+            std::vector<Word> parts;
+            for (const auto& [from, to] : {std::pair(std::size_t{0}, at), {at, at + 1}, {at + 1, word.text.size()}}) {
+                if (to > from) {
+                    parts.push_back({word.text.substr(from, to - from), false, word.start + from, word.start + to});
+                }
+            }
+            m_words.insert(m_words.erase(m_words.begin() + static_cast<std::ptrdiff_t>(place)), parts.begin(),
+                           parts.end());
+            return;
+        }
+    }
+}
+
 std::string Words::next(std::string_view what) {
     if (atEnd()) {
         fail("expected {} at the end of the line", what);

@@ -17,6 +17,8 @@ public:
     /// Passes the next word if it is this one, and is not in quotes.
     bool take(std::string_view keyword);
     void expect(std::string_view keyword);
+    /// Makes the first `mark` in the next two words a word of its own, unless it is in quotes.
+    void splitAt(char mark);
     std::string next(std::string_view what);
     /// One word in quotes, or else all that is left of the line.
     std::string rest(std::string_view what);

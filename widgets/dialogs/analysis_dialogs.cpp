@@ -137,8 +137,10 @@ struct SkyFields {
 };
 
 std::string idColumnOf(const TableState& table) {
-    const auto found = std::ranges::find_if(table.info().columns, isIdentifier);
-    return found != table.info().columns.end() ? found->name : "";
+    const std::vector<ColumnInfo>& columns = table.info().columns;
+    auto found = std::ranges::find_if(columns, isIdentifier);
+    found = found != columns.end() ? found : std::ranges::find_if(columns, isInteger, &ColumnInfo::type);
+    return found != columns.end() ? found->name : "";
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QRegularExpression>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QTextBlock>
 #include <QTextTable>
 
@@ -15,6 +16,7 @@ HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Milliard's Manual");
     resize(1060, 700);
+    new QShortcut(QKeySequence::Cancel, this, this, &QWidget::close);
     m_search->setAccessibleName("Search the manual");
     m_search->setPlaceholderText("Search; Enter for the next");
     m_pages->setAccessibleName("Pages");

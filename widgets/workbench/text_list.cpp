@@ -10,6 +10,13 @@
 
 namespace milliard {
 
+namespace {
+
+/// Parts a column that is flush left from one before it that is flush right.
+constexpr QChar gap(0x2003);
+
+} // namespace
+
 TextList::TextList(const QString& name) {
     setAccessibleName(name);
     setRootIsDecorated(false);
@@ -33,7 +40,9 @@ void TextList::showRows(const TextTable& rows, std::string_view alignment) {
     for (const std::vector<std::string>& row : rows) {
         QTreeWidgetItem* item = &row == rows.data() ? headerItem() : items.emplace_back(new QTreeWidgetItem);
         for (int column = 0; column < std::ssize(row); ++column) {
-            item->setText(column, qt(row[column]).left(longest).replace('\n', ' '));
+            const bool wouldTouch = column > 0 && alignment.substr(column - 1, 2) == "><";
+            item->setText(column,
+                          (wouldTouch ? QString(gap) : QString()) + qt(row[column]).left(longest).replace('\n', ' '));
             item->setTextAlignment(column,
                                    Qt::AlignVCenter | (alignment[column] == '>' ? Qt::AlignRight : Qt::AlignLeft));
             item->setToolTip(column, row[column].size() > 20 ? plainToolTip(item->text(column)) : QString());
@@ -59,7 +68,7 @@ bool TextList::event(QEvent* event) {
         const QTreeWidgetItem* item = row < 0 ? headerItem() : topLevelItem(row);
         QStringList cells;
         while (cells.size() < item->columnCount()) {
-            cells << copiedCell(item->text(static_cast<int>(cells.size())));
+            cells << copiedCell(item->text(static_cast<int>(cells.size())).remove(gap));
         }
         if (row < 0 || item->isSelected() || (takesAll && !item->isHidden())) {
             lines << cells.join('\t');

@@ -101,8 +101,9 @@ Sidecar readSidecar(const MappedFile& csvFile) {
     const QJsonObject root = objectIn(json);
     Sidecar sidecar{.digest = Digest().with(json)};
     if (root[sizeKey].toInteger(-1) != std::ssize(csvFile.bytes())) {
-        sidecar.warning = "the types and units in " + path.filename().string() +
-                          " were not used, because it was not written for the file as it is now";
+        sidecar.warning =
+            "the types and units in " + path.filename().string() +
+            " were not used, because it was not written for the file as it is now; delete it if they no longer apply";
         return sidecar;
     }
     sidecar.description = textAt(root, descriptionKey);

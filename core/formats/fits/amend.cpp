@@ -186,7 +186,8 @@ private:
     bool writeNumbers(int number, RowRange rows, const Chunk& values, Cells cells) {
         bool hasOthers = false;
         for (std::size_t first = 0, end = 0; first < values.size; first = end) {
-            while (++end < values.size && values.isNull(end) == values.isNull(first)) {
+            while (end < values.size && values.isNull(end) == values.isNull(first)) {
+                ++end;
             }
             const auto count = static_cast<LONGLONG>(end - first);
             if (values.isNull(first) != (cells == Cells::Nulls)) {

@@ -17,6 +17,7 @@ Expression readRest(Line& line) {
 }
 
 void defineColumn(Line& line) {
+    line.splitAt('=');
     const std::string name = line.next("a name");
     line.take("=");
     const Definition column{name, readRest(line)};
@@ -52,6 +53,9 @@ void selectOutliers(Line& line) {
     const std::string name = line.next("a name");
     const Expression value = line.readExpression();
     const double sigmas = line.take("beyond") ? line.number("a number of deviations") : 3;
+    if (sigmas < 0) {
+        fail("the number of deviations cannot be negative");
+    }
     const std::string among = line.readOption("of", "a selection");
     const Query query{table.table, table.whereIn(among), QuantilesRequest{table.scope().resolve(value), {0.5}, true}};
     line.later("Finding outliers", [=, &stage = line.stage(), id = table.id](const Progress& progress) -> Job::Sequel {

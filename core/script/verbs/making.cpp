@@ -255,7 +255,15 @@ void match(Line& line) {
 }
 
 void close(Line& line) {
-    line.run(line.namesView() ? commands::removeView(line.view().id) : commands::closeTable(line.table().id));
+    if (line.namesView()) {
+        line.run(commands::removeView(line.view().id));
+        return;
+    }
+    const TableState table = line.table();
+    line.run(commands::closeTable(table.id));
+    if (line.document().hasUnsavedEdits(table)) {
+        line.stage().warn(fmt::format("the edits of {} were not saved into its file", table.title));
+    }
 }
 
 } // namespace

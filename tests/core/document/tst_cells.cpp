@@ -15,7 +15,7 @@ private slots:
     void valuesShowWithTheirErrorsAndLimits() {
         COMPARE_TEXT(shownText({12.3456, 0.2}, {}, {}), "12.3 ± 0.2");
         COMPARE_TEXT(shownText({12.3456, 0.0237}, {}, {}), "12.346 ± 0.024");
-        COMPARE_TEXT(shownText({12.3, 0.2, {}, true}, {}, {}), "< 12.3");
+        COMPARE_TEXT(shownText({12.3456, 0.2, {}, true}, {}, {}), "< 12.3");
         COMPARE_TEXT(shownText({Value(), 0.2}, {}, {}), "null");
         COMPARE_TEXT(shownText({1234.5678}, {}, {Style::Scientific, 2}), "1.23e+03");
         COMPARE_TEXT(shownText({4295806720123456789L}, {.type = DataType::Int64}, {Style::Fixed, 2}),

@@ -131,7 +131,7 @@ bool checkSearches(Workbench& bench, const State& state) {
 /// Returns whether a plane index served the grid.
 bool checkCounts(Workbench& bench, const State& state, const std::stop_token& watching) {
     const int level = drawOneOf({-2, -1, 0, 1});
-    const LatticeBins bins{level, 0, (128 >> (level + 2)) * 4};
+    const LatticeBins bins{level, 0, (std::int64_t{128} >> (level + 2)) * 4};
     Query query{state.table, {}, GridRequest{{{parse("x"), bins}, {parse("y"), bins}}}};
     query.watching = watching;
     const Answer answer = bench.engine().await(query);

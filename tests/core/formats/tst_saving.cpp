@@ -188,7 +188,7 @@ private Q_SLOTS:
 
     void fitsKeepsItsOtherHdusAndKeywords() {
         for (const std::string name : {"t.fits", "t.fits.gz"}) {
-            COMPARE_TEXT(m_folder->python("name = '" + name + "'" + severalHdus), "");
+            COMPARE_TEXT(m_folder->python(fmt::format("name = '{}'{}", name, severalHdus)), "");
             COMPARE_TEXT(afterSaving(name + "#STARS",
                                      {NewRows(), CellEdit{"id", 0}, CellEdit{"u", 2, "65534"}, CellEdit{"u", 0},
                                       CellEdit{"name", 0, "longer"}, LabelEdit{"x", "far", "km"},

@@ -137,6 +137,29 @@ private slots:
         }
     }
 
+    void anOlderWorkspaceDoesNotRepeatEditsThatWereSavedSince() {
+        const SmallFolder folder;
+        ScriptDesk desk(folder);
+        desk.run("open t.csv\nunlock\nset x x+1\nappend\ncell 5 x 9\nworkspace save w.milliard\nsave");
+        desk.run("workspace open w.milliard");
+        COMPARE_TEXT(desk.values("t", "x"), "1 2 null 4 null 9");
+        VERIFY_CONTAINS(desk.warnings, "may hold that already");
+    }
+
+    void closingATableTellsOfItsUnsavedEdits() {
+        const SmallFolder folder;
+        ScriptDesk desk(folder);
+        desk.run("open t.csv\nunlock\ncell 0 x 9\nclose");
+        VERIFY_CONTAINS(desk.warnings, "were not saved");
+    }
+
+    void aColumnsDefinitionNeedsNoBlanks() {
+        const SmallFolder folder;
+        ScriptDesk desk(folder);
+        desk.run("open t.csv\ncolumn a=x*2\ncolumn b =x + 1\ncolumn c= x=1\ncolumn d x=3");
+        COMPARE_TEXT(desk.values("t", "a + b + c + d"), "1 5 null 11 null");
+    }
+
     void aWorkspaceHoldsEditsMadeOrUndoneAfterASave() {
         for (const auto& [lines, expected] : {std::pair("set x x*2", "2 4 null 8 null"), {"undo", "0 1 null 3 null"}}) {
             const SmallFolder folder;
@@ -213,6 +236,7 @@ private slots:
         for (const auto& [line, cause] : {std::pair("selct s x > 1", "the nearest is 'select'"),
                                           {"cell 0 x 1", "read-only"},
                                           {"sort by nope", "nope"},
+                                          {"outliers o x beyond -1", "negative"},
                                           {"stats x + 1", "double quotes"},
                                           {"title \"a", "not closed"},
                                           {"match t radius 1", "with its unit"},
