@@ -59,7 +59,7 @@ public:
         while (item != nullptr && cells.size() < item->columnCount()) {
             cells << item->text(static_cast<int>(cells.size()));
         }
-        return cells.join(' ').trimmed().toStdString();
+        return cells.join(' ').simplified().toStdString();
     }
 };
 

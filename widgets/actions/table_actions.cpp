@@ -39,8 +39,7 @@ void addTableActions(ScriptRunner& runner, ActionRegistry& actions, QWidget& win
         ->setIconText("Columns");
     actions.add({"table.rename", "Rename &Table…", {}, {}, asking(askForTitle), hasTable});
 
-    actions.add({"select.ids", "By a List of I&ds…", {}, {}, asking(askForIds), hasTable})
-        ->setIconText("Select a List of Ids…");
+    actions.add({"select.ids", "Select a List of I&ds…", {}, {}, asking(askForIds), hasTable});
     actions.add({"select.cone", "By a Cone on the Sk&y…", {}, {}, asking(askForCone), hasTable});
     actions.add({"select.outliers", "O&utliers…", {}, {}, asking(askForOutliers), hasTable})
         ->setIconText("Select Outliers…");
