@@ -1,5 +1,6 @@
 #include "core/engine/derivation_json.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace milliard {

@@ -6,6 +6,7 @@
 
 #include <QStringDecoder>
 #include <QStringList>
+#include <fmt/format.h>
 
 namespace milliard::script {
 namespace {
@@ -41,7 +42,7 @@ Job Interpreter::start(const std::string& text) {
 }
 
 std::vector<std::string> linesOfScript(std::string_view bytes) {
-    const QByteArrayView view(bytes.data(), std::ssize(bytes));
+    const QByteArrayView view(bytes);
     QStringDecoder decoder(QStringConverter::encodingForData(view).value_or(QStringConverter::Utf8));
     QString text = decoder(view);
     if (decoder.hasError() || text.contains(QChar())) {

@@ -73,14 +73,15 @@ std::size_t RecipeWriter::refer(const TableRef& table) {
     if (m_overwritten.contains(known)) {
         m_recipes[m_places[known]]["overwritten"] = true;
     }
-    for (auto next = missing.rbegin(); next != missing.rend(); ++next) {
-        Json recipe = toJson(*(*next)->derivation(), [this](const TableRef& used) {
+    std::ranges::reverse(missing);
+    for (const TableRef& next : missing) {
+        Json recipe = toJson(*next->derivation(), [this](const TableRef& used) {
             return m_places.contains(used) && !m_overwritten.contains(used) ? m_places[used] : refer(used);
         });
-        if (m_pending.contains(*next)) {
-            recipe["saving"] = m_pending[*next];
+        if (m_pending.contains(next)) {
+            recipe["saving"] = m_pending[next];
         }
-        m_places[*next] = m_recipes.size();
+        m_places[next] = m_recipes.size();
         m_recipes.push_back(std::move(recipe));
     }
     return m_places[table];

@@ -22,7 +22,7 @@ std::string readTextFile(const std::filesystem::path& file) {
 void writeTextFile(const std::filesystem::path& file, std::string_view text, AtomicFile::Flush flush) {
     AtomicFile atomic(file);
     QFile output(atomic.temporaryPath());
-    if (!output.open(QFile::WriteOnly) || output.write(text.data(), std::ssize(text)) != std::ssize(text) ||
+    if (!output.open(QFile::WriteOnly) || output.write(QByteArrayView(text).toByteArray()) != std::ssize(text) ||
         !output.flush()) {
         fail("cannot write {}: {}", file.string(), output.errorString().toStdString());
     }

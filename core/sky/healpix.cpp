@@ -1,6 +1,7 @@
 #include "core/sky/healpix.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <healpix_base.h>
 

@@ -49,7 +49,8 @@ def run(folder, *words, script=""):
     shutil.rmtree(folder / "cache", ignore_errors=True)
     os.sync()
     (folder / "input").write_text(script)
-    with open(folder / "input") as lines, open(folder / "output", "w") as output, open(folder / "errors", "w") as errors:
+    with (open(folder / "input") as lines, open(folder / "output", "w") as output,
+          open(folder / "errors", "w") as errors):
         start, most = time.perf_counter(), 0
         process = subprocess.Popen(list(map(str, words)), stdin=lines, stdout=output, stderr=errors, cwd=folder,
                                    env={**os.environ, "MILLIARD_CACHE_DIR": folder / "cache"})
@@ -121,7 +122,7 @@ def time_matches(options, folder):
     runs = [match() for _ in range(options.rounds)]
     large = statistics.median(seconds for _, seconds, _ in runs)
     print(f"\n1e8 × 1e7, {json.loads(runs[0][0])['rows']:,} pairs: {large:.1f} s, {large / 1.1e8 / (small / 4e6):.2f} "
-          f"times the cost per row, and {max(memory for _, _, memory in runs):.2f} GB of anonymous memory.\n", flush=True)
+          f"times the cost per row, and {max(memory for _, _, memory in runs):.2f} GB of anonymous memory.\n")
     for file in folder.glob("*.fits"):
         file.unlink()
 

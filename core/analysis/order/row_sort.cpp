@@ -124,7 +124,8 @@ private:
     void findTies(std::span<Entry> slice, Tie within, Level level, Ties& ties) const {
         const std::size_t end = within.first + within.count;
         for (std::size_t first = within.first, next = first; first < end; first = next) {
-            while (++next < end && slice[next].major == slice[first].major) {
+            while (next < end && slice[next].major == slice[first].major) {
+                ++next;
             }
             if (const std::optional<Level> deeper =
                     next - first > 1 ? after(level, slice[first].major) : std::nullopt) {

@@ -30,7 +30,7 @@ std::vector<ColumnInfo> columnsOf(const Extract& extract) {
 }
 
 /// Case is ignored, as FITS does.
-std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, std::vector<ColumnInfo> right) {
+std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, const std::vector<ColumnInfo>& right) {
     const auto namesOf = [](const std::vector<ColumnInfo>& columns) {
         std::set<std::string> names;
         for (const ColumnInfo& column : columns) {
@@ -43,7 +43,7 @@ std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, std::vector<Col
     for (ColumnInfo& column : left) {
         column.name += rightNames.contains(lowered(column.name)) ? "_1" : "";
     }
-    for (ColumnInfo& column : right) {
+    for (const ColumnInfo& column : right) {
         left.emplace_back(column).name += leftNames.contains(lowered(column.name)) ? "_2" : "";
     }
     return left;

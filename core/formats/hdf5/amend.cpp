@@ -7,6 +7,7 @@
 #include "core/formats/hdf5/tables.h"
 #include "core/table/output_file.h"
 
+#include <fmt/format.h>
 #include <ranges>
 
 namespace milliard::hdf5 {
