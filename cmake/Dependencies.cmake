@@ -19,6 +19,7 @@ pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET erfa)
 pkg_check_modules(HEALPIX REQUIRED healpix_cxx)
 pkg_check_modules(HWY_SORT REQUIRED IMPORTED_TARGET libhwy-contrib)
+pkg_check_modules(WCSLIB REQUIRED IMPORTED_TARGET wcslib)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 if(BUILD_TESTING)

@@ -1,27 +1,27 @@
 # A folder uses only the folders listed above it.
 milliard_library(base PUBLIC fmt::fmt PRIVATE PkgConfig::XXHASH)
 
-# ERFA is also the reference that tests hold this folder against. HEALPix's flags would switch on OpenMP for us.
-milliard_library(sky PUBLIC PkgConfig::ERFA PRIVATE fmt::fmt ${HEALPIX_LINK_LIBRARIES})
-target_include_directories(milliard_sky SYSTEM PRIVATE ${HEALPIX_INCLUDE_DIRS})
-
 milliard_library(geometry PUBLIC milliard_base)
+
+# ERFA is also the reference that tests hold this folder against. HEALPix's flags would switch on OpenMP for us.
+milliard_library(sky PUBLIC milliard_geometry PkgConfig::ERFA PRIVATE PkgConfig::WCSLIB ${HEALPIX_LINK_LIBRARIES})
+target_include_directories(milliard_sky SYSTEM PRIVATE ${HEALPIX_INCLUDE_DIRS})
 
 milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(formats PUBLIC milliard_scan PRIVATE milliard_sky Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
+milliard_library(formats PUBLIC milliard_scan milliard_sky PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
     FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
 milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_sky milliard_simd FastFloat::fast_float)
 # On x86, GCC interleaves independent chains of arithmetic only when asked to.
-set_source_files_properties(expr/vector_maths.cpp PROPERTIES
+set_source_files_properties(expr/vector_maths.cpp expr/healpix_kernel.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
-milliard_library(select PUBLIC milliard_expr)
+milliard_library(select PUBLIC milliard_expr milliard_sky)
 
 milliard_library(binning PUBLIC milliard_expr PRIVATE milliard_simd)
 

@@ -39,7 +39,7 @@ void main() {
     }
     float value = texelFetch(cells, ivec2(place), 0).r;
     if (value < -1e38) {
-        if (emptyColour.a == 0.0) {
+        if (emptyColour.a == 0.0 || value < -3e38) {
             discard;
         }
         colour = emptyColour;

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/document/typed.h"
 #include "core/formats/source.h"
+#include "core/sky/sky_chart.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -188,10 +189,13 @@ private:
     }
 
     void addPlot() {
-        CLI::App* command = addTask(m_app, "plot", "Draw a density map, or a histogram of x alone", m_plot);
+        CLI::App* command = addTask(m_app, "plot", "Draw a density map, the sky, or a histogram of x alone", m_plot);
         addFilteredSource(command);
         command->add_option("-x", m_plot.x, "The horizontal axis")->type_name("EXPR")->required();
-        command->add_option("-y", m_plot.y, "The vertical axis")->type_name("EXPR");
+        CLI::Option* y = command->add_option("-y", m_plot.y, "The vertical axis")->type_name("EXPR");
+        command->add_option("--sky", m_plot.sky, "Take x and y for longitude and latitude, in this projection")
+            ->check(CLI::IsMember(std::vector<std::string>(skyProjectionNames.begin(), skyProjectionNames.end())))
+            ->needs(y);
         command->add_option("--select", m_plot.selection, "Highlight the rows where this is true")->type_name("EXPR");
         command
             ->add_option_function<std::string>(
@@ -199,7 +203,7 @@ private:
                 "In pixels; 900x600 by default")
             ->type_name("WxH");
         command->add_flag("--dark", m_plot.isDark, "Draw on a dark background");
-        addOutput(command, "-o,--output", "A PNG file")->type_name("OUT")->required();
+        addOutput(command, "-o,--output", "A PNG, PDF or SVG file")->type_name("OUT")->required();
     }
 
     void addConvert() {

@@ -45,6 +45,8 @@ struct PlotOptions {
     std::string x;
     std::string y;
     std::string selection;
+    /// The name of a projection; empty for a plain plot.
+    std::string sky;
     Size size{900, 600};
     bool isDark = false;
 };

@@ -5,28 +5,33 @@
 #include "app/gui/application.h"
 #include "core/base/text.h"
 #include "core/document/first_views.h"
-#include "widgets/scripting/figure_maker.h"
+#include "widgets/scripting/figure_views.h"
 #include "widgets/views/view.h"
 
 namespace milliard::cli {
 namespace {
 
-void checkPictureDestination(const std::filesystem::path& file, bool mayReplace) {
-    if (lowered(file.extension().string()) != ".png") {
-        fail("{}: a picture's name must end in .png", file.string());
-    }
+void checkReplacing(const std::filesystem::path& file, bool mayReplace) {
     if (!mayReplace && std::filesystem::exists(file)) {
         fail("{} exists; --force replaces it", file.string());
     }
 }
 
-void fillDocument(Context& context, const PlotOptions& options, Session& session) {
+ViewSettings viewFor(Context& context, const PlotOptions& options) {
     const Scope scope = context.scope();
-    const Expression x = context.read(options.x);
+    if (options.sky.empty()) {
+        const Expression x = context.read(options.x);
+        return options.y.empty() ? histogramView(scope, x) : densityView(scope, x, context.read(options.y));
+    }
+    ViewSettings view = skyView(scope, context.read(options.x), context.read(options.y));
+    view.sky.projection =
+        static_cast<SkyProjection>(std::ranges::find(skyProjectionNames, options.sky) - skyProjectionNames.begin());
+    return view;
+}
+
+void fillDocument(Context& context, const PlotOptions& options, Session& session) {
     Document& document = session.document();
-    document.run(commands::openTable(
-        {context.table()}, {},
-        {options.y.empty() ? histogramView(scope, x) : densityView(scope, x, context.read(options.y))}));
+    document.run(commands::openTable({context.table()}, {}, {viewFor(context, options)}));
     const TableId table = session.table()->id;
     const std::string name = session.table()->unusedName("selection");
     if (const std::optional<Expression> where = context.where()) {
@@ -47,22 +52,23 @@ void fillDocument(Context& context, const PlotOptions& options, Session& session
 
 void run(Context& context, const PlotOptions& options) {
     const std::string& output = context.options().output;
-    checkPictureDestination(output, context.options().force);
+    const script::Figure::Format format = script::Figure::formatOf(output);
+    checkReplacing(output, context.options().force);
     const Application application(Application::Screen::None);
     applyTheme(options.isDark ? Theme::Dark : Theme::Light);
     Session session(context.engine());
     fillDocument(context, options, session);
 
-    const std::unique_ptr<View> view(View::make(session, session.view()->id));
-    view->resize(options.size.width, options.size.height);
-    view->show();
+    const FigureViews figure(session, {.views = {session.view()->id},
+                                       .file = output,
+                                       .format = format,
+                                       .width = options.size.width,
+                                       .height = options.size.height,
+                                       .isDark = options.isDark});
     waitUntilSettled(session, context.progress("drawing"));
     clearProgress();
-    const ViewStatus& status = view->status();
-    if (status.state != ViewStatus::State::Exact) {
-        throw Error(status.error.toStdString());
-    }
-    savePng(view->picture(), output);
+    figure.write(context.executor());
+    const ViewStatus& status = figure.first().status();
     if (context.options().json) {
         print({{"file", output}, {"inside", status.shown}, {"outside", status.outside}, {"null", status.null}});
     }
@@ -77,7 +83,10 @@ void run(const CommonOptions& common, const WindowOptions& options) {
         runWindow(sources, options.opensDemo);
         return;
     }
-    checkPictureDestination(options.screenshot, common.force);
+    if (lowered(std::filesystem::path(options.screenshot).extension().string()) != ".png") {
+        fail("{}: a screenshot's name must end in .png", options.screenshot);
+    }
+    checkReplacing(options.screenshot, common.force);
     const Application application(Application::Screen::None);
     savePng(drawWindow(sources, options.opensDemo), options.screenshot);
 }

@@ -2,11 +2,13 @@
 
 #include "core/base/text.h"
 #include "widgets/actions/edit_actions.h"
+#include "widgets/actions/figure_actions.h"
 #include "widgets/actions/help_actions.h"
 #include "widgets/actions/table_actions.h"
 #include "widgets/actions/view_actions.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/dialogs/preferences_dialog.h"
+#include "widgets/dialogs/view_dialogs.h"
 #include "widgets/drawing/density_surface.h"
 #include "widgets/look/wording.h"
 #include "widgets/panels/banners.h"
@@ -41,6 +43,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addEditActions(session, m_actions);
     addSelectActions(session, m_actions);
     addViewActions(session, *m_views, m_actions);
+    addFigureActions(m_runner, *m_views, m_actions, *this);
     addTableActions(m_runner, m_actions, *this);
     addHelpActions(m_actions, *this);
     addWindowActions();
@@ -128,7 +131,10 @@ void MainWindow::buildPanels() {
     addPanel("Tables", new TablesPanel(m_session), Qt::LeftDockWidgetArea);
     QDockWidget* columns = addPanel("Columns", new ColumnsPanel(m_session, m_actions), Qt::LeftDockWidgetArea);
     addPanel("Selections", selections, Qt::LeftDockWidgetArea);
-    QDockWidget* view = addPanel("View", new ViewPanel(m_session, *m_views, m_actions), Qt::RightDockWidgetArea);
+    QDockWidget* view = addPanel(
+        "View",
+        new ViewPanel(m_session, *m_views, m_actions, [this](int place) { askForLayer(m_runner, place, this); }),
+        Qt::RightDockWidgetArea);
     m_record = addPanel("Picked row", new RecordPanel(m_session), Qt::RightDockWidgetArea);
     const int line = fontMetrics().height();
 
@@ -171,33 +177,72 @@ void MainWindow::buildMenus() {
     };
     QMenu* file = addMenu(menuBar(), "&File", {"file.open", "file.open-folder", "file.open-database", "file.import"});
     m_files.listRecentIn(*file->addMenu("Open &Recent"));
-    m_actions.fill(*file, {"file.demo", "-", "file.open-workspace", "file.continue", "file.save-workspace",
-                           "file.save-workspace-as", "-", "file.run-script", "file.save-script", "-", "table.save",
-                           "file.export-selection", "file.export-table", "view.save-image", "-", "file.reopen",
-                           "file.close", "file.quit"});
+    m_actions.fill(*file, {"file.demo",
+                           "-",
+                           "file.open-workspace",
+                           "file.continue",
+                           "file.save-workspace",
+                           "file.save-workspace-as",
+                           "-",
+                           "file.run-script",
+                           "file.save-script",
+                           "-",
+                           "table.save",
+                           "file.export-selection",
+                           "file.export-table",
+                           "view.save-image",
+                           "view.save-bins",
+                           "view.save-healpix",
+                           "-",
+                           "file.reopen",
+                           "file.close",
+                           "file.quit"});
     addMenu(menuBar(), "&Edit",
-            {"edit.undo", "edit.redo", "-", "view.copy-image", "rows.copy", "rows.copy-named", "-", "edit.stop",
-             "window.preferences"});
+            {"edit.undo", "edit.redo", "-", "view.copy-image", "view.copy-script", "rows.copy", "rows.copy-named", "-",
+             "edit.stop", "window.preferences"});
 
     const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
                            "view.swap",  "view.equal-aspect", "view.limits"};
     const QStringList wraps{"view.wrap-none", "view.wrap-180", "view.wrap-360", "view.wrap-other"};
     QMenu* view = addMenu(menuBar(), "&View",
-                          {"view.add-density", "view.add-histogram", "-", "view.home", "view.fit", "view.fit-selection",
-                           "view.back", "view.forward", "-"});
-    addMenu(view, "&Axes", axes + QStringList{"-"} + wraps);
+                          {"view.add-density", "view.add-histogram", "view.add-sky", "view.add-volume",
+                           "view.add-corner", "view.add-multiples", "view.add-layer", "-", "view.home", "view.fit",
+                           "view.fit-selection", "view.back", "view.forward", "-"});
+    addMenu(view, "&Axes", axes + QStringList{"view.log-z", "view.flip-z", "-"} + wraps);
+    addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
-    m_actions.fill(*view, {"view.lock-colours", "-", "view.maximise", "view.detach", "view.close", "-", "window.rows",
-                           "window.statistics", "window.cuts", "window.header", "window.history", "-",
+    m_actions.fill(*view, {"view.lock-colours", "view.bins", "-", "view.maximise", "view.detach", "view.close", "-",
+                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.history", "-",
                            "window.panel-left", "window.panel-right"});
     addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
 
     addMenu(menuBar(), "&Select",
-            {"select.pan",        "select.lasso",  "select.box",      "select.ellipse",   "select.polygon",
-             "select.expression", "select.ids",    "select.cone",     "select.outliers",  "-",
-             "select.replace",    "select.add",    "select.subtract", "select.intersect", "-",
-             "select.invert",     "select.clear",  "select.keep",     "select.keep-all",  "-",
-             "select.new",        "select.refine", "select.rename",   "select.colour",    "select.visible",
+            {"select.pan",
+             "select.lasso",
+             "select.box",
+             "select.ellipse",
+             "select.polygon",
+             "select.expression",
+             "select.ids",
+             "select.cone",
+             "select.outliers",
+             "select.slab",
+             "-",
+             "select.replace",
+             "select.add",
+             "select.subtract",
+             "select.intersect",
+             "-",
+             "select.invert",
+             "select.clear",
+             "select.keep",
+             "select.keep-all",
+             "-",
+             "select.new",
+             "select.refine",
+             "select.rename",
+             "select.colour",
+             "select.visible",
              "select.remove"});
     addMenu(menuBar(), "&Table",
             {"table.find-column",
@@ -233,7 +278,8 @@ void MainWindow::buildMenus() {
     context->setObjectName("view menu");
     m_actions.fill(*context, QStringList{"view.home", "view.fit", "view.fit-selection", "-"} + axes);
     addMenu(context, "&Wrap Point", wraps);
-    m_actions.fill(*context, {"-", "view.copy-image", "view.save-image"});
+    m_actions.fill(*context,
+                   {"-", "view.add-layer", "view.copy-image", "view.copy-script", "view.save-image", "view.save-bins"});
     connect(m_views, &ViewArea::menuRequested, context, [context](QPoint place) { context->popup(place); });
 }
 
@@ -242,12 +288,13 @@ void MainWindow::buildToolBar() {
     bar->setObjectName("Tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
-    const QStringList labelled{"select.pan",     "select.lasso",     "select.box",        "select.ellipse",
-                               "select.polygon", "view.add-density", "view.add-histogram"};
+    const QStringList labelled{"select.pan",         "select.lasso",   "select.box",
+                               "select.ellipse",     "select.polygon", "view.add-density",
+                               "view.add-histogram", "view.add-sky",   "view.add-volume"};
     m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(5) +
                              QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect",
                                          "-", "view.home", "view.fit", "-"} +
-                             labelled.last(2));
+                             labelled.sliced(5) + QStringList{"view.add-corner", "view.add-multiples"});
     for (const QString& id : labelled) {
         qobject_cast<QToolButton*>(bar->widgetForAction(m_actions[id]))
             ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -35,6 +35,14 @@ inline constexpr std::size_t scriptBytes = std::size_t{256} << 20;
 inline constexpr std::int64_t copiedCells = 2'000'000;
 
 inline constexpr int figureSide = 8'192;
+inline constexpr std::int64_t imagePixels = std::int64_t{1} << 28;
+inline constexpr std::size_t layers = 32;
+inline constexpr std::int64_t markerRows = 100'000;
+inline constexpr std::int64_t lineRows = 1'000'000;
+inline constexpr std::size_t colourCategories = 32;
+inline constexpr std::size_t cornerColumns = 10;
+inline constexpr int panels = 36;
+inline constexpr int mapOrder = 11;
 inline constexpr int threads = 1'024;
 
 } // namespace milliard::limits

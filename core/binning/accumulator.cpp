@@ -104,7 +104,36 @@ struct JointCell : JointMoments {
     double result(Kind kind) const { return kind == Kind::Covariance ? covariance() : correlation(); }
 };
 
-/// Its inputs are one value of type T (two for a JointCell), and then perhaps a weight.
+/// Sums about the cell's first pair of values, which bear a large offset and need no division. It takes no weights.
+struct alignas(64) TensorCell {
+    using Pair = SumCell::Pair;
+
+    Pair pivot{};
+    Pair sums{};
+    Pair squares{};
+    Pair productsAndCount{};
+
+    void add(double a, double b, double /*weight*/) {
+        if (productsAndCount[1] == 0) {
+            pivot = Pair{a, b};
+        }
+        const Pair offsets = Pair{a, b} - pivot;
+        sums += offsets;
+        squares += offsets * offsets;
+        productsAndCount += Pair{offsets[0] * offsets[1], 1};
+    }
+
+    JointMoments moments() const {
+        const double count = productsAndCount[1];
+        const Pair shift = sums / std::max(count, 1.0);
+        const Pair scatter = squares - sums * shift;
+        return {{count, pivot[0] + shift[0], std::max(scatter[0], 0.0)},
+                {count, pivot[1] + shift[1], std::max(scatter[1], 0.0)},
+                productsAndCount[0] - sums[0] * shift[1]};
+    }
+};
+
+/// Its inputs are one value of type T (two for a JointCell or a TensorCell), and then perhaps a weight.
 template <class Cell, class T>
 class Cells : public Accumulator {
 public:
@@ -126,21 +155,32 @@ public:
     GridLayer total(std::span<const Accumulator* const> parts) const override {
         GridLayer layer{std::vector<double>(m_cells.size() - spareCells)};
         for (std::size_t index = 0; index < layer.values.size(); ++index) {
-            Cell cell;
-            for (const Accumulator* part : parts) {
-                cell.merge(static_cast<const Cells&>(*part).m_cells[index]);
-            }
-            if constexpr (std::is_integral_v<T>) {
-                layer.values[index] = toDouble(layer.integers.emplace_back(cell.result(m_kind)));
+            if constexpr (std::is_same_v<Cell, TensorCell>) {
+                JointMoments& moments = layer.moments.emplace_back();
+                for (const Accumulator* part : parts) {
+                    moments.merge(static_cast<const Cells&>(*part).m_cells[index].moments());
+                }
+                layer.values[index] = moments.x.weight;
+            } else if constexpr (std::is_integral_v<T>) {
+                layer.values[index] = toDouble(layer.integers.emplace_back(merged(parts, index).result(m_kind)));
             } else {
-                layer.values[index] = cell.result(m_kind);
+                layer.values[index] = merged(parts, index).result(m_kind);
             }
         }
         return layer;
     }
 
 private:
-    static constexpr std::size_t valueCount = std::is_same_v<Cell, JointCell> ? 2 : 1;
+    static constexpr std::size_t valueCount =
+        std::is_same_v<Cell, JointCell> || std::is_same_v<Cell, TensorCell> ? 2 : 1;
+
+    static Cell merged(std::span<const Accumulator* const> parts, std::size_t index) {
+        Cell cell;
+        for (const Accumulator* part : parts) {
+            cell.merge(static_cast<const Cells&>(*part).m_cells[index]);
+        }
+        return cell;
+    }
 
     template <class Weights>
     void addWeighted(const Hits& hits, std::span<const Chunk> inputs, Weights weightOf) {
@@ -175,7 +215,7 @@ private:
 template <class Cell, class T = double>
 CompiledStatistic inCells(Kind kind, std::vector<StepPtr> inputs) {
     return {std::move(inputs), [kind](std::size_t cells) { return std::make_unique<Cells<Cell, T>>(cells, kind); },
-            sizeof(Cell), kind == Kind::Count || kind == Kind::Sum};
+            sizeof(Cell), kind == Kind::Count || kind == Kind::Sum || kind == Kind::Tensor};
 }
 
 template <class T>
@@ -185,7 +225,9 @@ CompiledStatistic inIntegerCells(Kind kind, const StepPtr& input) {
 }
 
 std::vector<StepPtr> compileArguments(const Statistic& statistic, const TableInfo& table) {
-    const std::size_t needed = statistic.kind == Kind::Covariance || statistic.kind == Kind::Correlation ? 2 : 1;
+    const std::size_t needed =
+        statistic.kind == Kind::Covariance || statistic.kind == Kind::Correlation || statistic.kind == Kind::Tensor ? 2
+                                                                                                                    : 1;
     if (statistic.kind == Kind::Count && statistic.arguments.empty()) {
         return {constantStep(1.0)};
     }
@@ -223,6 +265,9 @@ CompiledStatistic compileStatistic(const Statistic& statistic, const TableInfo& 
     }
     if (kind == Kind::Variance || kind == Kind::Deviation) {
         return inCells<SpreadCell>(kind, inputs);
+    }
+    if (kind == Kind::Tensor) {
+        return inCells<TensorCell>(kind, inputs);
     }
     return statistic.arguments.size() == 2 ? inCells<JointCell>(kind, inputs) : inCells<SumCell>(kind, inputs);
 }

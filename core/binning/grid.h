@@ -3,6 +3,7 @@
 #include "core/binning/bins.h"
 #include "core/expr/expression.h"
 
+#include "core/binning/moments.h"
 #include <optional>
 
 namespace milliard {
@@ -26,7 +27,9 @@ struct Statistic {
         Correlation,
         Median,
         Quantile,
-        Mad
+        Mad,
+        /// The count of rows that have both of two values, and their JointMoments. It has no spelling.
+        Tensor
     };
 
     Kind kind = Kind::Count;
@@ -41,7 +44,7 @@ struct Statistic {
     std::string text() const;
 
     /// It needs a cell's values in order, so no single pass gives it.
-    bool isRanked() const { return kind >= Kind::Median; }
+    bool isRanked() const { return kind >= Kind::Median && kind <= Kind::Mad; }
     bool isPlainCount() const { return kind == Kind::Count && arguments.empty() && !weight; }
 };
 
@@ -55,6 +58,8 @@ struct GridLayer {
     std::vector<double> values;
     /// The same cells without rounding, for the sums and extremes of integers; otherwise empty.
     std::vector<Value> integers;
+    /// Only for a tensor.
+    std::vector<JointMoments> moments;
 };
 
 struct Grid {

@@ -140,6 +140,7 @@ Grid GridBuilder::result(double scale) const {
         if (m_axes.size() == 2) {
             closeUp(layer.values, m_axes[1].ruler->count);
             closeUp(layer.integers, m_axes[1].ruler->count);
+            closeUp(layer.moments, m_axes[1].ruler->count);
         }
         if (scale != 1 && m_statistics[index].growsWithRows) {
             layer.integers.clear();

@@ -144,6 +144,9 @@ Command changeSheet(TableId table, const SheetSettings& sheet, std::string label
 Command closeTable(TableId table) {
     return {"Close Table", fmt::format("table {} close", static_cast<int>(table)), [table](Workspace& workspace) {
                 std::erase_if(workspace.views, [table](const ViewSettings& view) { return view.table == table; });
+                for (ViewSettings& view : workspace.views) {
+                    std::erase_if(view.layers, [table](const LayerSettings& layer) { return layer.table == table; });
+                }
                 std::erase_if(workspace.tables, [table](const TableState& state) { return state.id == table; });
             }};
 }

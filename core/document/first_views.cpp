@@ -3,10 +3,15 @@
 #include "core/document/column_roles.h"
 #include "core/formats/source.h"
 
+#include "core/document/sky_columns.h"
 #include <set>
 
 namespace milliard {
 namespace {
+
+/// A whole sky is best seen along the Galaxy's plane.
+constexpr std::array skyRoles{std::pair(Role::GalacticLongitude, Role::GalacticLatitude),
+                              std::pair(Role::RightAscension, Role::Declination)};
 
 class Planner {
 public:
@@ -62,19 +67,28 @@ private:
         return true;
     }
 
-    /// The Galaxy's centre belongs in the middle of a whole sky, and a small field must not be cut in two.
+    /// A small field goes on a globe, where nothing is sheared.
     void addSky() {
-        const bool isGalactic = addPair(Role::GalacticLongitude, Role::GalacticLatitude);
-        if (!isGalactic && !addPair(Role::RightAscension, Role::Declination)) {
+        for (const auto& [first, second] : skyRoles) {
+            const ColumnInfo* longitude = findColumn(m_all, first);
+            const ColumnInfo* latitude = findColumn(m_all, second);
+            if (latitude == nullptr || !hasValues(longitude) || !hasValues(latitude)) {
+                continue;
+            }
+            ViewSettings view = skyView(m_scope, nameOf(longitude), nameOf(latitude));
+            const Interval heights = profileOf(view.y.expression).bulk;
+            if (heights.clippedTo({-90, 90}).size() < heights.size() / 2) {
+                continue;
+            }
+            const AxisSettings wrapped{.expression = view.x.expression, .wrapPoint = 180};
+            const double width =
+                std::min(profileOf(view.x.expression).bulk.size(), profileOf(wrapped.coordinate()).bulk.size());
+            if (heights.size() < 80 && (width < 80 || heights.low > 45 || heights.high < -45)) {
+                view.sky.projection = SkyProjection::Globe;
+            }
+            m_used.insert({longitude, latitude});
+            m_views.push_back(std::move(view));
             return;
-        }
-        AxisSettings& longitude = m_views.back().x;
-        const Interval plain = profileOf(longitude.expression).extremes;
-        longitude.wrapPoint = 180;
-        const double wrappedSize = profileOf(longitude.coordinate()).extremes.size();
-        const bool spansTheCut = plain.size() > 180 && plain.low >= 0 && plain.high <= 360;
-        if (!spansTheCut || wrappedSize > plain.size() * (isGalactic ? 1.1 : 0.75)) {
-            longitude.wrapPoint.reset();
         }
     }
 
@@ -120,9 +134,10 @@ AxisSettings customaryAxis(const Scope& scope, const Expression& expression, Vie
     const ColumnInfo column = scope.describe(expression);
     const bool runsBackwards = playsRole(column, Role::Magnitude) || playsRole(column, Role::GalacticLongitude) ||
                                playsRole(column, Role::RightAscension);
-    return {.expression = expression,
-            .isFlipped =
-                kind == ViewSettings::Kind::Density && expression.kind() == Expression::Kind::Name && runsBackwards};
+    using Kind = ViewSettings::Kind;
+    return {.expression = kind == Kind::Sky ? inDegrees(scope, expression) : expression,
+            .isFlipped = (kind == Kind::Density || kind == Kind::Multiples) &&
+                         expression.kind() == Expression::Kind::Name && runsBackwards};
 }
 
 ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y) {
@@ -136,6 +151,37 @@ ViewSettings histogramView(const Scope& scope, const Expression& x) {
     constexpr std::int64_t manyRows = 100'000;
     return {
         .kind = kind, .x = customaryAxis(scope, x, kind), .histogram = {.hasLogCounts = scope.table().rows > manyRows}};
+}
+
+ViewSettings skyView(const Scope& scope, const Expression& longitude, const Expression& latitude) {
+    const SkyFrame frame = frameOf(scope, longitude);
+    return {.kind = ViewSettings::Kind::Sky,
+            .x = {inDegrees(scope, longitude)},
+            .y = {inDegrees(scope, latitude)},
+            .sky = {.given = frame, .shown = frame}};
+}
+
+std::optional<ViewSettings> usualSkyView(const Scope& scope) {
+    const TableInfo all = withDefinitions(scope);
+    for (const auto& [first, second] : skyRoles) {
+        const ColumnInfo* longitude = findColumn(all, first);
+        const ColumnInfo* latitude = findColumn(all, second);
+        if (longitude != nullptr && latitude != nullptr) {
+            return skyView(scope, Expression::named(longitude->name), Expression::named(latitude->name));
+        }
+    }
+    return std::nullopt;
+}
+
+ViewSettings customaryView(const Scope& scope, ViewSettings::Kind kind, std::span<const Expression> axes) {
+    if (kind == ViewSettings::Kind::Histogram || kind == ViewSettings::Kind::Sky) {
+        return kind == ViewSettings::Kind::Sky ? skyView(scope, axes[0], axes[1]) : histogramView(scope, axes[0]);
+    }
+    ViewSettings view{.kind = kind, .x = customaryAxis(scope, axes[0], kind), .y = customaryAxis(scope, axes[1], kind)};
+    for (const Expression& expression : axes.subspan(2)) {
+        view.more.push_back({expression});
+    }
+    return view;
 }
 
 } // namespace milliard

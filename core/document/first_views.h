@@ -15,6 +15,11 @@ AxisSettings customaryAxis(const Scope& scope, const Expression& expression, Vie
 
 ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y);
 ViewSettings histogramView(const Scope& scope, const Expression& x);
+ViewSettings skyView(const Scope& scope, const Expression& longitude, const Expression& latitude);
+/// Nothing unless some columns look like a position.
+std::optional<ViewSettings> usualSkyView(const Scope& scope);
+/// Of any kind, with as many axes as that takes.
+ViewSettings customaryView(const Scope& scope, ViewSettings::Kind kind, std::span<const Expression> axes);
 
 /// What an opened table is first called: its file's stem, with the name that the source picks it by if it does.
 std::string titleFor(const TableRef& table);

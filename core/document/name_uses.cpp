@@ -43,6 +43,11 @@ void forEachUse(Workspace& workspace, TableState& state,
         if (view.table == state.id) {
             view.forEachExpression([&](Expression& expression) { visit(expression, "a view"); });
         }
+        for (LayerSettings& layer : view.layers) {
+            if (layer.table == state.id) {
+                layer.forEachExpression([&](Expression& expression) { visit(expression, "a layer"); });
+            }
+        }
     }
 }
 

@@ -8,8 +8,11 @@ namespace milliard {
 namespace {
 
 Digest keyOf(const ViewSettings& view, Direction direction) {
-    const bool isSecondOfTwins = direction == Direction::Y && view.x.coordinate() == view.y.coordinate();
-    return view.axis(direction).coordinate().digest().with(isSecondOfTwins);
+    const Expression coordinate = view.axis(direction).coordinate();
+    const auto earlierTwins = std::ranges::count_if(view.directions(), [&](Direction other) {
+        return other < direction && view.axis(other).coordinate() == coordinate;
+    });
+    return coordinate.digest().with(earlierTwins);
 }
 
 } // namespace
@@ -19,22 +22,32 @@ std::optional<Interval> Navigation::range(const ViewSettings& view, Direction di
     if (trail == m_trails.end()) {
         return std::nullopt;
     }
-    const auto found = trail->second.present.find(keyOf(view, direction));
-    return found == trail->second.present.end() ? std::nullopt : std::optional(found->second);
+    const auto found = trail->second.present.ranges.find(keyOf(view, direction));
+    return found == trail->second.present.ranges.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Navigation::setRange(const ViewSettings& view, Direction direction, Interval range) {
-    m_trails[view.id].present[keyOf(view, direction)] = viewable(range);
+    m_trails[view.id].present.ranges[keyOf(view, direction)] = viewable(range);
 }
 
 std::string Navigation::script(const ViewSettings& view) const {
     std::string words;
     for (const Direction direction : view.directions()) {
         if (const std::optional<Interval> shown = range(view, direction)) {
-            words += fmt::format(" {} {} {}", direction == Direction::X ? 'x' : 'y', shown->low, shown->high);
+            words += fmt::format(" {} {} {}", directionName(direction), shown->low, shown->high);
         }
     }
+    if (const std::optional<Pose> at = pose(view.id)) {
+        words += fmt::format(" at {} {}", at->centre.longitude, at->centre.latitude) +
+                 (view.isSky() ? fmt::format(" field {}deg", at->field) : "");
+    }
     return words;
+}
+
+void Navigation::setPose(ViewId view, Pose pose) {
+
+    constexpr double widest = 2000;
+    m_trails[view].present.pose = {pose.centre, std::clamp(pose.field, Pose::narrowestField, widest)};
 }
 
 void Navigation::mark(ViewId view) {

@@ -6,6 +6,19 @@
 
 namespace milliard {
 
+/// In degrees: the middle of a sky view, in the frame of its positions, and its height; or whence a 3-D view is seen.
+struct Pose {
+    static constexpr double narrowestField = 1.0 / 3600;
+
+    SkyPosition centre;
+    double field = 0;
+
+    bool operator==(const Pose& other) const {
+        return centre.longitude == other.centre.longitude && centre.latitude == other.centre.latitude &&
+               field == other.field;
+    }
+};
+
 /// Where each view looks, and where it has looked. Zooming is no edit, so it has a history apart from undo.
 /// A range belongs to an axis's coordinate, and so survives a swap of the axes or a visit to another column.
 class Navigation {
@@ -13,7 +26,11 @@ public:
     /// Empty while the axis shows its first range.
     std::optional<Interval> range(const ViewSettings& view, Direction direction) const;
     void setRange(const ViewSettings& view, Direction direction, Interval range);
-    void goHome(ViewId view) { m_trails[view].present.clear(); }
+    std::optional<Pose> pose(ViewId view) const {
+        return m_trails.contains(view) ? m_trails.at(view).present.pose : std::nullopt;
+    }
+    void setPose(ViewId view, Pose pose);
+    void goHome(ViewId view) { m_trails[view].present = {}; }
     /// Its ranges as the words of a script's line, each after a blank.
     std::string script(const ViewSettings& view) const;
 
@@ -23,7 +40,12 @@ public:
     void goForward(ViewId view);
 
 private:
-    using Place = std::map<Digest, Interval>;
+    struct Place {
+        std::map<Digest, Interval> ranges;
+        std::optional<Pose> pose;
+
+        bool operator==(const Place&) const = default;
+    };
 
     struct Trail {
         std::vector<Place> past;

@@ -6,13 +6,15 @@
 #include "core/expr/compile.h"
 #include "core/sky/sphere.h"
 
+#include "core/sky/sexagesimal.h"
+#include <QRegularExpression>
 #include <map>
 
 namespace milliard {
 namespace {
 
 /// In `wanted` arcsec, which is also what a column without a unit of angle is taken to count in.
-Expression readAngle(const Scope& scope, const std::string& text, double wanted) {
+Expression angleColumn(const Scope& scope, const std::string& text, double wanted) {
     const Expression typed = readTyped(scope, text);
     const ColumnInfo column = scope.describe(typed);
     if (!column.isNumeric()) {
@@ -52,25 +54,80 @@ std::optional<double> arcsecIn(std::string_view unit) {
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
 }
 
-double readRadius(std::string_view text) {
+double readAngle(std::string_view text, std::string_view what) {
     const std::size_t unitStart = text.find_last_of("0123456789.") + 1;
     const std::optional<double> number = numberIn<double>(text.substr(0, unitStart));
     const std::optional<double> unit = arcsecIn(text.substr(unitStart));
     if (!number || !unit) {
-        fail("write the radius with its unit, as in 1arcsec, 500mas, 2arcmin or 0.5deg, and not '{}'", shortened(text));
-    }
-    if (*number < 0 || *number * *unit > halfTurnInArcsec) {
-        fail("the radius must be from 0 to 180 degrees");
+        fail("write the {} with its unit, as in 1arcsec, 500mas, 2arcmin or 0.5deg, and not '{}'", what,
+             shortened(text));
     }
     return *number * *unit;
 }
 
-std::vector<std::string> usualPosition(const Scope& scope) {
+double readRadius(std::string_view text) {
+    const double radius = readAngle(text, "radius");
+    if (radius < 0 || radius > halfTurnInArcsec) {
+        fail("the radius must be from 0 to 180 degrees");
+    }
+    return radius;
+}
+
+Expression inDegrees(const Scope& scope, const Expression& angle) {
+    const double arcsec = arcsecIn(scope.describe(angle).unit).value_or(3600);
+    return arcsec == 3600 ? angle : Expression::call("*", {angle, Expression::literal(arcsec / 3600)});
+}
+
+SkyFrame frameOf(const Scope& scope, const Expression& longitude) {
+    if (longitude.isCallOf("*", 2)) {
+        return frameOf(scope, longitude.arguments()[0]);
+    }
+    const ColumnInfo column = scope.describe(longitude);
+    const std::string name = lowered(longitude.name());
+    if (playsRole(column, Role::GalacticLongitude) || name == "gal_l") {
+        return SkyFrame::Galactic;
+    }
+    return column.ucd.starts_with("pos.ecliptic") || name == "ecl_lon" || name == "elon" ? SkyFrame::Ecliptic
+                                                                                         : SkyFrame::Equatorial;
+}
+
+TypedPosition readPosition(std::string_view text) {
+    static const QRegularExpression gaps(R"([\s,;()]+|(?<=[\d.s])(?=[+-]))",
+                                         QRegularExpression::UseUnicodePropertiesOption);
+    const QStringList words =
+        QString::fromStdString(std::string(text)).replace(u'−', '-').split(gaps, Qt::SkipEmptyParts);
+    // The latitude starts at a sign, or else halfway.
+    const qsizetype signAt = words.indexOf(QRegularExpression("[+-].*"), 1);
+    const qsizetype split = signAt > 0 ? signAt : words.size() % 2 == 0 ? words.size() / 2 : 0;
+    const std::string first = words.first(split).join(' ').toStdString();
+    const std::string second = words.sliced(split).join(' ').toStdString();
+    const auto decimal = [](const std::string& angle) {
+        return numberIn<double>(QString::fromStdString(angle).remove(QRegularExpression("(°|d|deg)$")).toStdString());
+    };
+
+    const bool isDecimal = decimal(first).has_value();
+    const bool isHours = !isDecimal && first.find('d') == std::string::npos && first.find("°") == std::string::npos;
+    const TypedPosition typed{
+        {(isDecimal ? decimal(first) : parseSexagesimal(first)).value_or(NAN) * (isHours ? 15 : 1),
+         decimal(second).value_or(parseSexagesimal(second).value_or(NAN))},
+        isHours};
+    if (!isOnSky(typed.position) || std::abs(typed.position.longitude) > 360) {
+        fail("'{}' is no position on the sky; write one as 56.75 24.12, or as 03:47:00 +24:07:00", shortened(text));
+    }
+    return typed;
+}
+
+TableInfo withDefinitions(const Scope& scope) {
     TableInfo all = scope.table();
     const std::vector<std::string> names = scope.names();
     for (const std::string& name : std::span(names).subspan(all.columns.size())) {
         all.columns.push_back(scope.describe(Expression::named(name)));
     }
+    return all;
+}
+
+std::vector<std::string> usualPosition(const Scope& scope) {
+    const TableInfo all = withDefinitions(scope);
     const auto namesFor = [&](Role longitude, Role latitude) {
         const ColumnInfo* first = findColumn(all, longitude);
         const ColumnInfo* second = findColumn(all, latitude);
@@ -80,8 +137,8 @@ std::vector<std::string> usualPosition(const Scope& scope) {
     std::vector<std::string> found = namesFor(Role::RightAscension, Role::Declination);
     if (const auto galactic = namesFor(Role::GalacticLongitude, Role::GalacticLatitude);
         found.empty() && !galactic.empty()) {
-        const std::string arguments = fmt::format("({}, {})", readAngle(scope, galactic[0], 3600).text(),
-                                                  readAngle(scope, galactic[1], 3600).text());
+        const std::string arguments = fmt::format("({}, {})", angleColumn(scope, galactic[0], 3600).text(),
+                                                  angleColumn(scope, galactic[1], 3600).text());
         found = {"ra_from_gal" + arguments, "dec_from_gal" + arguments};
     }
     return found;
@@ -96,13 +153,13 @@ SkySide readSkySide(Extract from, const Scope& scope, const SkyTexts& texts) {
     if (position.size() != 2) {
         fail("a position is two columns or expressions, as in ra,dec");
     }
-    SkySide side{std::move(from), {readAngle(scope, position[0], 3600), readAngle(scope, position[1], 3600)}};
+    SkySide side{std::move(from), {angleColumn(scope, position[0], 3600), angleColumn(scope, position[1], 3600)}};
     if (!texts.error.empty()) {
-        side.error = readAngle(scope, texts.error, 1);
+        side.error = angleColumn(scope, texts.error, 1);
     }
     if (texts.motion.size() == 3) {
         side.position =
-            movedBy(side.position, readAngle(scope, texts.motion[0], 1e-3), readAngle(scope, texts.motion[1], 1e-3),
+            movedBy(side.position, angleColumn(scope, texts.motion[0], 1e-3), angleColumn(scope, texts.motion[1], 1e-3),
                     scope.resolve(readTyped(scope, texts.motion[2])));
     } else if (!texts.motion.empty()) {
         fail("a motion is two proper motions and the years to move by, as in pmra,pmdec,-16");

@@ -2,6 +2,8 @@
 
 #include "core/engine/derivation.h"
 #include "core/expr/scope.h"
+#include "core/sky/frames.h"
+#include "core/sky/sphere.h"
 
 namespace milliard {
 
@@ -9,7 +11,24 @@ namespace milliard {
 std::optional<double> arcsecIn(std::string_view unit);
 
 /// In arcsec, from text such as "1.5arcsec", "2 arcmin" or "0.5deg". Throws Error, also for a number without a unit.
+double readAngle(std::string_view text, std::string_view what);
+/// The same, up to half a turn.
 double readRadius(std::string_view text);
+
+/// The expression, or its multiple in degrees if its column has another unit of angle.
+Expression inDegrees(const Scope& scope, const Expression& angle);
+
+/// The frame that a longitude seems to belong to.
+SkyFrame frameOf(const Scope& scope, const Expression& longitude);
+
+struct TypedPosition {
+    SkyPosition position;
+    /// It is sexagesimal, and so right ascension and declination.
+    bool isEquatorial = false;
+};
+
+/// From text such as "56.75, 24.12", "03:47:00 +24:07" or "03 47 00 +24 07 00". Throws Error.
+TypedPosition readPosition(std::string_view text);
 
 /// Where a table's rows are on the sky, as the user has typed it. Any part may be empty.
 struct SkyTexts {
@@ -19,6 +38,9 @@ struct SkyTexts {
     /// Proper motions eastward and northward, and the years to move by.
     std::vector<std::string> motion;
 };
+
+/// The table, with a column for each definition too, so that they can play roles.
+TableInfo withDefinitions(const Scope& scope);
 
 /// The names or expressions that give right ascension and declination; empty if the table seems to have none.
 std::vector<std::string> usualPosition(const Scope& scope);

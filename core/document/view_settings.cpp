@@ -8,6 +8,11 @@
 namespace milliard {
 namespace {
 
+template <class Choice>
+std::string_view nameIn(std::span<const std::string_view> names, Choice choice) {
+    return names[static_cast<std::size_t>(choice)];
+}
+
 std::string scriptOf(const DensitySettings& density) {
     const std::optional<Interval>& limits = density.colourLimits;
     return fmt::format(" stat {} minimum {} colours {} stretch {}", scriptWord(density.statistic.text()),
@@ -15,7 +20,32 @@ std::string scriptOf(const DensitySettings& density) {
            (limits ? fmt::format(" limits {} {}", limits->low, limits->high) : "") +
            scriptFlag(density.hasEqualAspect, "equal-aspect") +
            (density.fitDegree ? fmt::format(" fit {}", *density.fitDegree) : "") +
-           scriptOption("error", density.fitError);
+           scriptOption("error", density.fitError) + scriptOption("category", density.category) +
+           (density.comparison ? fmt::format(" {} {}, {}", nameIn(contrastNames, density.comparison->contrast),
+                                             scriptWord(density.comparison->rows.text()),
+                                             scriptWord(density.comparison->background.text()))
+                               : "") +
+           (density.binPixels > 0 ? fmt::format(" bin {}", density.binPixels) : "") +
+           scriptFlag(!density.showsBins, "no-bins") + scriptOption("colour-label", density.colourLabel);
+}
+
+std::string scriptOf(const SkySettings& sky) {
+    std::string words = fmt::format(" given {} frame {} projection {}{}", nameIn(skyFrameNames, sky.given),
+                                    nameIn(skyFrameNames, sky.shown), nameIn(skyProjectionNames, sky.projection),
+                                    scriptFlag(!sky.hasGrid, "no-grid"));
+    if (const std::optional<ImageSettings>& image = sky.image) {
+        words += scriptOption("image", image->file.string()) +
+                 scriptOption("image-stretch", std::string(stretchName(image->stretch))) +
+                 (image->limits ? fmt::format(" image-limits {} {}", image->limits->low, image->limits->high) : "");
+    }
+    return words;
+}
+
+std::string scriptOf(const VolumeSettings& volume) {
+    const std::optional<Slab>& slab = volume.slab;
+    return fmt::format(" opacity {}", volume.opacity) +
+           (slab ? fmt::format(" slab {} {} {}", directionName(slab->direction), slab->range.low, slab->range.high)
+                 : "");
 }
 
 std::string scriptOf(const HistogramSettings& histogram) {
@@ -25,6 +55,46 @@ std::string scriptOf(const HistogramSettings& histogram) {
 }
 
 } // namespace
+
+std::string directionName(Direction direction) {
+    const int place = static_cast<int>(direction);
+    return place < 3 ? std::string(1, "xyz"[place]) : fmt::format("x{}", place + 1);
+}
+
+Statistic resolvedIn(const Scope& scope, Statistic statistic) {
+    for (Expression& argument : statistic.arguments) {
+        argument = scope.resolve(argument);
+    }
+    return statistic;
+}
+
+std::string unitOf(const Scope& scope, const Statistic& statistic) {
+    using enum Statistic::Kind;
+    const bool isOther = statistic.kind == Count || statistic.kind == Variance || statistic.kind == Covariance ||
+                         statistic.kind == Correlation;
+    return isOther ? "" : scope.describe(statistic.arguments[0]).unit;
+}
+
+void DensitySettings::colourBy(const Statistic& newStatistic, const std::optional<Expression>& newCategory,
+                               const std::optional<Comparison>& newComparison) {
+    const auto hasMiddle = [this] { return comparison || statistic.kind == Statistic::Kind::Correlation; };
+    const auto isRatio = [this] { return comparison && comparison->contrast == Contrast::Ratio; };
+    const bool hadMiddle = hasMiddle();
+    const bool spannedDecades = isCount() || isRatio();
+    // Two rows always have a correlation of ±1.
+    const auto leastRows = [](const Statistic& of) { return of.kind == Statistic::Kind::Correlation ? 10 : 1; };
+    minimumCount = minimumCount == leastRows(statistic) ? leastRows(newStatistic) : minimumCount;
+    statistic = newStatistic;
+    category = newCategory;
+    comparison = newComparison;
+    if (spannedDecades != (isCount() || isRatio())) {
+        stretch = spannedDecades ? Stretch::Linear : Stretch::Log;
+    }
+    if (hadMiddle != hasMiddle()) {
+        colourMap = hadMiddle ? colourMapNames.front() : colourMapNames.back();
+    }
+    colourLimits.reset();
+}
 
 Expression AxisSettings::unscaled() const {
     if (!wrapPoint) {
@@ -51,7 +121,7 @@ double AxisSettings::coordinateOf(double value) const {
 
 std::string AxisSettings::script() const {
     return scriptWord(expression.text()) + scriptFlag(isLog, "log") + scriptFlag(isFlipped, "flip") +
-           (wrapPoint ? fmt::format(" wrap {}", *wrapPoint) : "");
+           (wrapPoint ? fmt::format(" wrap {}", *wrapPoint) : "") + scriptOption("label", label);
 }
 
 std::string_view stretchName(Stretch stretch) {
@@ -59,8 +129,30 @@ std::string_view stretchName(Stretch stretch) {
     return names.at(static_cast<std::size_t>(stretch));
 }
 
+std::string_view ViewSettings::kindTitle() const {
+    constexpr std::array<std::string_view, 6> titles{"Density map", "Histogram",   "Sky view",
+                                                     "3-D view",    "Corner plot", "Small multiples"};
+    return nameIn(titles, kind);
+}
+
+AxisSettings& ViewSettings::axis(Direction direction) {
+    return direction == Direction::X   ? x
+           : direction == Direction::Y ? y
+                                       : more.at(static_cast<std::size_t>(direction) - 2);
+}
+
+const AxisSettings& ViewSettings::axis(Direction direction) const {
+    return direction == Direction::X   ? x
+           : direction == Direction::Y ? y
+                                       : more.at(static_cast<std::size_t>(direction) - 2);
+}
+
 std::vector<Direction> ViewSettings::directions() const {
-    return isDensity() ? std::vector{Direction::X, Direction::Y} : std::vector{Direction::X};
+    std::vector<Direction> all;
+    while (all.size() < (isHistogram() ? 1 : 2 + more.size())) {
+        all.push_back(static_cast<Direction>(all.size()));
+    }
+    return all;
 }
 
 void ViewSettings::forEachExpression(const std::function<void(Expression&)>& visit) {
@@ -68,16 +160,40 @@ void ViewSettings::forEachExpression(const std::function<void(Expression&)>& vis
         visit(axis(direction).expression);
     }
     std::ranges::for_each(density.statistic.arguments, visit);
-    for (std::optional<Expression>* extra : {&histogram.weight, &density.fitError}) {
+    for (std::optional<Expression>* extra : {&histogram.weight, &density.fitError, &density.category}) {
         if (*extra) {
             visit(**extra);
+        }
+    }
+    if (density.comparison) {
+        visit(density.comparison->rows);
+        visit(density.comparison->background);
+    }
+    for (LayerSettings& layer : layers) {
+        if (!layer.table) {
+            layer.forEachExpression(visit);
         }
     }
 }
 
 std::string ViewSettings::script() const {
-    return isDensity() ? fmt::format("density x {} y {}{}", x.script(), y.script(), scriptOf(density))
-                       : fmt::format("histogram x {}{}", x.script(), scriptOf(histogram));
+    std::string words(nameIn(kindNames, kind));
+    for (const Direction direction : directions()) {
+        words += (kind != Kind::Corner        ? " " + directionName(direction)
+                  : direction == Direction::X ? ""
+                                              : ",") +
+                 " " + axis(direction).script();
+    }
+    words += isHistogram() ? scriptOf(histogram) + scriptOption("height-label", y.label) : scriptOf(density);
+    words += isSky()                   ? scriptOf(sky)
+             : isVolume()              ? scriptOf(volume)
+             : kind == Kind::Multiples ? fmt::format(" panels {}", panels)
+                                       : "";
+    words += scriptOption("title", title);
+    for (const LayerSettings& layer : layers) {
+        words += layer.script();
+    }
+    return words;
 }
 
 } // namespace milliard

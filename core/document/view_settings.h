@@ -3,14 +3,21 @@
 #include "core/binning/grid.h"
 #include "core/document/script_word.h"
 
+#include "core/analysis/maps/contrast.h"
+#include "core/document/layer_settings.h"
+#include "core/sky/sky_chart.h"
 #include <array>
+#include <filesystem>
 
 namespace milliard {
 
-enum class TableId : int {};
 enum class ViewId : int {};
 
-enum class Direction : std::uint8_t { X, Y };
+/// The place of one of a view's axes. A corner plot has more than have names.
+enum class Direction : std::uint8_t { X, Y, Z };
+
+/// "x", "y", "z", "x4" and so on.
+std::string directionName(Direction direction);
 
 struct AxisSettings {
     Expression expression;
@@ -18,6 +25,8 @@ struct AxisSettings {
     bool isFlipped = false;
     /// The angle, in degrees, at which a longitude is cut.
     std::optional<double> wrapPoint;
+    /// In place of the column's name and unit.
+    std::string label;
 
     /// The value before any logarithm is taken.
     Expression unscaled() const;
@@ -39,7 +48,23 @@ std::string_view stretchName(Stretch stretch);
 inline constexpr std::array<std::string_view, 6> colourMapNames{"magma",   "viridis", "plasma",
                                                                 "cividis", "grey",    "cool-warm"};
 
+Statistic resolvedIn(const Scope& scope, Statistic statistic);
+/// That of its argument, if it has the same.
+std::string unitOf(const Scope& scope, const Statistic& statistic);
+
+/// Of the rows where one condition holds with those where another does, scaled to the same total.
+struct Comparison {
+    Contrast contrast = Contrast::Significance;
+    Expression rows;
+    Expression background;
+
+    /// The usual background.
+    static Expression restOf(const Expression& rows) { return Expression::call("not", {rows}); }
+};
+
 struct DensitySettings {
+    static constexpr int mostBinPixels = 64;
+
     Statistic statistic;
     /// Bins with fewer rows are left empty.
     int minimumCount = 1;
@@ -52,6 +77,47 @@ struct DensitySettings {
     std::optional<int> fitDegree;
     /// Of y, before any logarithm.
     std::optional<Expression> fitError;
+
+    /// Either takes the statistic's place.
+    std::optional<Expression> category;
+    std::optional<Comparison> comparison;
+    /// The least width of a bin; 0 for one that suits the rows.
+    int binPixels = 0;
+    /// Without them only the layers show.
+    bool showsBins = true;
+    std::string colourLabel;
+
+    bool isCount() const { return statistic.arguments.empty() && !category && !comparison; }
+    /// Also puts back the stretch and the limits, and chooses a diverging map for values that have a middle.
+    void colourBy(const Statistic& newStatistic, const std::optional<Expression>& newCategory = {},
+                  const std::optional<Comparison>& newComparison = {});
+};
+
+struct ImageSettings {
+    std::filesystem::path file;
+    Stretch stretch = Stretch::Asinh;
+    std::optional<Interval> limits;
+};
+
+struct SkySettings {
+    SkyProjection projection = SkyProjection::Aitoff;
+    /// The frame of the positions, which is also that of the HEALPix cells; and the one that is drawn.
+    SkyFrame given = SkyFrame::Equatorial;
+    SkyFrame shown = SkyFrame::Equatorial;
+    bool hasGrid = true;
+    std::optional<ImageSettings> image;
+};
+
+struct Slab {
+    Direction direction = Direction::Z;
+    /// In the axis's coordinate.
+    Interval range;
+};
+
+struct VolumeSettings {
+    /// From 0 to 1.
+    double opacity = 0.5;
+    std::optional<Slab> slab;
 };
 
 struct HistogramSettings {
@@ -64,23 +130,42 @@ struct HistogramSettings {
 };
 
 struct ViewSettings {
-    enum class Kind : std::uint8_t { Density, Histogram };
+    enum class Kind : std::uint8_t { Density, Histogram, Sky, Volume, Corner, Multiples };
+    static constexpr std::array<std::string_view, 6> kindNames{"density", "histogram", "sky",
+                                                               "volume",  "corner",    "multiples"};
 
     ViewId id{};
     TableId table{};
     Kind kind = Kind::Density;
     AxisSettings x;
-    /// Unused by a histogram.
+    /// A histogram has only its label.
     AxisSettings y;
     DensitySettings density;
     HistogramSettings histogram;
+    /// The axes after y. That of small multiples parts the panels.
+    std::vector<AxisSettings> more;
+    std::vector<LayerSettings> layers;
+    SkySettings sky;
+    VolumeSettings volume;
+    /// About how many small multiples there are.
+    int panels = 6;
+    std::string title;
 
+    /// For people.
+    std::string_view kindTitle() const;
     bool isDensity() const { return kind == Kind::Density; }
-    AxisSettings& axis(Direction direction) { return direction == Direction::X ? x : y; }
-    const AxisSettings& axis(Direction direction) const { return direction == Direction::X ? x : y; }
+    bool isHistogram() const { return kind == Kind::Histogram; }
+    bool isSky() const { return kind == Kind::Sky; }
+    bool isVolume() const { return kind == Kind::Volume; }
+    /// Its bins can show more than counts.
+    bool isMap() const { return isDensity() || isSky(); }
+
+    AxisSettings& axis(Direction direction);
+    const AxisSettings& axis(Direction direction) const;
     /// Those that have an expression.
     std::vector<Direction> directions() const;
 
+    /// Those on its own table.
     void forEachExpression(const std::function<void(Expression&)>& visit);
 
     /// All settings as the words of a script's line.

@@ -1,7 +1,7 @@
 #include "core/document/workspace.h"
 
-#include "core/analysis/statistics/cell_statistics.h"
 #include "core/base/text.h"
+#include "core/document/view_check.h"
 #include "core/engine/queried_rows.h"
 #include "core/expr/compile.h"
 #include "core/expr/conversion.h"
@@ -21,26 +21,6 @@ Item& required(Item* item, std::string_view what) {
         fail("that {} is closed", what);
     }
     return *item;
-}
-
-void checkView(ViewSettings view, const Scope& scope) {
-    const bool mayBeText = !view.isDensity() && view.x.coordinate() == view.x.expression;
-    for (const Direction direction : view.directions()) {
-        (mayBeText ? compile : compileNumber)(scope.resolve(view.axis(direction).coordinate()), scope.table());
-    }
-    if (scope.describe(view.x.expression).isArray()) {
-        fail("{0} is an array; plot one element, such as {0}[0]", view.x.expression.text());
-    }
-    view.forEachExpression([&](const Expression& expression) {
-        if (&expression != &view.x.expression) {
-            compileNumber(scope.resolve(expression), scope.table());
-        }
-    });
-    Statistic& statistic = view.density.statistic;
-    for (Expression& argument : statistic.arguments) {
-        argument = scope.resolve(argument);
-    }
-    CellStatistics::check(statistic, scope.table());
 }
 
 } // namespace
@@ -156,7 +136,7 @@ void Workspace::check(TableId id) const {
     }
     for (const ViewSettings& view : views) {
         if (view.table == id) {
-            checkView(view, scope);
+            checkView(view, *this);
         }
     }
 }

@@ -25,7 +25,8 @@ Reducer Reducer::of(const Request& request, const TableInfo& table, std::size_t 
 std::size_t bytesOf(const Grid& grid) {
     std::size_t bytes = 0;
     for (const GridLayer& layer : grid.layers) {
-        bytes += std::span(layer.values).size_bytes() + std::span(layer.integers).size_bytes();
+        bytes += std::span(layer.values).size_bytes() + std::span(layer.integers).size_bytes() +
+                 std::span(layer.moments).size_bytes();
     }
     return bytes;
 }

@@ -36,6 +36,7 @@ StepPtr foldPairs(std::span<const StepPtr> steps, const std::function<StepPtr(co
 // One for each file in functions/.
 std::vector<Function> arithmeticFunctions();
 std::vector<Function> comparisonFunctions();
+std::vector<Function> healpixFunctions();
 std::vector<Function> logicFunctions();
 std::vector<Function> mathsFunctions();
 std::vector<Function> regionFunctions();

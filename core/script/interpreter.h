@@ -1,17 +1,9 @@
 #pragma once
 
+#include "core/script/figure.h"
 #include "core/script/stage.h"
 
 namespace milliard::script {
-
-/// A view to be drawn into a file, which takes widgets.
-struct Figure {
-    ViewId view{};
-    std::filesystem::path file;
-    int width = 900;
-    int height = 600;
-    bool isDark = false;
-};
 
 /// What is left to do of a line, if anything.
 struct Job {

@@ -9,10 +9,11 @@ namespace milliard::script {
 void Line::readSubject() {
     if (take("table")) {
         m_interpreter.m_table = readTable().id;
-    } else if (take("view")) {
+    }
+    if (take("view")) {
         const ViewSettings* named = document().workspace().findView(ViewId{readId("a view's number")});
         if (named == nullptr) {
-            fail("there is no view{}; 'list' shows those that there are", since(1));
+            fail("there is no view{}; 'list' shows those that there are", since(place() - 1));
         }
         m_namesView = true;
         m_interpreter.m_view = named->id;

@@ -14,7 +14,8 @@ namespace milliard::script {
 
 const std::vector<ManualPage>& manualPages() {
     static const std::vector<ManualPage> pages = [] {
-        QStringList files{"window.md", "workbench.md", "scripts.md", "expressions.md", "functions.md", "cli.md"};
+        QStringList files{"window.md",      "views.md",     "workbench.md", "scripts.md",
+                          "expressions.md", "functions.md", "cli.md"};
         files += QDir(":/docs").entryList();
         files.removeDuplicates();
         std::vector<ManualPage> all;

@@ -5,6 +5,7 @@
 #include "core/script/settings_words.h"
 #include "core/script/text_file.h"
 
+#include "core/script/view_words.h"
 #include <algorithm>
 
 namespace milliard::script {
@@ -53,11 +54,12 @@ Json jsonOf(const TableState& table, RecipeWriter& recipes) {
 /// Restores all that the sources still allow, and says what they do not.
 class Restorer {
 public:
-    Restorer(const Json& json, Cooked cooked)
-        : m_json(json), m_cooked(std::move(cooked)), m_loaded{.history = json.at("history"),
-                                                              .layout = json.at("layout"),
-                                                              .warnings = m_cooked.warnings,
-                                                              .isWhole = m_cooked.hasAllEdits} {}
+    Restorer(const Json& json, std::filesystem::path folder, Cooked cooked)
+        : m_json(json), m_folder(std::move(folder)), m_cooked(std::move(cooked)),
+          m_loaded{.history = json.at("history"),
+                   .layout = json.at("layout"),
+                   .warnings = m_cooked.warnings,
+                   .isWhole = m_cooked.hasAllEdits} {}
 
     LoadedWorkspace restore() {
         Workspace& workspace = m_loaded.workspace;
@@ -221,10 +223,15 @@ private:
     void addView(const Json& json) {
         Workspace workspace = m_loaded.workspace;
         Words settings(json.at("settings"));
-        const auto kind =
-            static_cast<ViewSettings::Kind>(settings.choice(std::array<std::string_view, 2>{"density", "histogram"}));
+        const auto kind = static_cast<ViewSettings::Kind>(settings.choice(ViewSettings::kindNames));
+        const auto readTable = [&]() -> const TableState& {
+            return workspace.table(static_cast<TableId>(settings.whole("a table", 1, INT_MAX)));
+        };
         ViewSettings& view =
-            workspace.views.emplace_back(readView(settings, kind, workspace.table(json["table"]).scope()));
+            workspace.views.emplace_back(readView(settings, kind, workspace.table(json["table"]).scope(), readTable));
+        if (view.sky.image) {
+            view.sky.image->file = (m_folder / view.sky.image->file).lexically_normal();
+        }
         view.id = newId<ViewId>(json);
         view.table = json["table"];
         workspace.check(view.table);
@@ -234,6 +241,7 @@ private:
     }
 
     const Json& m_json;
+    std::filesystem::path m_folder;
     Cooked m_cooked;
     LoadedWorkspace m_loaded;
     std::set<int> m_ids;
@@ -257,7 +265,10 @@ void saveWorkspace(const Document& document, const Layout& layout, const std::fi
     for (const TableState& table : workspace.tables) {
         json["tables"].push_back(jsonOf(table, recipes));
     }
-    for (const ViewSettings& view : workspace.views) {
+    for (ViewSettings view : workspace.views) {
+        if (view.sky.image) {
+            view.sky.image->file = view.sky.image->file.lexically_proximate(folderOf(file));
+        }
         json["views"].push_back({{"id", view.id},
                                  {"table", view.table},
                                  {"settings", view.script()},
@@ -277,7 +288,8 @@ LoadedWorkspace loadWorkspace(const std::filesystem::path& file, Engine& engine,
             fail("{} is a workspace of version {}, and needs a newer Milliard; this one knows version {}",
                  file.string(), version, workspaceVersion);
         }
-        return Restorer(json, followRecipes(json.at("recipes"), folderOf(file), engine, progress)).restore();
+        return Restorer(json, folderOf(file), followRecipes(json.at("recipes"), folderOf(file), engine, progress))
+            .restore();
     } catch (const Json::exception& error) {
         const std::string_view cause = error.what();
         fail("{} is damaged, or is no workspace:{}", file.string(), cause.substr(cause.find(']') + 1));

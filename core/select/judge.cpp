@@ -3,6 +3,8 @@
 #include "core/expr/compile.h"
 #include "core/geometry/polygon.h"
 #include "core/select/region.h"
+#include "core/sky/healpix.h"
+#include "core/sky/sky_polygon.h"
 
 namespace milliard {
 namespace {
@@ -68,6 +70,10 @@ public:
         if (condition.isCallOf("is null", 1)) {
             return nullTest(parts[0]);
         }
+        const std::optional<Region> region = Region::recognise(condition);
+        if (const std::optional<Test> test = region && region->isOnSky() ? skyTest(*region, parts) : std::nullopt) {
+            return *test;
+        }
         if (condition.isCallOf("from", 3)) {
             return between(parts[0], parts[1], parts[2]);
         }
@@ -77,8 +83,7 @@ public:
         if (parts.size() == 2 && (name == "<" || name == "<=" || name == ">" || name == ">=")) {
             return name[0] == '<' ? below(parts[0], parts[1]) : below(parts[1], parts[0]);
         }
-        const std::optional<Region> region = Region::recognise(condition);
-        return region ? regionTest(*region, parts) : anything;
+        return region && !region->isOnSky() ? regionTest(*region, parts) : anything;
     }
 
 private:
@@ -159,6 +164,36 @@ private:
             const bool hasPoints = !across.values.isEmpty() && !upwards.values.isEmpty();
             const Polygon::Coverage coverage = hasPoints ? cover({across.values, upwards.values}) : Polygon::Coverage();
             return Verdict{coverage.mayBeInside, coverage.mayBeOutside, across.mayBeNull || upwards.mayBeNull};
+        };
+    }
+
+    /// From where the rows lie on HEALPix's sheet, which is what a sky view bins.
+    std::optional<Test> skyTest(const Region& region, const std::vector<Expression>& arguments) const {
+        const std::optional<Subject> x = subjectOf(Expression::call("healpix_x", {region.x(), region.y()}));
+        const std::optional<Subject> y = subjectOf(Expression::call("healpix_y", {region.x(), region.y()}));
+        if (!x || !y) {
+            return std::nullopt;
+        }
+        std::function<Polygon::Coverage(const Cap&)> cover;
+        if (region.shape() == Region::Shape::SkyPolygon) {
+            cover =
+                std::bind_front(&SkyPolygon::coverageOf, std::make_shared<const SkyPolygon>(onSky(region.outline())));
+        } else {
+            const std::vector<Expression>& angles = arguments[0].arguments();
+            cover = [centre = unitVector({constantOf(angles[2]), constantOf(angles[3])}),
+                     radius = constantOf(arguments[1]) * degree](const Cap& cap) {
+                const double distance = angleBetween(centre, cap.centre);
+                return Polygon::Coverage{distance - cap.radius <= radius, distance + cap.radius >= radius};
+            };
+        }
+        return [x = *x, y = *y, cover](Extents extents) {
+            Verdict verdict{false, false, x.in(extents).mayBeNull || y.in(extents).mayBeNull};
+            for (const Cap& cap : healpix::capsOver({x.in(extents).values, y.in(extents).values})) {
+                const Polygon::Coverage coverage = cover(cap);
+                verdict.mayBeTrue |= coverage.mayBeInside;
+                verdict.mayBeFalse |= coverage.mayBeOutside;
+            }
+            return verdict;
         };
     }
 

@@ -56,17 +56,28 @@ Region Region::range(Expression x, double end, double otherEnd) {
     return {Shape::Range, std::move(x), {}, {{std::min(end, otherEnd), 0}, {std::max(end, otherEnd), 0}}};
 }
 
+Region Region::skyPolygon(Expression longitude, Expression latitude, std::vector<Point> vertices) {
+    return {Shape::SkyPolygon, std::move(longitude), std::move(latitude), std::move(vertices)};
+}
+
+Region Region::cone(Expression longitude, Expression latitude, Point centre, double radius) {
+    return {Shape::Cone, std::move(longitude), std::move(latitude), {centre, {radius, radius}}};
+}
+
 Expression Region::condition() const {
     const auto call = Expression::call;
-    if (m_shape == Shape::Polygon) {
+    if (m_shape == Shape::Polygon || m_shape == Shape::SkyPolygon) {
         std::vector<double> coordinates;
         for (const Point vertex : m_points) {
             coordinates.insert(coordinates.end(), {vertex.x, vertex.y});
         }
-        return call("in_polygon", {m_x, m_y, Expression::list(std::move(coordinates))});
+        return call(isOnSky() ? "in_sky_polygon" : "in_polygon", {m_x, m_y, Expression::list(std::move(coordinates))});
     }
     const Point a = m_points[0];
     const Point b = m_points[1];
+    if (m_shape == Shape::Cone) {
+        return call("<=", {call("separation", {m_x, m_y, number(a.x), number(a.y)}), number(b.x)});
+    }
     if (m_shape == Shape::Box) {
         return call("and",
                     {call("from", {m_x, number(a.x), number(b.x)}), call("from", {m_y, number(a.y), number(b.y)})});
@@ -79,12 +90,20 @@ Expression Region::condition() const {
 
 std::optional<Region> Region::recognise(const Expression& condition) {
     const std::vector<Expression>& parts = condition.arguments();
-    if (condition.isCallOf("in_polygon", 3) && parts[2].numbers().size() >= 6 && parts[2].numbers().size() % 2 == 0) {
+    const bool isSkyPolygon = condition.isCallOf("in_sky_polygon", 3);
+    if ((isSkyPolygon || condition.isCallOf("in_polygon", 3)) && parts[2].numbers().size() >= 6 &&
+        parts[2].numbers().size() % 2 == 0) {
         std::vector<Point> vertices;
         for (std::size_t index = 0; index + 1 < parts[2].numbers().size(); index += 2) {
             vertices.push_back({parts[2].numbers()[index], parts[2].numbers()[index + 1]});
         }
-        return polygon(parts[0], parts[1], std::move(vertices));
+        return (isSkyPolygon ? skyPolygon : polygon)(parts[0], parts[1], std::move(vertices));
+    }
+    if ((condition.isCallOf("<=", 2) || condition.isCallOf("<", 2)) && parts[0].isCallOf("separation", 4)) {
+        const std::vector<Expression>& angles = parts[0].arguments();
+        if (const auto n = numbersIn(angles[2], angles[3], parts[1]); n && std::abs((*n)[1]) <= 90 && (*n)[2] >= 0) {
+            return cone(angles[0], angles[1], {(*n)[0], (*n)[1]}, (*n)[2]);
+        }
     }
     if (condition.isCallOf("in_ellipse", 6)) {
         if (const auto n = numbersIn(parts[2], parts[3], parts[4], parts[5])) {
@@ -120,32 +139,48 @@ Box Region::bounds() const {
 }
 
 std::vector<Point> Region::outline() const {
-    if (m_shape != Shape::Ellipse) {
-        return m_shape == Shape::Polygon ? m_points : cornersOf(bounds());
+    if (m_shape != Shape::Ellipse && m_shape != Shape::Cone) {
+        return m_shape == Shape::Polygon || isOnSky() ? m_points : cornersOf(bounds());
     }
     constexpr int steps = 180;
     std::vector<Point> outline(steps);
     for (int step = 0; step < steps; ++step) {
-        const double angle = 2 * std::numbers::pi * step / steps;
-        outline[step] = {m_points[0].x + m_points[1].x * std::cos(angle),
-                         m_points[0].y + m_points[1].y * std::sin(angle)};
+        const double angle = 360.0 * step / steps;
+        outline[step] = isOnSky() ? asPoint(reached(skyCentre(), angle, m_points[1].x))
+                                  : Point{m_points[0].x + m_points[1].x * std::cos(angle * degree),
+                                          m_points[0].y + m_points[1].y * std::sin(angle * degree)};
     }
     return outline;
 }
 
+SkyPosition Region::skyCentre() const {
+    Vector3 sum;
+    for (const Point point : std::span(m_points).first(m_shape == Shape::Cone ? 1 : m_points.size())) {
+        sum = sum + unitVector(onSky(point));
+    }
+    return skyPosition(sum);
+}
+
 bool Region::hasVertexHandles() const {
     constexpr std::size_t mostVertexHandles = 16;
-    return m_shape == Shape::Range || (m_shape == Shape::Polygon && m_points.size() <= mostVertexHandles);
+    return m_shape == Shape::Range ||
+           ((m_shape == Shape::Polygon || m_shape == Shape::SkyPolygon) && m_points.size() <= mostVertexHandles);
 }
 
 std::vector<Point> Region::handles() const {
-    return hasVertexHandles() ? m_points : cornersOf(bounds());
+    if (hasVertexHandles() || !isOnSky()) {
+        return hasVertexHandles() ? m_points : cornersOf(bounds());
+    }
+    const std::vector<Point> all = outline();
+    return {all[0], all[all.size() / 4], all[all.size() / 2], all[3 * all.size() / 4]};
 }
 
-Region Region::movedBy(Point offset) const {
+Region Region::dragged(Point from, Point to) const {
     Region moved = *this;
-    for (Point& point : std::span(moved.m_points).first(m_shape == Shape::Ellipse ? 1 : m_points.size())) {
-        point = {point.x + offset.x, point.y + offset.y};
+    const bool hasRadii = m_shape == Shape::Ellipse || m_shape == Shape::Cone;
+    for (Point& point : std::span(moved.m_points).first(hasRadii ? 1 : m_points.size())) {
+        point = isOnSky() ? asPoint(carried(onSky(point), onSky(from), onSky(to)))
+                          : Point{point.x + (to.x - from.x), point.y + (to.y - from.y)};
     }
     return moved;
 }
@@ -160,6 +195,19 @@ Region Region::withHandleAt(std::size_t handle, Point place) const {
         return changed;
     }
     const Point grabbed = handles()[handle];
+    if (isOnSky()) {
+        const SkyPosition centre = skyCentre();
+        const double distance = separation(centre, onSky(place));
+        if (m_shape == Shape::Cone) {
+            return cone(m_x, m_y, m_points[0], distance);
+        }
+        const double growth = distance / std::max(separation(centre, onSky(grabbed)), 1e-12);
+        for (Point& point : changed.m_points) {
+            point = asPoint(reached(centre, bearingOf(centre, onSky(point)),
+                                    std::min(growth * separation(centre, onSky(point)), 179.0)));
+        }
+        return changed;
+    }
     const Point anchor = handles()[(handle + 2) % 4];
     if (m_shape == Shape::Box) {
         return box(m_x, m_y, anchor, place);
@@ -191,6 +239,12 @@ Region Region::rounded(Point resolution) const {
         point = {roundedTo(point.x, resolution.x), roundedTo(point.y, resolution.y)};
     }
     return tidy;
+}
+
+std::vector<SkyPosition> onSky(std::span<const Point> points) {
+    std::vector<SkyPosition> positions(points.size());
+    std::ranges::transform(points, positions.begin(), [](Point point) { return onSky(point); });
+    return positions;
 }
 
 Expression clampedLog(const Expression& value) {

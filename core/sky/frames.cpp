@@ -8,31 +8,25 @@
 namespace milliard {
 namespace {
 
-struct Axes {
-    Vector3 x;
-    Vector3 y;
-    Vector3 z;
-};
-
 /// The galactic axes in ICRS, from the three angles by which the Hipparcos catalogue defines them.
-const Axes& galacticAxes() {
-    static const Axes axes = [] {
+const Rotation& galacticAxes() {
+    static const Rotation axes = [] {
         constexpr double longitudeOfNode = 32.93192 * degree;
         const Vector3 pole = unitVector({192.85948, 27.12825});
         const Vector3 node = tangentPlane(pole).east;
         const Vector3 centre = std::cos(longitudeOfNode) * node - std::sin(longitudeOfNode) * cross(pole, node);
-        return Axes{centre, cross(pole, centre), pole};
+        return Rotation{centre, cross(pole, centre), pole};
     }();
     return axes;
 }
 
-Axes rowsOf(const double (&matrix)[3][3]) {
+Rotation rowsOf(const double (&matrix)[3][3]) {
     const auto row = [&](int index) { return Vector3{matrix[index][0], matrix[index][1], matrix[index][2]}; };
     return {row(0), row(1), row(2)};
 }
 
-const Axes& eclipticAxes() {
-    static const Axes axes = [] {
+const Rotation& eclipticAxes() {
+    static const Rotation axes = [] {
         double matrix[3][3];
         eraEcm06(ERFA_DJ00, 0, matrix);
         return rowsOf(matrix);
@@ -41,8 +35,8 @@ const Axes& eclipticAxes() {
 }
 
 /// The ICRS axes in FK5.
-const Axes& icrsAxes() {
-    static const Axes axes = [] {
+const Rotation& icrsAxes() {
+    static const Rotation axes = [] {
         double matrix[3][3];
         double spin[3];
         eraFk5hip(matrix, spin);
@@ -51,34 +45,26 @@ const Axes& icrsAxes() {
     return axes;
 }
 
-Vector3 into(const Axes& axes, const Vector3& v) {
-    return {dot(axes.x, v), dot(axes.y, v), dot(axes.z, v)};
-}
-
-Vector3 outOf(const Axes& axes, const Vector3& v) {
-    return v.x * axes.x + v.y * axes.y + v.z * axes.z;
-}
-
 } // namespace
 
 Vector3 galacticFromEquatorial(const Vector3& equatorial) {
-    return into(galacticAxes(), equatorial);
+    return galacticAxes()(equatorial);
 }
 
 Vector3 equatorialFromGalactic(const Vector3& galactic) {
-    return outOf(galacticAxes(), galactic);
+    return galacticAxes().undone(galactic);
 }
 
 Vector3 eclipticFromEquatorial(const Vector3& equatorial) {
-    return into(eclipticAxes(), equatorial);
+    return eclipticAxes()(equatorial);
 }
 
 Vector3 equatorialFromEcliptic(const Vector3& ecliptic) {
-    return outOf(eclipticAxes(), ecliptic);
+    return eclipticAxes().undone(ecliptic);
 }
 
 Vector3 fk4FromEquatorial(const Vector3& equatorial) {
-    const SkyPosition fk5 = skyPosition(outOf(icrsAxes(), equatorial));
+    const SkyPosition fk5 = skyPosition(icrsAxes().undone(equatorial));
     double ra = 0;
     double dec = 0;
     double unusedMotion[2];
@@ -91,7 +77,22 @@ Vector3 equatorialFromFk4(const Vector3& fk4) {
     double ra = 0;
     double dec = 0;
     eraFk45z(old.longitude * degree, old.latitude * degree, 1950, &ra, &dec);
-    return into(icrsAxes(), unitVector({ra / degree, dec / degree}));
+    return icrsAxes()(unitVector({ra / degree, dec / degree}));
+}
+
+Vector3 equatorialFromFk5(const Vector3& fk5, double equinox) {
+    double precession[3][3];
+    eraPmat76(ERFA_DJ00, (equinox - 2000) * ERFA_DJY, precession);
+    return icrsAxes()(rowsOf(precession).undone(fk5));
+}
+
+Rotation Rotation::between(SkyFrame from, SkyFrame to) {
+    const auto axesOf = [](SkyFrame frame) {
+        return frame == SkyFrame::Galactic ? galacticAxes() : frame == SkyFrame::Ecliptic ? eclipticAxes() : Rotation();
+    };
+    const Rotation old = axesOf(from);
+    const Rotation wanted = axesOf(to);
+    return from == to ? Rotation() : Rotation{old(wanted.x), old(wanted.y), old(wanted.z)};
 }
 
 } // namespace milliard

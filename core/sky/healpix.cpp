@@ -62,12 +62,88 @@ std::uint64_t cellOf(SkyPosition position) {
     const double longitude =
         std::abs(position.longitude) <= 360 ? position.longitude : std::fmod(position.longitude, 360);
     return static_cast<std::uint64_t>(
-        cellsOfOrder(finestOrder).ang2pix({(90 - position.latitude) * degree, longitude * degree}));
+        cellsOfOrder(finestOrder).ang2pix({std::numbers::pi / 2 - position.latitude * degree, longitude * degree}));
 }
 
 Vector3 centreOf(std::uint64_t cell) {
     const vec3 centre = cellsOfOrder(finestOrder).pix2vec(static_cast<int64>(cell));
     return {centre.x, centre.y, centre.z};
+}
+
+SkyPosition centreOf(int order, std::int64_t cell) {
+    const pointing centre = cellsOfOrder(order).pix2ang(cell);
+    return {centre.phi / degree, 90 - centre.theta / degree};
+}
+
+std::int64_t nestedFromRing(int order, std::int64_t cell) {
+    return cellsOfOrder(order).ring2nest(cell);
+}
+
+Point sheetPlaceOf(std::uint64_t cell) {
+    const std::uint64_t face = cell / faceCells;
+    const auto placeOf = [](std::uint64_t faces, std::uint64_t cells) {
+        return (static_cast<double>(faces * faceSide + cells) + 0.5) / faceSide;
+    };
+    return {placeOf(face % 4, xOf(cell)), placeOf(face / 4, yOf(cell))};
+}
+
+std::uint64_t cellAt(Point place) {
+    const auto x = static_cast<std::uint64_t>(place.x * faceSide);
+    const auto y = static_cast<std::uint64_t>(place.y * faceSide);
+    return (y / faceSide * 4 + x / faceSide) * faceCells + (spread(x % faceSide) | spread(y % faceSide) << 1);
+}
+
+Point sheetPlaceOf(const Vector3& direction) {
+    const double angle = std::atan2(direction.y, direction.x) / (std::numbers::pi / 2);
+    const double quarters = std::min(angle < 0 ? angle + 4 : angle, 4 - 1e-15);
+    const auto onFace = [](double column, double row, double x, double y) {
+        constexpr double last = 1 - 1e-15;
+        return Point{column + std::clamp(x, 0.0, last), row + std::clamp(y, 0.0, last)};
+    };
+    if (std::abs(direction.z) > 2.0 / 3) {
+        const double column = std::floor(quarters);
+        const double fromPole = axialDistance(direction) * std::sqrt(3 / (1 + std::abs(direction.z)));
+        const double east = (quarters - column) * fromPole;
+        const double west = fromPole - east;
+        return direction.z > 0 ? onFace(column, 0, 1 - west, 1 - east) : onFace(column, 2, east, west);
+    }
+    const double falling = quarters + 0.5 - 0.75 * direction.z;
+    const double rising = quarters + 0.5 + 0.75 * direction.z;
+    const double a = std::floor(falling);
+    const double b = std::floor(rising);
+    return onFace(std::fmod(std::min(a, b), 4), 1 + a - b, rising - b, 1 - (falling - a));
+}
+
+Vector3 directionAt(Point place) {
+    const double column = std::floor(place.x);
+    const double row = std::floor(place.y);
+    const double x = place.x - column;
+    const double y = place.y - row;
+    // From 0 at the north pole to 4 at the south pole.
+    const double ring = row + 2 - x - y;
+    const double width = std::min({ring, 4 - ring, 1.0});
+    const double longitude = (2 * column + (row == 1 ? 0 : 1) + (width > 0 ? (x - y) / width : 0)) * 45 * degree;
+    const double belowPole = width < 1 ? width * width / 3 : 1 - std::abs(2 - ring) * 2 / 3;
+    const double radius = std::sqrt(belowPole * (2 - belowPole));
+    return {radius * std::cos(longitude), radius * std::sin(longitude), std::copysign(1 - belowPole, 2 - ring)};
+}
+
+std::vector<Cap> capsOver(const Box& box) {
+    // A step of h along both of a face's axes goes at most 2.2 h radians, at the edge of a polar zone.
+    constexpr double mostStretch = 2.25;
+    constexpr double margin = 0.25 / faceSide;
+    std::vector<Cap> caps;
+    for (const double row : {0, 1, 2}) {
+        for (const double column : {0, 1, 2, 3}) {
+            const Interval x = box.x.clippedTo({column + margin, column + 1 - margin});
+            const Interval y = box.y.clippedTo({row + margin, row + 1 - margin});
+            if (!x.isEmpty() && !y.isEmpty()) {
+                caps.push_back({directionAt({x.centre(), y.centre()}),
+                                mostStretch * std::max(x.size(), y.size()) / 2 + 2 * finestRadius});
+            }
+        }
+    }
+    return caps;
 }
 
 std::vector<CellRange> coverCone(const Vector3& centre, double radius, int finerOrders) {

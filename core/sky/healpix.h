@@ -2,6 +2,7 @@
 
 #include "core/sky/sphere.h"
 
+#include "core/geometry/point.h"
 #include <cstdint>
 #include <vector>
 
@@ -16,6 +17,32 @@ inline constexpr double finestRadius = 2.1e-9;
 /// Of the finest order. The position must be on the sky.
 std::uint64_t cellOf(SkyPosition position);
 Vector3 centreOf(std::uint64_t cell);
+
+/// `cell` must be one of that order's.
+SkyPosition centreOf(int order, std::int64_t cell);
+std::int64_t nestedFromRing(int order, std::int64_t cell);
+
+constexpr std::int64_t cellCount(int order) {
+    return std::int64_t{12} << (2 * order);
+}
+
+/// In square degrees.
+constexpr double cellArea(int order) {
+    return 4 * std::numbers::pi / degree / degree / static_cast<double>(cellCount(order));
+}
+
+// The *sheet* lays the twelve faces out as unit squares, four across and three up. A nested cell of order k is a square
+// of side 2^-k there, so whatever bins or indexes a plane in powers of two does so for the sky.
+
+/// The centre of a finest cell.
+Point sheetPlaceOf(std::uint64_t cell);
+/// Smooth within a face, and good to rounding. `direction` has length 1.
+Point sheetPlaceOf(const Vector3& direction);
+/// The place must be on the sheet.
+Vector3 directionAt(Point place);
+std::uint64_t cellAt(Point place);
+/// A cap for each face that holds a centre of a cell in `box`. Together they hold all positions in those cells.
+std::vector<Cap> capsOver(const Box& box);
 
 /// The finest cells from `first` up to, but without, `end`.
 struct CellRange {

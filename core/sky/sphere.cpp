@@ -31,6 +31,45 @@ double separation(SkyPosition a, SkyPosition b) {
            degree;
 }
 
+SkyPosition reached(SkyPosition start, double bearing, double distance) {
+    const Vector3 direction = unitVector(start);
+    const TangentPlane plane = tangentPlane(direction);
+    const Vector3 heading = std::sin(bearing * degree) * plane.east + std::cos(bearing * degree) * plane.north;
+    return skyPosition(std::cos(distance * degree) * direction + std::sin(distance * degree) * heading);
+}
+
+double bearingOf(SkyPosition start, SkyPosition goal) {
+    const TangentPlane plane = tangentPlane(unitVector(start));
+    return std::atan2(dot(unitVector(goal), plane.east), dot(unitVector(goal), plane.north)) / degree;
+}
+
+SkyPosition carried(SkyPosition position, SkyPosition from, SkyPosition to) {
+    // Two mirrorings make a turn by twice the angle between the mirrors.
+    const auto mirrored = [](const Vector3& v, const Vector3& normal) {
+        return v - 2 * dot(v, normal) / dot(normal, normal) * normal;
+    };
+    const Vector3 start = unitVector(from);
+    const Vector3 midway = start + unitVector(to);
+    return skyPosition(
+        mirrored(mirrored(unitVector(position), start), length(midway) > 1e-9 ? midway : tangentPlane(start).east));
+}
+
+std::vector<SkyPosition> alongGreatCircles(std::span<const SkyPosition> corners, double step) {
+    std::vector<SkyPosition> path;
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+        const Vector3 from = unitVector(corners[index]);
+        const Vector3 to = unitVector(corners[(index + 1) % corners.size()]);
+        const double angle = angleBetween(from, to);
+        const int parts = static_cast<int>(std::ceil(angle / degree / step));
+        path.push_back(corners[index]);
+        for (int part = 1; part < parts; ++part) {
+            const double gone = angle * part / parts;
+            path.push_back(skyPosition(std::sin(angle - gone) * from + std::sin(gone) * to));
+        }
+    }
+    return path;
+}
+
 SkyPosition moved(SkyPosition position, double eastward, double northward, double years) {
     if (eastward == 0 && northward == 0) {
         return position;

@@ -34,6 +34,10 @@ inline double length(const Vector3& v) {
     return std::sqrt(dot(v, v));
 }
 
+inline Vector3 normalised(const Vector3& v) {
+    return 1 / length(v) * v;
+}
+
 /// The distance from the z axis.
 inline double axialDistance(const Vector3& v) {
     return std::sqrt(v.x * v.x + v.y * v.y);

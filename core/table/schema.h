@@ -59,6 +59,8 @@ struct Origin {
     std::string source;
     /// The condition that chose them; empty for all rows.
     std::string selection;
+    /// More about them, for a FITS header.
+    std::vector<HeaderEntry> keywords;
 };
 
 /// All that is known of a table without reading a row. Column names are unique.

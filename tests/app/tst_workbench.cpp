@@ -104,7 +104,7 @@ private slots:
         COMPARE_TEXT(driver.shown(3), "-5 0.123456789 7 null");
         driver.clickCell(-1, 3);
         COMPARE_TEXT(driver.shown(3), "7 0.123456789 -5 null");
-        driver.click(driver.pixelOf(driver.view(0), {30, 3}));
+        driver.click(driver.view(0).mapTo(&driver.window, driver.view(0).panes()[0]->pixelOf({30, 3})->toPoint()));
         QCOMPARE(driver.sheet().cursor().place, 2);
         driver.clickCell(0, 0);
         QCOMPARE(driver.session.pickedRow(), 3);

@@ -85,13 +85,13 @@ class Milliard:
 
 
 class Peer:
-    def __init__(self, name, python, file):
+    def __init__(self, name, python, file, columns=COLUMNS):
         with h5py.File(file) as opened:
-            data = {column: opened[f"table/columns/{column}/data"] for column in COLUMNS}
+            data = {column: opened[f"table/columns/{column}/data"] for column in columns}
             offsets = {column: each.id.get_offset() for column, each in data.items()}
-            layout = {"rows": len(data["l"]), "type": data["l"].dtype.str, "offsets": offsets}
-        self.child = subprocess.Popen([python, Path(__file__).with_name("peer.py"), name, file, json.dumps(layout)],
-                                      stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+            self.layout = {"rows": len(data[columns[0]]), "type": data[columns[0]].dtype.str, "offsets": offsets}
+        command = [python, Path(__file__).with_name("peer.py"), name, file, json.dumps(self.layout)]
+        self.child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                                       env=dict(os.environ, VAEX_NUM_THREADS=str(THREADS)))
 
     def run(self, case):

@@ -1,4 +1,4 @@
-"""Times one peer for compare.py and flight.py: it answers each line of its input, a case, with a line of JSON.
+"""Times one peer for the other benchmarks: it answers each line of its input, a case, with a line of JSON.
 
 usage: peer.py vaex|datashader FILE LAYOUT
 LAYOUT is JSON: {"rows": N, "type": "<f8", "offsets": {COLUMN: BYTE}}
@@ -24,6 +24,10 @@ def vaex_runner(columns):
         if "lasso" in case:
             frame.select_lasso("l", "b", case["lasso"][0::2], case["lasso"][1::2])
             return frame.count(selection=True, **grid)
+        if "arrows" in case:
+            return numpy.hypot(*frame.mean(case["arrows"], **grid))
+        if "tensor" in case:
+            return frame.cov(*case["tensor"], **grid)[..., 0, 1]
         return frame.mean(case["mean"], **grid) if "mean" in case else frame.count(**grid)
 
     return run

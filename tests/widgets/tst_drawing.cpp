@@ -5,8 +5,8 @@
 #include "tests/support/queries.h"
 #include "tests/support/tables.h"
 #include "widgets/drawing/density_surface.h"
-#include "widgets/views/density_view.h"
 #include "widgets/views/histogram_view.h"
+#include "widgets/views/maps/density_view.h"
 
 #include <random>
 
@@ -154,7 +154,7 @@ private slots:
         const Plot plot(pairs({-1, 0, 1, 10, 100, nullNumber, -5}, {1, 2, 3, 4, 5, 6, nullNumber}),
                         [](ViewSettings& view) { view.x.isLog = true; });
         COMPARE_TEXT(plot.accounting(), "3 shown, 2 outside, 2 null");
-        QCOMPARE(plot.view->status().notPositive, 2);
+        QCOMPARE(plot.view->status().unplottable, 2);
     }
 
     void tinyTablesShowTheirPoints() {
@@ -179,7 +179,7 @@ private slots:
         }
         Plot plot(TableBuilder().add("x", x).add("y", y).build());
         for (const double size : {9.0, 5.3, 2.9, 1.3, 0.41, 0.13}) {
-            plot.view->look(Interval{10.5, 10.5 + size}, {});
+            plot.view->look({{Direction::X, Interval{10.5, 10.5 + size}}});
             plot.settle();
             const QImage picture = plot.view->picture();
             const QRect area = plot.view->canvas().plotArea().adjusted(2, 0, -2, 0);
@@ -212,7 +212,7 @@ private slots:
         Plot plot(TableBuilder().add<std::int32_t>("x", {0, 1, 5, 5, 6, 20}).build(), [](ViewSettings& view) {
             view.histogram = {.isCumulative = true, .isNormalised = true, .weight = Expression::parse("x")};
         });
-        plot.view->look(Interval{3.6, 6.4}, {});
+        plot.view->look({{Direction::X, Interval{3.6, 6.4}}});
         plot.settle();
         const auto& histogram = dynamic_cast<const HistogramView&>(*plot.view);
         QCOMPARE(histogram.heightsOf(histogram.series()[0]), (std::vector{1.0 / 37, 11.0 / 37, 17.0 / 37}));

@@ -1,8 +1,9 @@
 #include "widgets/actions/view_actions.h"
 
+#include "core/base/text.h"
 #include "core/document/column_roles.h"
 #include "core/document/first_views.h"
-#include "widgets/views/density_view.h"
+#include "widgets/views/maps/coloured_view.h"
 
 #include <QClipboard>
 #include <QInputDialog>
@@ -11,7 +12,7 @@ namespace milliard {
 namespace {
 
 /// Numeric columns for a new view: first those that no view shows, and ids last.
-std::vector<Expression> freshColumns(const Session& session) {
+std::vector<Expression> freshColumns(const Session& session, std::size_t count) {
     std::vector<const ColumnInfo*> columns;
     for (const ColumnInfo& column : session.table()->info().columns) {
         if (column.isNumeric()) {
@@ -26,11 +27,35 @@ std::vector<Expression> freshColumns(const Session& session) {
     };
     std::ranges::stable_partition(columns, isUnseen);
     std::ranges::stable_partition(columns, [](const ColumnInfo* column) { return !isIdentifier(*column); });
-    const auto nameAt = [&](std::size_t index) {
-        return columns.empty() ? Expression::literal(std::int64_t{0})
-                               : Expression::named(columns[index % columns.size()]->name);
-    };
-    return {nameAt(0), nameAt(1)};
+    std::vector<Expression> names;
+    while (names.size() < count) {
+        names.push_back(columns.empty() ? Expression::literal(std::int64_t{0})
+                                        : Expression::named(columns[names.size() % columns.size()]->name));
+    }
+    return names;
+}
+
+ViewSettings newView(const Session& session, ViewSettings::Kind kind) {
+    using enum ViewSettings::Kind;
+    const Scope scope = session.table()->scope();
+    if (const std::optional<ViewSettings> sky = kind == Sky ? usualSkyView(scope) : std::nullopt) {
+        return *sky;
+    }
+    std::vector<Expression> axes = freshColumns(session, kind == Corner                        ? 4
+                                                         : kind == Volume || kind == Multiples ? 3
+                                                                                               : 2);
+    if (kind == Multiples && session.view() != nullptr && session.view()->isDensity()) {
+        return {.kind = kind, .x = session.view()->x, .y = session.view()->y, .more = {{axes[0]}}};
+    }
+    std::vector<Expression> space;
+    for (const char* letter : {"x", "y", "z"}) {
+        const std::vector<std::string> names = scope.names();
+        if (const auto found = std::ranges::find(names, letter, lowered);
+            found != names.end() && scope.describe(Expression::named(*found)).isNumeric()) {
+            space.push_back(Expression::named(*found));
+        }
+    }
+    return customaryView(scope, kind, kind == Volume && space.size() == 3 ? space : axes);
 }
 
 class ViewActions {
@@ -42,10 +67,7 @@ public:
         const auto add = [&](ViewSettings::Kind kind, const QString& name, const QString& text,
                              const QString& shortcut) {
             const auto run = [&session = m_session, kind] {
-                const std::vector<Expression> columns = freshColumns(session);
-                const Scope scope = session.table()->scope();
-                ViewSettings view = kind == ViewSettings::Kind::Density ? densityView(scope, columns[0], columns[1])
-                                                                        : histogramView(scope, columns[0]);
+                ViewSettings view = newView(session, kind);
                 view.table = session.table()->id;
                 session.run(commands::addView(view));
             };
@@ -54,6 +76,10 @@ public:
         };
         add(ViewSettings::Kind::Density, "density", "New &Density Map", "Ctrl+1")->setIconText("Density");
         add(ViewSettings::Kind::Histogram, "histogram", "New &Histogram", "Ctrl+2")->setIconText("Histogram");
+        add(ViewSettings::Kind::Sky, "sky", "New S&ky View", "Ctrl+3")->setIconText("Sky");
+        add(ViewSettings::Kind::Volume, "volume", "New &3-D View", "Ctrl+4")->setIconText("3-D");
+        add(ViewSettings::Kind::Corner, "corner", "New Cor&ner Plot", "Ctrl+5");
+        add(ViewSettings::Kind::Multiples, "multiples", "New Small M&ultiples", "Ctrl+6");
     }
 
     void addNavigation() {
@@ -74,30 +100,46 @@ public:
     }
 
     void addAxisSettings() {
-        addSwitch({"view.log-x", "Log X", {}, "X"}, [](ViewSettings& view) -> bool& { return view.x.isLog; });
-        addSwitch({"view.log-y", "Log Y", {}, "Y"}, [](ViewSettings& view) -> bool& {
-            return view.isDensity() ? view.y.isLog : view.histogram.hasLogCounts;
-        });
-        addSwitch({"view.flip-x", "Flip X", {}, "Shift+X"},
-                  [](ViewSettings& view) -> bool& { return view.x.isFlipped; });
+        addSwitch({"view.log-x", "Log X", {}, "X"}, [](ViewSettings& view) -> bool& { return view.x.isLog; }, hasAxes);
+        addSwitch(
+            {"view.log-y", "Log Y", {}, "Y"},
+            [](ViewSettings& view) -> bool& { return view.isHistogram() ? view.histogram.hasLogCounts : view.y.isLog; },
+            hasAxes);
+        addSwitch(
+            {"view.flip-x", "Flip X", {}, "Shift+X"}, [](ViewSettings& view) -> bool& { return view.x.isFlipped; },
+            hasAxes);
         addSwitch(
             {"view.flip-y", "Flip Y", {}, "Shift+Y"}, [](ViewSettings& view) -> bool& { return view.y.isFlipped; },
-            isDensity);
+            hasTwoAxes);
+        // Without a third axis they are off, but still asked for their state.
+        addSwitch(
+            {"view.log-z", "Log Z", {}, "Z"},
+            [](ViewSettings& view) -> bool& {
+                return (view.more.empty() ? view.more.emplace_back() : view.more[0]).isLog;
+            },
+            hasThirdAxis);
+        addSwitch(
+            {"view.flip-z", "Flip Z", {}, "Shift+Z"},
+            [](ViewSettings& view) -> bool& {
+                return (view.more.empty() ? view.more.emplace_back() : view.more[0]).isFlipped;
+            },
+            hasThirdAxis);
         addSwitch(
             {"view.equal-aspect", "Equal Aspect", {}, "="},
             [](ViewSettings& view) -> bool& { return view.density.hasEqualAspect; }, isDensity);
         addChange(
-            {"view.swap", "Swap Axes", {}, "S"}, [](ViewSettings& view) { std::swap(view.x, view.y); }, isDensity);
+            {"view.swap", "Swap Axes", {}, "S"}, [](ViewSettings& view) { std::swap(view.x, view.y); }, hasTwoAxes);
 
         for (const std::optional<double> point :
              {std::optional<double>(), std::optional(180.0), std::optional(360.0)}) {
             const QString degrees = QString::number(point.value_or(0));
-            addChange({.id = "view.wrap-" + (point ? degrees : "none"),
-                       .text = point ? "Wrap X at " + degrees + "°" : "No Wrap",
-                       .isChecked = [&session = m_session, point] { return session.view()->x.wrapPoint == point; }},
-                      [point](ViewSettings& view) { view.x.wrapPoint = point; });
+            addChange(
+                {.id = "view.wrap-" + (point ? degrees : "none"),
+                 .text = point ? "Wrap X at " + degrees + "°" : "No Wrap",
+                 .isChecked = [&session = m_session, point] { return session.view()->x.wrapPoint == point; }},
+                [point](ViewSettings& view) { view.x.wrapPoint = point; }, hasAxes);
         }
-        add({"view.wrap-other", "Wrap X at…"}, askForWrapPoint);
+        add({"view.wrap-other", "Wrap X at…"}, askForWrapPoint, hasAxes);
     }
 
     void addKindSettings() {
@@ -118,7 +160,22 @@ public:
             {.id = "view.lock-colours",
              .text = "Lock the Colour Limits",
              .isChecked = [&session = m_session] { return session.view()->density.colourLimits.has_value(); }},
-            [](View& view) { dynamic_cast<DensityView&>(view).toggleColourLock(); }, isDensity);
+            [](View& view) { dynamic_cast<ColouredView&>(view).toggleColourLock(); }, std::not_fn(isHistogram));
+        addSwitch(
+            {"view.bins", "Show the Bins"}, [](ViewSettings& view) -> bool& { return view.density.showsBins; },
+            std::not_fn(isHistogram));
+        addSwitch(
+            {"view.grid", "&Grid", {}, "G"}, [](ViewSettings& view) -> bool& { return view.sky.hasGrid; },
+            &ViewSettings::isSky);
+        add(
+            {"select.slab", "Select the Sla&b"},
+            [](View& view) {
+                const Slab slab = *view.settings().volume.slab;
+                const Selection rows(
+                    Region::range(view.settings().axis(slab.direction).coordinate(), slab.range.low, slab.range.high));
+                view.session().run(view.session().select(rows, view.session().combine(), "Select Slab"));
+            },
+            [](const ViewSettings& view) { return view.volume.slab.has_value(); });
     }
 
     void addPlacement() {
@@ -145,7 +202,10 @@ private:
     using Applies = std::function<bool(const ViewSettings&)>;
 
     static bool isDensity(const ViewSettings& view) { return view.isDensity(); }
-    static bool isHistogram(const ViewSettings& view) { return !view.isDensity(); }
+    static bool isHistogram(const ViewSettings& view) { return view.isHistogram(); }
+    static bool hasAxes(const ViewSettings& view) { return !view.isSky(); }
+    static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.isHistogram(); }
+    static bool hasThirdAxis(const ViewSettings& view) { return !view.more.empty(); }
 
     static void askForWrapPoint(View& view) {
         auto* dialog = new QInputDialog(&view);

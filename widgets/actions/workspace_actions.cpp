@@ -3,7 +3,6 @@
 #include "core/script/text_file.h"
 #include "core/script/workspace_file.h"
 #include "widgets/dialogs/file_dialogs.h"
-#include "widgets/look/theme.h"
 #include "widgets/look/wording.h"
 
 #include <QDateTime>
@@ -44,14 +43,6 @@ WorkspaceActions::WorkspaceActions(ScriptRunner& runner, Preferences& preference
         askForFile(&m_window, "Save the History as a Script", QFileDialog::AcceptSave, suggested(".mil"), scripts,
                    [this](const QString& file) { m_runner.run("script save " + wordFor(file) + " force"); });
     };
-    const auto saveImage = [this] {
-        const bool isDark = Inks(m_window.palette()).isDark;
-        askForFile(&m_window, "Save the View as an Image", QFileDialog::AcceptSave, suggested(".png"),
-                   {"PNG images", {".png"}}, [this, isDark](const QString& file) {
-                       m_runner.run("figure " + wordFor(file) + scriptFlag(isDark, "dark") +
-                                    scriptFlag(QFileInfo::exists(file), "force"));
-                   });
-    };
     actions.add({"file.open-workspace", "Open &Workspace…", {}, {}, [this] {
                      askForFile(&m_window, "Open a Workspace", QFileDialog::AcceptOpen, m_file, workspaces,
                                 std::bind_front(&WorkspaceActions::open, this));
@@ -81,7 +72,6 @@ WorkspaceActions::WorkspaceActions(ScriptRunner& runner, Preferences& preference
                              std::bind_front(&WorkspaceActions::runScript, this));
               }})
         ->setIconText("Run a Script…");
-    actions.add({"view.save-image", "Save I&mage…", {}, {}, saveImage, [this] { return m_session.view() != nullptr; }});
 }
 
 QString WorkspaceActions::suggested(const QString& suffix) const {

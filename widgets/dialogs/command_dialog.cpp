@@ -1,18 +1,22 @@
 #include "widgets/dialogs/command_dialog.h"
 
 #include "widgets/controls/small_widgets.h"
+#include "widgets/dialogs/file_dialogs.h"
 #include "widgets/look/theme.h"
 #include "widgets/look/wording.h"
 
 #include <QCompleter>
 #include <QDialogButtonBox>
+#include <QDir>
+#include <QFileInfo>
 #include <QFontDatabase>
 #include <QPushButton>
 
 namespace milliard {
 
 CommandDialog::CommandDialog(ScriptRunner& runner, const QString& title, const QString& button, QWidget* parent)
-    : QDialog(parent), m_runner(runner), m_table(runner.session().table()->id), m_line(faintLabel()),
+    : QDialog(parent), m_runner(runner),
+      m_subject(fmt::format("table {}", static_cast<int>(runner.session().table()->id))), m_line(faintLabel()),
       m_error(plainLabel()) {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
@@ -126,10 +130,45 @@ QSpinBox* CommandDialog::count(const QString& name, int least, int most, int ini
 void CommandDialog::addRow(const QString& label, const QList<QWidget*>& fields) {
     auto* row = new QHBoxLayout;
     for (QWidget* field : fields) {
-        row->addWidget(field,
-                       qobject_cast<QCheckBox*>(field) != nullptr || qobject_cast<QLabel*>(field) != nullptr ? 0 : 1);
+        row->addWidget(
+            field, qobject_cast<QAbstractButton*>(field) != nullptr || qobject_cast<QLabel*>(field) != nullptr ? 0 : 1);
     }
     m_form->addRow(plainLabel(label), row);
+}
+
+void CommandDialog::showRow(const QWidget* field, bool isShown) {
+    for (int row = 0; row < m_form->rowCount(); ++row) {
+        if (m_form->itemAt(row, QFormLayout::FieldRole)->layout()->indexOf(field) >= 0) {
+            m_form->setRowVisible(row, isShown);
+        }
+    }
+}
+
+void CommandDialog::actOnView() {
+    m_subject = fmt::format("view {}", static_cast<int>(m_runner.session().view()->id));
+}
+
+CommandDialog::File CommandDialog::addFile(const QString& initial, const FormatInfo& format) {
+    const File file{text("File", QDir::current().filePath(initial)), check("Replace it")};
+    const auto follow = [file] {
+        file.replaces->setChecked(false);
+        file.replaces->setEnabled(QFileInfo::exists(file.name->text().trimmed()));
+    };
+    connect(file.name, &QLineEdit::textChanged, this, follow);
+    follow();
+    const auto browse = [=, this] {
+        askForFileToWrite(this, file.name->text(), format,
+                          [file](const QString& chosen) { file.name->setText(chosen); });
+    };
+    addRow("File", {file.name, plainButton("Browse…", browse), file.replaces});
+    return file;
+}
+
+std::string CommandDialog::File::word() const {
+    if (replaces->isEnabled() && !replaces->isChecked()) {
+        fail("that file exists; choose another name, or tick Replace it");
+    }
+    return scriptWord(textOf(name));
 }
 
 void CommandDialog::open(std::function<std::string()> compose) {

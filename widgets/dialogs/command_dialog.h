@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/formats.h"
 #include "widgets/scripting/script_runner.h"
 
 #include <QCheckBox>
@@ -30,7 +31,21 @@ public:
     QCheckBox* check(const QString& text, bool isChecked = false);
     QSpinBox* count(const QString& name, int least, int most, int initial);
 
+    /// A name, and a button that looks for one. Its words are the name, and `force` once the user has agreed to that.
+    struct File {
+        QLineEdit* name;
+        QCheckBox* replaces;
+
+        std::string word() const;
+        std::string ending() const { return scriptFlag(replaces->isChecked(), "force"); }
+    };
+    File addFile(const QString& initial, const FormatInfo& format);
+
     void addRow(const QString& label, const QList<QWidget*>& fields);
+    /// By a field of it.
+    void showRow(const QWidget* field, bool isShown);
+    /// The line then starts with the current view, instead of the table.
+    void actOnView();
     /// `compose` gives the words after the current table's number. It may throw Error.
     void open(std::function<std::string()> compose);
     using QDialog::open;
@@ -41,10 +56,10 @@ public:
     static void listRows(QComboBox& box, const TableState& table);
 
 private:
-    std::string line() const { return fmt::format("table {} {}", static_cast<int>(m_table), m_compose()); }
+    std::string line() const { return m_subject + " " + m_compose(); }
 
     ScriptRunner& m_runner;
-    TableId m_table;
+    std::string m_subject;
     std::function<std::string()> m_compose;
     QFormLayout* m_form = new QFormLayout;
     QLabel* m_line;

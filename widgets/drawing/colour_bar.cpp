@@ -25,9 +25,7 @@ void ColourBar::paint(QPainter& painter, const Inks& inks) const {
     painter.drawImage(bar, colours.transformed(QTransform::fromScale(1, -1)));
 
     painter.save();
-    QFont small = painter.font();
-    small.setPointSizeF(small.pointSizeF() * 0.88);
-    painter.setFont(small);
+    painter.setFont(smallFont(painter.font()));
     painter.setPen(inks.faint);
     const int line = painter.fontMetrics().height();
     const double room = bar.height() / (2.5 * line);

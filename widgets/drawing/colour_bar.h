@@ -10,7 +10,7 @@ namespace milliard {
 /// The strip to the right of a plot that shows its colour scale, with room for a padlock above it.
 struct ColourBar {
     /// The width that it needs, in lines of text.
-    static constexpr double room = 5;
+    static constexpr double room = 5.4;
 
     QRect plotArea;
     ColourScale scale;

@@ -32,7 +32,7 @@ DensityScene::Sampling DensityScene::samplingOf(const Cells& cells, QSize device
 QImage DensityScene::render(double pixelRatio) const {
     QImage image(deviceArea(pixelRatio).size(), QImage::Format_RGB32);
     image.setDevicePixelRatio(pixelRatio);
-    image.fill(paper);
+    image.fill(background);
     const QRgb paperColour = paper.rgb();
     for (const DensityLayer& layer : layers) {
         const Cells& cells = *layer.cells;
@@ -46,9 +46,9 @@ QImage DensityScene::render(double pixelRatio) const {
                     continue;
                 }
                 const float value = cells.values[static_cast<std::size_t>(columns[x]) * cells.rows + rows[y]];
-                if (value != Cells::empty) {
+                if (value > Cells::empty) {
                     line[x] = layer.scale.colourOf(cells.origin + value);
-                } else if (layer.isOpaque) {
+                } else if (layer.isOpaque && value != Cells::absent) {
                     line[x] = paperColour;
                 }
             }

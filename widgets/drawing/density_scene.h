@@ -9,7 +9,9 @@ namespace milliard {
 
 /// Bins ready for a texture, with x slowest.
 struct Cells {
-    static constexpr float empty = std::numeric_limits<float>::lowest();
+    static constexpr float empty = -2e38F;
+    /// No bin lies there, not even an empty one.
+    static constexpr float absent = std::numeric_limits<float>::lowest();
 
     Box extent;
     int columns = 1;
@@ -33,6 +35,8 @@ struct DensityScene {
     QColor margin;
     /// From the bottom up.
     std::vector<DensityLayer> layers;
+    /// Where no layer reaches.
+    QColor background = paper;
 
     /// The area in whole device pixels.
     QRect deviceArea(double pixelRatio) const;

@@ -12,13 +12,6 @@
 namespace milliard {
 namespace {
 
-QSurfaceFormat coreProfile() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    return format;
-}
-
 std::unique_ptr<QOpenGLTexture> makeTexture(QOpenGLTexture::TextureFormat format, int width, int height) {
     auto texture = std::make_unique<QOpenGLTexture>(QOpenGLTexture::Target2D);
     texture->setFormat(format);
@@ -33,18 +26,6 @@ QVector2D vectorOf(Point point) {
 }
 
 } // namespace
-
-bool canUseOpenGl() {
-    static const bool isAvailable = [] {
-        if (qEnvironmentVariableIsSet("MILLIARD_NO_OPENGL") || QGuiApplication::platformName() == "offscreen") {
-            return false;
-        }
-        QOpenGLContext context;
-        context.setFormat(coreProfile());
-        return context.create() && !context.isOpenGLES() && context.format().version() >= qMakePair(3, 3);
-    }();
-    return isAvailable;
-}
 
 struct DensitySurface::Resources {
     QOpenGLShaderProgram program;
@@ -78,7 +59,7 @@ void DensitySurface::initializeGL() {
     m_contextEnd = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &DensitySurface::release);
     m_resources = std::make_unique<Resources>();
     m_resources->noVertices.create();
-    m_resources->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/density.vert");
+    m_resources->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/cover.vert");
     m_resources->program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/density.frag");
     m_resources->program.link();
 }
@@ -94,7 +75,7 @@ void DensitySurface::paintGL() {
     clearTo(m_scene.margin);
     glEnable(GL_SCISSOR_TEST);
     glScissor(area.x(), area.y(), area.width(), area.height());
-    clearTo(m_scene.paper);
+    clearTo(m_scene.background);
 
     const QOpenGLVertexArrayObject::Binder binder(&m_resources->noVertices);
     m_resources->program.bind();

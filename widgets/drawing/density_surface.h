@@ -1,14 +1,12 @@
 #pragma once
 
 #include "widgets/drawing/density_scene.h"
+#include "widgets/drawing/opengl.h"
 
 #include <QOpenGLFunctions>
 #include <QOpenGLWidget>
 
 namespace milliard {
-
-/// Whether this display offers OpenGL 3.3, and MILLIARD_NO_OPENGL is not set.
-bool canUseOpenGl();
 
 /// Draws a DensityScene with our shaders. It uploads each set of cells once, so a frame of a gesture costs only pixels.
 class DensitySurface : public QOpenGLWidget, private QOpenGLFunctions {

@@ -1,24 +1,27 @@
 #include "widgets/drawing/markers.h"
 
-#include <QHash>
-#include <QImage>
-
+#include <QPaintEngine>
 #include <cmath>
+#include <map>
 
 namespace milliard {
 namespace {
 
-QImage disc(QRgb colour, double radius, double pixelRatio) {
-    const int side = 2 * static_cast<int>(std::ceil(radius * pixelRatio)) + 1;
+void paintMarker(QPainter& painter, QPointF centre, const Markers::Marker& marker, bool isRing) {
+    painter.setPen(isRing ? QPen(QColor(marker.colour), 1.1) : QPen(Qt::NoPen));
+    painter.setBrush(isRing ? QBrush() : QBrush(QColor(marker.colour)));
+    painter.drawEllipse(centre, marker.radius, marker.radius);
+}
+
+QImage stampOf(const Markers::Marker& marker, bool isRing, double pixelRatio) {
+    const int side = 2 * static_cast<int>(std::ceil((marker.radius + (isRing ? 1 : 0)) * pixelRatio)) + 1;
     QImage image(side, side, QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
+    image.setDevicePixelRatio(pixelRatio);
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(colour));
-    painter.drawEllipse(QRectF(image.rect()).center(), radius * pixelRatio, radius * pixelRatio);
+    paintMarker(painter, QPointF(0.5, 0.5) * side / pixelRatio, marker, isRing);
     painter.end();
-    image.setDevicePixelRatio(pixelRatio);
     return image;
 }
 
@@ -26,17 +29,24 @@ QImage disc(QRgb colour, double radius, double pixelRatio) {
 
 void Markers::paint(QPainter& painter, const Projection& projection) const {
     // Stamping an image is many times faster than filling a smooth circle.
-    QHash<QRgb, QImage> stamps;
+    std::map<std::pair<QRgb, int>, QImage> stamps;
+    const bool mayStamp = painter.paintEngine()->type() == QPaintEngine::Raster;
     const double pixelRatio = painter.device()->devicePixelRatioF();
-    const QRectF reach = projection.area.adjusted(-radius, -radius, radius, radius);
     for (const Marker& marker : each) {
-        if (const QPointF centre = projection.pixelOf(marker.place); reach.contains(centre)) {
-            QImage& stamp = stamps[marker.colour];
-            if (stamp.isNull()) {
-                stamp = disc(marker.colour, radius, pixelRatio);
-            }
-            painter.drawImage(centre - QPointF(0.5, 0.5) * stamp.width() / pixelRatio, stamp);
+        const QPointF centre = projection.pixelOf(marker.place);
+        if (!std::isfinite(centre.x() + centre.y()) ||
+            !projection.area.adjusted(-marker.radius, -marker.radius, marker.radius, marker.radius).contains(centre)) {
+            continue;
         }
+        if (!mayStamp) {
+            paintMarker(painter, centre, marker, areRings);
+            continue;
+        }
+        QImage& stamp = stamps[{marker.colour, qRound(4 * marker.radius)}];
+        if (stamp.isNull()) {
+            stamp = stampOf(marker, areRings, pixelRatio);
+        }
+        painter.drawImage(centre - QPointF(0.5, 0.5) * stamp.width() / pixelRatio, stamp);
     }
 }
 

@@ -3,7 +3,6 @@
 #include "widgets/drawing/projection.h"
 
 #include <QPainter>
-
 #include <vector>
 
 namespace milliard {
@@ -12,11 +11,13 @@ struct Markers {
     struct Marker {
         Point place;
         QRgb colour;
+        /// In pixels.
+        double radius = 2;
     };
 
     std::vector<Marker> each;
-    /// In pixels.
-    double radius = 2;
+    /// Rings leave an image's stars to be seen.
+    bool areRings = false;
 
     void paint(QPainter& painter, const Projection& projection) const;
 };

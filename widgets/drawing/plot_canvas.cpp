@@ -48,30 +48,35 @@ private:
 PlotCanvas::PlotCanvas(Painting below, Painting above, QWidget* parent) : QCustomPlot(parent) {
     setAttribute(Qt::WA_OpaquePaintEvent, false);
     setBackground(QBrush(Qt::NoBrush));
-    new PaintedLayer(this, "background", std::move(below));
+    addLayer("ground", layer("background"), limBelow);
+    addLayer("curves", layer("main"));
+    setCurrentLayer("curves");
+    new PaintedLayer(this, "ground", std::move(below));
     new PaintedLayer(this, "overlay", std::move(above));
-    axisRect()->setAutoMargins(QCP::msNone);
-    axisRect()->setMinimumSize(1, 1);
-    for (QCPAxis* axis : axisRect()->axes()) {
+    prepare(*axisRect());
+    setAxes({}, {});
+}
+
+void PlotCanvas::prepare(QCPAxisRect& frame) {
+    frame.setLayer("background");
+    frame.setAutoMargins(QCP::msNone);
+    frame.setMinimumSize(1, 1);
+    for (QCPAxis* axis : frame.axes()) {
         axis->grid()->setVisible(false);
         axis->setVisible(true);
-        axis->setTicks(axis == xAxis || axis == yAxis);
+        axis->setLayer("axes");
+        axis->setTicks(axis->axisType() == QCPAxis::atBottom || axis->axisType() == QCPAxis::atLeft);
         axis->setTickLength(0, 4);
         axis->setSubTickLength(0, 2);
         axis->setTickLabelPadding(3);
         axis->setNumberFormat("g");
     }
-    setAxes({}, {});
-}
-
-void PlotCanvas::setRoom(double right, double extraBelow) {
-    m_roomRight = right;
-    m_roomBelow = extraBelow;
 }
 
 QMargins PlotCanvas::margins() const {
     const double line = fontMetrics().height();
-    return {qRound(4.6 * line), qRound(0.5 * line), qRound(m_roomRight * line), qRound((2.7 + m_roomBelow) * line)};
+    return {qRound((m_room.hasLabels ? 4.6 + m_room.extraLeft : 0.5) * line), qRound((0.5 + m_room.above) * line),
+            qRound(m_room.right * line), qRound((m_room.hasLabels ? 2.7 + m_room.extraBelow : 0.5) * line)};
 }
 
 QRect PlotCanvas::plotArea() const {
@@ -82,43 +87,66 @@ QRect PlotCanvas::plotArea() const {
 void PlotCanvas::setAxes(const AxisLook& x, const AxisLook& y) {
     m_across = x.range;
     m_upwards = y.range;
+    setPanels({});
+    axisRect()->setVisible(true);
     axisRect()->setMargins(margins());
+    xAxis->setTickLabelRotation(m_room.extraBelow > 0 ? -35 : 0);
+    setFrame(*axisRect(), {plotArea(), x, y});
+}
+
+void PlotCanvas::setPanels(const std::vector<Panel>& panels) {
     if (!qFuzzyCompare(bufferDevicePixelRatio(), devicePixelRatioF())) {
         setBufferDevicePixelRatio(devicePixelRatioF());
     }
-    const Inks inks(palette());
-    for (QCPAxis* axis : axisRect()->axes()) {
-        axis->setBasePen(QPen(inks.rule, 0));
+    axisRect()->setVisible(false);
+    for (; m_panels.size() > panels.size(); m_panels.pop_back()) {
+        delete m_panels.back();
     }
-    xAxis->setTickLabelRotation(m_roomBelow > 0 ? -35 : 0);
-    setAxis(*xAxis, x, plotArea().width());
-    setAxis(*yAxis, y, plotArea().height());
+    while (m_panels.size() < panels.size()) {
+        prepare(*m_panels.emplace_back(new QCPAxisRect(this)));
+    }
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        // They are in no layout, which would do this for them.
+        m_panels[index]->setOuterRect(panels[index].area);
+        setFrame(*m_panels[index], panels[index]);
+        m_panels[index]->update(QCPLayoutElement::upPreparation);
+    }
+}
+
+void PlotCanvas::setFrame(QCPAxisRect& frame, const Panel& panel) {
+    for (QCPAxis* axis : frame.axes()) {
+        axis->setBasePen(QPen(Inks(palette()).rule, 0));
+    }
+    setAxis(*frame.axis(QCPAxis::atBottom), panel.x, panel.area.width());
+    setAxis(*frame.axis(QCPAxis::atLeft), panel.y, panel.area.height());
 }
 
 void PlotCanvas::setAxis(QCPAxis& axis, const AxisLook& look, int length) {
     const Inks inks(palette());
-    QFont small = font();
-    small.setPointSizeF(font().pointSizeF() * 0.88);
+    const QFont small = smallFont(font());
     const QFontMetrics smallMetrics(small);
     const bool isSlanted = axis.tickLabelRotation() != 0;
     Ticks ticks = look.ticks;
     int widest = 0;
     for (QString& label : ticks.labels) {
-        label = isSlanted
-                    ? smallMetrics.elidedText(label, Qt::ElideRight, qRound(m_roomBelow * 2 * fontMetrics().height()))
-                    : label;
+        label = isSlanted ? smallMetrics.elidedText(label, Qt::ElideRight,
+                                                    qRound(m_room.extraBelow * 2 * fontMetrics().height()))
+                          : label;
         widest = std::max(widest, smallMetrics.horizontalAdvance(label));
     }
     const QString remainder = ticks.remainder.isEmpty() ? "" : "  " + ticks.remainder;
+    const QFont titleFont = fontMetrics().horizontalAdvance(look.title + remainder) > length ? small : font();
+    const QFontMetrics titleMetrics(titleFont);
     axis.setLabel(
-        fontMetrics().elidedText(look.title, Qt::ElideMiddle, length - fontMetrics().horizontalAdvance(remainder)) +
+        titleMetrics.elidedText(look.title, Qt::ElideMiddle, length - titleMetrics.horizontalAdvance(remainder)) +
         remainder);
     // The vertical title stays at the edge, however wide the labels are.
-    axis.setLabelPadding(&axis == yAxis ? margins().left() - widest - fontMetrics().height() - 10 : 2);
+    axis.setLabelPadding(axis.axisType() == QCPAxis::atLeft ? margins().left() - widest - fontMetrics().height() - 10
+                                                            : 2);
     axis.setTicker(QSharedPointer<GivenTicker>::create(std::move(ticks)));
     axis.setRange(look.range.low, look.range.high);
     axis.setRangeReversed(look.range.size() < 0);
-    axis.setLabelFont(font());
+    axis.setLabelFont(titleFont);
     axis.setLabelColor(inks.text);
     axis.setTickLabelFont(small);
     axis.setTickLabelColor(inks.faint);
@@ -135,6 +163,18 @@ std::vector<QCPCurve*> PlotCanvas::resetCurves(std::size_t count) {
 
 void PlotCanvas::redrawAbove() {
     layer("overlay")->replot();
+}
+
+void PlotCanvas::paintPart(QCPPainter& painter, Part part) {
+    // The frames lie on the other layers, and nothing in them shows unless they do.
+    const auto showOnly = [this](const QString& shown) {
+        for (const char* name : {"ground", "curves", "axes", "overlay"}) {
+            layer(name)->setVisible(shown.isEmpty() || shown == name);
+        }
+    };
+    showOnly(part == Part::Curves ? "curves" : "axes");
+    toPainter(&painter, width(), height());
+    showOnly({});
 }
 
 } // namespace milliard

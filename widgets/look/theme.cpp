@@ -103,4 +103,9 @@ QColor translucent(QColor colour, double opacity) {
     return colour;
 }
 
+QFont smallFont(QFont font) {
+    font.setPointSizeF(font.pointSizeF() * 0.88);
+    return font;
+}
+
 } // namespace milliard

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QFont>
 #include <QPalette>
 
 namespace milliard {
@@ -29,5 +30,8 @@ struct Inks {
 /// `share` of the way from one colour to the other.
 QColor mixed(const QColor& from, const QColor& to, double share);
 QColor translucent(QColor colour, double opacity);
+
+/// For ticks, legends and the like.
+QFont smallFont(QFont font);
 
 } // namespace milliard

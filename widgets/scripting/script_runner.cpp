@@ -53,7 +53,7 @@ bool ScriptRunner::startNext(const ScriptPtr& script) {
     };
     if (job.figure) {
         new FigureMaker(
-            m_session, *job.figure,
+            m_session, m_stage.executor, *job.figure,
             [after](const std::string& error) {
                 after([&] {
                     if (!error.empty()) {

@@ -7,15 +7,29 @@ namespace {
 
 constexpr int inset = 8;
 
-void useSmallFont(QPainter& painter) {
-    QFont font = painter.font();
-    font.setPointSizeF(font.pointSizeF() * 0.88);
-    painter.setFont(font);
+} // namespace
+
+void paintKey(QPainter& painter, const QRect& room, std::span<const LegendEntry> entries, const Inks& inks) {
+    painter.save();
+    painter.setFont(smallFont(painter.font()));
+    painter.setPen(inks.text);
+    const QFontMetrics metrics = painter.fontMetrics();
+    QRect line(room.topLeft(), QSize(room.width(), metrics.height()));
+    for (std::size_t index = 0; index < entries.size(); ++index, line.translate(0, line.height())) {
+        if (index + 1 < entries.size() && line.bottom() + line.height() > room.bottom()) {
+            painter.setPen(inks.faint);
+            painter.drawText(line, Qt::AlignVCenter, QString("and %1 more").arg(entries.size() - index));
+            break;
+        }
+        painter.fillRect(QRect(line.left(), line.center().y() - 3, 9, 9), QColor(entries[index].ramp[rampSize / 2]));
+        painter.drawText(line.adjusted(13, 0, 0, 0), Qt::AlignVCenter,
+                         metrics.elidedText(entries[index].text, Qt::ElideMiddle, line.width() - 13));
+    }
+    painter.restore();
 }
 
-/// Returns where the text went. `indent` leaves room at its left.
 QRectF paintChip(QPainter& painter, const QRectF& room, int alignment, const QString& text, const QColor& colour,
-                 const Inks& inks, double indent = 0) {
+                 const Inks& inks, double indent) {
     const int flags = alignment | Qt::TextWordWrap;
     const QRectF place = painter.boundingRect(room.adjusted(inset + indent, inset - 2, -inset, 2 - inset), flags, text);
     painter.setPen(Qt::NoPen);
@@ -26,25 +40,26 @@ QRectF paintChip(QPainter& painter, const QRectF& room, int alignment, const QSt
     return place;
 }
 
-} // namespace
-
 void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, const Inks& inks) {
-    constexpr double swatchWidth = 20;
+
     painter.save();
-    useSmallFont(painter);
+    painter.setFont(smallFont(painter.font()));
     QRectF room = area;
     for (std::size_t index = 0; index < entries.size(); ++index) {
-        if (room.top() > area.top() + area.height() / 3) {
+        if (room.top() > area.top() + area.height() / 2) {
             paintChip(painter, room, Qt::AlignTop, QString("and %1 more").arg(entries.size() - index), inks.faint,
                       inks);
             break;
         }
         const LegendEntry& entry = entries[index];
+        const double swatchWidth = entry.keyLength > 0 ? entry.keyLength : 20;
         const QString text = painter.fontMetrics().elidedText(entry.text, Qt::ElideMiddle, qRound(area.width() * 0.8));
         const QRectF place = paintChip(painter, room, Qt::AlignTop, text, inks.text, inks, swatchWidth + 5);
+        const double thickness = entry.keyLength > 0 ? 2 : 7;
         const QImage colours(reinterpret_cast<const uchar*>(entry.ramp.data()), rampSize, 1, QImage::Format_RGB32);
-        painter.drawImage(QRectF(place.left() - swatchWidth - 5, place.center().y() - 3, swatchWidth, 7).toRect(),
-                          colours);
+        painter.drawImage(
+            QRectF(place.left() - swatchWidth - 5, place.center().y() - thickness / 2, swatchWidth, thickness).toRect(),
+            colours);
         room.setTop(room.top() + place.height() + 3);
     }
     painter.restore();
@@ -54,18 +69,23 @@ void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status
     painter.save();
     if (status.state == ViewStatus::State::Failed) {
         paintChip(painter, area, Qt::AlignCenter, status.error, inks.error, inks);
-    } else if (status.state == ViewStatus::State::Exact && status.shown == 0) {
+    } else if (status.state == ViewStatus::State::Exact && status.shown == 0 && !status.showsMore) {
         paintChip(painter, area, Qt::AlignCenter, status.outside > 0 ? "No rows here" : "No values to show", inks.faint,
                   inks);
     }
-    useSmallFont(painter);
+    painter.setFont(smallFont(painter.font()));
     if (status.state == ViewStatus::State::Estimate) {
         paintChip(painter, area, Qt::AlignTop | Qt::AlignRight, "estimate from " + shareText(status.share), inks.text,
                   inks);
     }
-    if (status.notPositive > 0) {
-        paintChip(painter, area, Qt::AlignBottom | Qt::AlignLeft,
-                  rowsText(status.notPositive) + " outside: not positive on a log axis", inks.faint, inks);
+    QRectF room = area;
+    for (const QString& problem : status.problems) {
+        room.setBottom(room.bottom() - 3 -
+                       paintChip(painter, room, Qt::AlignBottom, problem, inks.error, inks).height());
+    }
+    if (status.unplottable > 0) {
+        paintChip(painter, room, Qt::AlignBottom, rowsText(status.unplottable) + " " + status.whyUnplottable,
+                  inks.faint, inks);
     }
     painter.restore();
 }

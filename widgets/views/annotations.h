@@ -11,9 +11,18 @@ namespace milliard {
 struct LegendEntry {
     QString text;
     Ramp ramp;
+    /// In pixels: a line of this length stands in place of the ramp.
+    double keyLength = 0;
 };
 
+/// A list of colours beside a plot, and the width that it needs in lines of text.
+void paintKey(QPainter& painter, const QRect& room, std::span<const LegendEntry> entries, const Inks& inks);
+inline constexpr double keyRoom = 6.5;
+
 // Small labels over a plot's area. They take no room from it.
+/// Returns where the text went. `indent` leaves room at its left.
+QRectF paintChip(QPainter& painter, const QRectF& room, int alignment, const QString& text, const QColor& colour,
+                 const Inks& inks, double indent = 0);
 void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, const Inks& inks);
 void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status, const Inks& inks);
 

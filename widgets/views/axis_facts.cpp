@@ -19,6 +19,7 @@ AxisFacts AxisFacts::from(ColumnInfo column, const Answer& answer) {
     if (const auto categories = answer.as<Categories>()) {
         for (const auto& [name, count] : categories->counts) {
             facts.categories.push_back(name);
+            facts.categoryRows.push_back(count);
         }
     } else {
         facts.profile = *answer.as<Profile>();
@@ -38,7 +39,8 @@ PlotCanvas::AxisLook AxisFacts::look(const AxisSettings& axis, Interval range, d
                   : axis.isLog                    ? logTicks(range, room)
                   : column.type == DataType::Time ? timeTicks(range, room / 1.8, column.timeUnit)
                                                   : linearTicks(range, room, isWhole ? 1 : 0);
-    return {axis.isFlipped ? Interval{range.high, range.low} : range, std::move(ticks), titleOf(column)};
+    return {axis.isFlipped ? Interval{range.high, range.low} : range, std::move(ticks),
+            axis.label.empty() ? titleOf(column) : qt(axis.label)};
 }
 
 } // namespace milliard

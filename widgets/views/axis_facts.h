@@ -11,6 +11,7 @@ struct AxisFacts {
     Profile profile;
     /// Of a text axis. The first is drawn at 0.
     std::vector<std::string> categories;
+    std::vector<std::int64_t> categoryRows;
 
     static Query queryFor(const TableState& table, const AxisSettings& axis);
     static AxisFacts from(ColumnInfo column, const Answer& answer);

@@ -11,10 +11,6 @@ constexpr std::string_view chanceName = "chance pairs of a shifted copy\n";
 
 } // namespace
 
-Digest HistogramView::subject() const {
-    return resolved(settings().x.binned()).digest();
-}
-
 Bins HistogramView::binsFor(Interval range) const {
     const AxisFacts& axis = facts(Direction::X);
     if (axis.isText()) {
@@ -28,11 +24,11 @@ Bins HistogramView::binsFor(Interval range) const {
                           .isInteger = !isFloat(table().scope().describe(settings().x.binned()).type)});
 }
 
-void HistogramView::ask(const Box& viewport) {
+void HistogramView::ask() {
     const HistogramSettings& histogram = settings().histogram;
     const Statistic count{.weight = histogram.weight ? std::optional(resolved(*histogram.weight)) : std::nullopt};
     const Expression x = resolved(settings().x.binned());
-    const Bins bins = binsFor(viewport.x);
+    const Bins bins = binsFor(range(Direction::X));
     std::vector<Layer> shown = layers();
     // A filter or a weight has nothing to act on in the shifted copy.
     if (table().chance && settings().x.expression == Expression::named("separation") && !table().filter &&
@@ -55,7 +51,7 @@ void HistogramView::ask(const Box& viewport) {
     }
 
     askForGrids(std::move(queries), shown, [this, shown, needsTotals](const Answers& answers) {
-        m_subject = subject();
+        m_subject = axesKey();
         m_series.clear();
         for (std::size_t index = 0; index < shown.size(); ++index) {
             const std::vector<double>& sides =
@@ -131,12 +127,15 @@ void HistogramView::trace(QCPCurve& curve, std::span<const double> heights, doub
 
 QString HistogramView::heightTitle() const {
     const HistogramSettings& histogram = settings().histogram;
+    if (!settings().y.label.empty()) {
+        return qt(settings().y.label);
+    }
     return QString(histogram.isCumulative ? "cumulative " : "") + (histogram.isNormalised ? "share of " : "") +
            (histogram.weight ? qt(histogram.weight->text()) : "rows");
 }
 
-void HistogramView::draw(const Box& viewport) {
-    if (!m_series.empty() && m_subject != subject()) {
+void HistogramView::draw() {
+    if (!m_series.empty() && m_subject != axesKey()) {
         // The last picture stays, with its axes, until there is a new one.
         return;
     }
@@ -158,10 +157,10 @@ void HistogramView::draw(const Box& viewport) {
 
     const HistogramSettings& histogram = settings().histogram;
     const Interval range = heightRange(heights);
-    canvas().setRoom(1, facts(Direction::X).isText() ? 2.5 : 0);
+    canvas().room().extraBelow = facts(Direction::X).isText() ? 2.5 : 0;
     const double room = canvas().plotArea().height() / (2.0 * fontMetrics().height());
     const bool isWhole = !histogram.isNormalised && !histogram.weight;
-    canvas().setAxes(axisLook(Direction::X, viewport.x),
+    canvas().setAxes(axisLook(Direction::X),
                      {range, histogram.hasLogCounts ? logTicks(range, room) : linearTicks(range, room, isWhole ? 1 : 0),
                       heightTitle()});
 
@@ -174,11 +173,12 @@ void HistogramView::draw(const Box& viewport) {
         curves[index]->setPen(QPen(colour, 1));
         curves[index]->setBrush(translucent(colour, index == 0 ? 0.45 : colour == inks.text ? 0.15 : 0.7));
     }
-    setScene({}, std::move(legend));
+    setScene({.legend = std::move(legend)});
 }
 
-QString HistogramView::readoutAt(Point place) const {
-    const std::int64_t bar = bins() != nullptr && m_subject == subject() ? binAt(*bins(), place.x) : -1;
+QString HistogramView::readoutAt(QPointF pixel) const {
+    const Point place = projection().pointAt(pixel);
+    const std::int64_t bar = bins() != nullptr && m_subject == axesKey() ? binAt(*bins(), place.x) : -1;
     if (bar < 0 || bar >= binCount(*bins())) {
         return {};
     }
@@ -207,11 +207,27 @@ QString HistogramView::readoutAt(Point place) const {
     return text;
 }
 
-void HistogramView::look(std::optional<Interval> x, std::optional<Interval> y) {
-    if (y) {
-        m_magnification = std::clamp(m_magnification * projection().upwards.size() / y->size(), 0.1, 1e9);
+void HistogramView::listBins(BinList& list) const {
+    list.appendEdges(*m_series[0].grid, {&settings().x, 1});
+    const HistogramSettings& histogram = settings().histogram;
+    for (const Series& series : m_series) {
+        const std::string name = series.selection == chanceName ? "chance" : series.selection;
+        if (histogram.weight || histogram.isCumulative || histogram.isNormalised) {
+            list.append(
+                {.name = name.empty() ? "height" : "height_" + name, .description = heightTitle().toStdString()},
+                heightsOf(series));
+        } else {
+            list.appendCounts(name, heightsOf(series));
+        }
     }
-    View::look(x, {});
+}
+
+void HistogramView::look(const Ranges& ranges) {
+    Ranges across = ranges;
+    if (const auto y = across.extract(Direction::Y)) {
+        m_magnification = std::clamp(m_magnification * projection().upwards.size() / y.mapped().size(), 0.1, 1e9);
+    }
+    View::look(across);
 }
 
 void HistogramView::goHome() {

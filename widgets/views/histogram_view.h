@@ -23,8 +23,9 @@ public:
     std::vector<double> heightsOf(const Series& series) const;
     const std::vector<Series>& series() const { return m_series; }
 
-    /// The vertical range follows the bars, so `y` can only magnify it.
-    void look(std::optional<Interval> x, std::optional<Interval> y) override;
+    /// The vertical range follows the bars, so that of y can only magnify it.
+    void look(const Ranges& ranges) override;
+    void listBins(BinList& list) const override;
     void goHome() override;
 
     double snapped(double x) const override;
@@ -32,11 +33,10 @@ public:
     Selection selectionOf(const Region& region) const override;
 
 private:
-    void ask(const Box& viewport) override;
-    void draw(const Box& viewport) override;
-    QString readoutAt(Point place) const override;
+    void ask() override;
+    void draw() override;
+    QString readoutAt(QPointF pixel) const override;
 
-    Digest subject() const;
     Bins binsFor(Interval range) const;
     Interval heightRange(const std::vector<std::vector<double>>& heights) const;
     void trace(QCPCurve& curve, std::span<const double> heights, double floor) const;

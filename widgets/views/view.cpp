@@ -1,11 +1,12 @@
 #include "widgets/views/view.h"
 
+#include "widgets/drawing/artwork.h"
+#include "widgets/drawing/colour_bar.h"
 #include "widgets/drawing/density_surface.h"
 #include "widgets/look/wording.h"
-#include "widgets/views/density_view.h"
-#include "widgets/views/gestures.h"
-#include "widgets/views/histogram_view.h"
-#include "widgets/views/region_editor.h"
+#include "widgets/views/hand/gestures.h"
+#include "widgets/views/hand/plane_pane.h"
+#include "widgets/views/hand/region_editor.h"
 
 namespace milliard {
 namespace {
@@ -21,24 +22,17 @@ Expression isFinite(const Expression& value) {
 
 } // namespace
 
-View* View::make(Session& session, ViewId id) {
-    if (session.workspace().findView(id)->isDensity()) {
-        return new DensityView(session, id);
-    }
-    return new HistogramView(session, id);
-}
-
 View::View(Session& session, ViewId id)
     : m_session(session), m_settings(*session.workspace().findView(id)),
       m_table(*session.workspace().findTable(m_settings.table)),
-      m_surface(m_settings.isDensity() && canUseOpenGl() ? new DensitySurface(this) : nullptr),
-      m_canvas(
-          new PlotCanvas(std::bind_front(&View::paintBelow, this), std::bind_front(&View::paintAbove, this), this)),
+      m_surface(m_settings.isMap() && canUseOpenGl() ? new DensitySurface(this) : nullptr),
+      m_canvas(new PlotCanvas([this](QCPPainter& painter) { paintCoats(painter, coatsBelow(false)); },
+                              [this](QCPPainter& painter) { paintCoats(painter, coatsAbove(false)); }, this)),
       m_regionEditor(std::make_unique<RegionEditor>(*this)) {
     setMinimumSize(200, 120);
     setFocusProxy(m_canvas);
     m_canvas->setFocusPolicy(Qt::StrongFocus);
-    m_canvas->setAccessibleName(m_settings.isDensity() ? "Density map" : "Histogram");
+    m_canvas->setAccessibleName(qt(m_settings.kindTitle()));
     connect(&session, &Session::changed, this, &View::followSession);
     new Gestures(*this);
     connect(&session, &Session::navigated, this, [this](ViewId moved) {
@@ -73,16 +67,17 @@ void View::refresh() {
         return;
     }
     try {
+        m_canvas->room().above = m_settings.title.empty() ? 0 : 1.4;
+        m_canvas->room().right = m_settings.isHistogram() ? 1 : m_settings.density.category ? keyRoom : ColourBar::room;
         m_isReady = learnAxes();
         if (m_isReady) {
-            const Box shown = viewport();
-            ask(shown);
-            askForNotPositive();
+            ask();
+            askForUnplottable();
             askForPickedRow();
-            draw(shown);
+            draw();
         } else if (m_facts.empty()) {
-            m_canvas->setAxes({}, {});
-            setScene({}, {});
+            m_canvas->setPanels({});
+            setScene({.hasPaper = false});
         }
     } catch (const Error& error) {
         m_gridAsker.stop();
@@ -92,12 +87,19 @@ void View::refresh() {
     hover(m_hovered);
 }
 
+std::vector<AxisSettings> View::studiedAxes() const {
+    std::vector<AxisSettings> axes;
+    for (const Direction direction : m_settings.directions()) {
+        axes.push_back(m_settings.axis(direction));
+    }
+    return axes;
+}
+
 bool View::learnAxes() {
     std::vector<Query> queries;
     std::vector<ColumnInfo> columns;
     Digest key;
-    for (const Direction direction : m_settings.directions()) {
-        const AxisSettings& axis = m_settings.axis(direction);
+    for (const AxisSettings& axis : studiedAxes()) {
         key = key.with(queries.emplace_back(AxisFacts::queryFor(m_table, axis)).key()).with(axis.expression.digest());
         columns.push_back(m_table.scope().describe(axis.expression));
     }
@@ -122,30 +124,38 @@ bool View::learnAxes() {
     return false;
 }
 
-Box View::viewport() const {
-    const auto rangeOf = [this](Direction direction) {
-        return m_session.navigation().range(m_settings, direction).value_or(facts(direction).firstRange());
-    };
-    if (!m_settings.isDensity()) {
-        return {rangeOf(Direction::X), {0, 1}};
-    }
-    const Box box{rangeOf(Direction::X), rangeOf(Direction::Y)};
-    if (!m_settings.density.hasEqualAspect) {
-        return box;
-    }
-    const QSizeF pixels = m_canvas->plotArea().size();
-    const double excess = box.x.size() / pixels.width() / (box.y.size() / pixels.height());
-    return {box.x.scaled(std::max(1.0, 1 / excess), box.x.centre()),
-            box.y.scaled(std::max(1.0, excess), box.y.centre())};
+Interval View::range(Direction direction) const {
+    return m_session.navigation()
+        .range(m_settings, direction)
+        .value_or(m_isReady ? facts(direction).firstRange() : Interval{0, 1});
 }
 
-void View::look(std::optional<Interval> x, std::optional<Interval> y) {
+Digest View::axesKey() const {
+    Digest key;
+    for (const Direction direction : m_settings.directions()) {
+        key = key.with(resolved(m_settings.axis(direction).binned()).digest());
+    }
+    return key;
+}
+
+std::vector<PanePtr> View::panes() {
+    return {std::make_shared<PlanePane>(*this, projection(), Direction::X,
+                                        m_settings.isHistogram() ? std::nullopt : std::optional(Direction::Y))};
+}
+
+PanePtr View::paneAt(QPointF pixel) {
+    return std::ranges::min(panes(), {}, [pixel](const PanePtr& pane) {
+        const QRectF& area = pane->area();
+        return (pixel - QPointF(std::clamp(pixel.x(), area.left(), area.right()),
+                                std::clamp(pixel.y(), area.top(), area.bottom())))
+            .manhattanLength();
+    });
+}
+
+void View::look(const Ranges& ranges) {
     m_session.navigate(m_settings.id, [&](Navigation& navigation) {
-        if (x) {
-            navigation.setRange(m_settings, Direction::X, *x);
-        }
-        if (y) {
-            navigation.setRange(m_settings, Direction::Y, *y);
+        for (const auto& [direction, range] : ranges) {
+            navigation.setRange(m_settings, direction, range);
         }
     });
 }
@@ -168,8 +178,9 @@ void View::fit(const std::optional<Expression>& condition) {
     }
     SummaryRequest request;
     Expression rows = condition.value_or(Expression::literal(true));
-    for (const Direction direction : m_settings.directions()) {
-        request.expressions.push_back(resolved(m_settings.axis(direction).coordinate()));
+    const std::vector<AxisSettings> axes = studiedAxes();
+    for (const AxisSettings& axis : std::span(axes).first(fittedAxes())) {
+        request.expressions.push_back(resolved(axis.coordinate()));
         rows = both(rows, isFinite(Expression::call("*", {request.expressions.back(), Expression::literal(1.0)})));
     }
     m_fitAsker.stop();
@@ -177,15 +188,43 @@ void View::fit(const std::optional<Expression>& condition) {
         if (!answers.error.empty() || key != m_factsKey || answers.each[0].as<Summary>()->rows == 0) {
             return;
         }
-        const auto rangeOf = [&](Direction direction) {
-            const ColumnSummary& column = answers.each[0].as<Summary>()->columns[static_cast<std::size_t>(direction)];
-            const Interval extremes{toDouble(column.min), toDouble(column.max)};
-            return Profile{.extremes = extremes, .bulk = extremes, .quantum = facts(direction).profile.quantum}
-                .firstRange();
-        };
+        std::vector<Interval> extremes;
+        for (const ColumnSummary& column : answers.each[0].as<Summary>()->columns) {
+            extremes.push_back({toDouble(column.min), toDouble(column.max)});
+        }
         markHistory();
-        View::look(rangeOf(Direction::X), m_settings.isDensity() ? std::optional(rangeOf(Direction::Y)) : std::nullopt);
+        lookAtExtremes(extremes);
     });
+}
+
+void View::lookAtExtremes(const std::vector<Interval>& extremes) {
+    Ranges ranges;
+    for (const Interval range : extremes) {
+        const auto direction = static_cast<Direction>(ranges.size());
+        ranges[direction] =
+            Profile{.extremes = range, .bulk = range, .quantum = facts(direction).profile.quantum}.firstRange();
+    }
+    View::look(ranges);
+}
+
+void View::pickAt(QPointF pixel) {
+    std::optional<Pane::Search> search = paneAt(pixel)->searchAt(pixel);
+    if (!search) {
+        return;
+    }
+    search->request.x = resolved(search->request.x);
+    search->request.y = resolved(search->request.y);
+    m_nearestAsker.stop();
+    m_nearestAsker.ask({{.table = m_table.table,
+                         .where = m_table.where(search->near),
+                         .request = search->request,
+                         .isUnderHand = true}},
+                       [this](const Answers& answers) {
+                           if (answers.error.empty() && m_session.table() != nullptr &&
+                               m_session.table()->id == m_table.id) {
+                               m_session.pick(answers.each[0].as<Nearest>()->row);
+                           }
+                       });
 }
 
 std::vector<View::Layer> View::layers() const {
@@ -205,7 +244,10 @@ std::optional<QColor> View::colourOf(const std::string& selection) const {
 }
 
 void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& layers, Asker::Receiver receive) {
-    Digest context = m_factsKey.with(m_settings.density.minimumCount);
+    const DensitySettings& density = m_settings.density;
+    Digest context = m_factsKey.with(density.minimumCount)
+                         .with(density.binPixels)
+                         .with(density.comparison ? static_cast<int>(density.comparison->contrast) : -1);
     for (const Layer& layer : layers) {
         context = context.with(std::string_view(layer.name));
     }
@@ -213,7 +255,10 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
         query.wantsEstimates = true;
         query.isUnderHand = m_session.view() != nullptr && m_session.view()->id == m_settings.id;
     }
-    m_watches.renew(queries, m_factsKey);
+    // An index for each of many panels would cost more than it saves.
+    if (m_settings.kind != ViewSettings::Kind::Corner) {
+        m_watches.renew(queries, m_factsKey);
+    }
     const auto pass = [this, receive = std::move(receive)](const Answers& answers) {
         if (!answers.error.empty()) {
             fail(answers.error);
@@ -237,7 +282,7 @@ void View::account(const Grid& grid, std::int64_t shown) {
     m_status.null = grid.null;
 }
 
-void View::askForNotPositive() {
+std::optional<View::Unplottable> View::unplottable() const {
     std::optional<Expression> isLost;
     Expression isPresent = Expression::literal(true);
     for (const Direction direction : m_settings.directions()) {
@@ -248,14 +293,21 @@ void View::askForNotPositive() {
             isLost = isLost ? Expression::call("or", {*isLost, isLow}) : isLow;
         }
     }
-    if (!isLost) {
-        m_notPositiveAsker.stop();
-        m_status.notPositive = 0;
+    return isLost ? std::optional(Unplottable{both(*isLost, isPresent), "outside: not positive on a log axis"})
+                  : std::nullopt;
+}
+
+void View::askForUnplottable() {
+    const std::optional<Unplottable> lost = unplottable();
+    if (!lost) {
+        m_unplottableAsker.stop();
+        m_status.unplottable = 0;
         return;
     }
-    m_notPositiveAsker.ask({{m_table.table, m_table.where(both(*isLost, isPresent)), SummaryRequest()}},
-                           [this](const Answers& answers) {
-                               m_status.notPositive = answers.error.empty() ? answers.each[0].as<Summary>()->rows : 0;
+    m_unplottableAsker.ask({{m_table.table, m_table.where(lost->rows), SummaryRequest()}},
+                           [this, reason = lost->reason](const Answers& answers) {
+                               m_status.unplottable = answers.error.empty() ? answers.each[0].as<Summary>()->rows : 0;
+                               m_status.whyUnplottable = reason;
                                refresh();
                            });
 }
@@ -263,7 +315,7 @@ void View::askForNotPositive() {
 void View::askForPickedRow() {
     if (!m_pickedRow) {
         m_pickedAsker.stop();
-        m_pickedPlace.reset();
+        m_pickedCoordinates.clear();
         return;
     }
     RowsRequest request{.first = *m_pickedRow, .limit = 1};
@@ -271,13 +323,16 @@ void View::askForPickedRow() {
         request.expressions.push_back(resolved(m_settings.axis(direction).coordinate()));
     }
     m_pickedAsker.ask({{m_table.table, {}, request}}, [this](const Answers& answers) {
-        m_pickedPlace.reset();
-        if (const auto row = answers.error.empty() ? answers.each[0].as<Batch>() : nullptr) {
-            const Value x = valueAt(row->columns.front(), 0);
-            const std::vector<std::string>& names = facts(Direction::X).categories;
-            const auto* name = std::get_if<std::string>(&x);
-            m_pickedPlace = {name != nullptr ? std::ranges::find(names, *name) - names.begin() : toDouble(x),
-                             toDouble(valueAt(row->columns.back(), 0))};
+        m_pickedCoordinates.clear();
+        if (const auto row = answers.error.empty() && m_isReady ? answers.each[0].as<Batch>() : nullptr) {
+            for (std::size_t axis = 0; axis < std::min(row->columns.size(), m_facts.size()); ++axis) {
+                const Value value = valueAt(row->columns[axis], 0);
+                const std::vector<std::string>& names = m_facts[axis].categories;
+                const auto* name = std::get_if<std::string>(&value);
+                m_pickedCoordinates.push_back(name != nullptr
+                                                  ? static_cast<double>(std::ranges::find(names, *name) - names.begin())
+                                                  : toDouble(value));
+            }
         }
         m_canvas->redrawAbove();
     });
@@ -298,17 +353,22 @@ void View::fail(std::string_view error) {
 
 void View::hover(std::optional<QPointF> pixel) {
     m_hovered = pixel;
-    const bool isOnPlot = m_isReady && pixel && projection().area.contains(*pixel);
-    m_status.readout = isOnPlot ? readoutAt(projection().pointAt(*pixel)) : QString();
+    const bool isOnPlot = m_isReady && pixel && paneAt(*pixel)->area().contains(*pixel);
+    m_status.readout = isOnPlot ? readoutAt(*pixel) : QString();
     emit statusChanged();
 }
 
-PlotCanvas::AxisLook View::axisLook(Direction direction, Interval range) const {
-    const bool isAcross = direction == Direction::X;
+PlotCanvas::AxisLook View::axisLook(Direction direction) const {
     const QRect area = m_canvas->plotArea();
+    return direction == Direction::X ? axisLook(direction, range(direction), Qt::Horizontal, area.width())
+                                     : axisLook(direction, range(direction), Qt::Vertical, area.height());
+}
+
+PlotCanvas::AxisLook View::axisLook(Direction direction, Interval range, Qt::Orientation orientation,
+                                    double pixels) const {
+    const bool isAcross = orientation == Qt::Horizontal;
     const auto lookWith = [&](double pixelsPerTick) {
-        return facts(direction).look(m_settings.axis(direction), range, isAcross ? area.width() : area.height(),
-                                     pixelsPerTick);
+        return facts(direction).look(m_settings.axis(direction), range, pixels, pixelsPerTick);
     };
     const double line = fontMetrics().height();
     const double usual = line * (isAcross ? 3.2 : 2.0);
@@ -322,49 +382,76 @@ PlotCanvas::AxisLook View::axisLook(Direction direction, Interval range) const {
     return isAcross && isPlain && needed > usual ? lookWith(needed) : look;
 }
 
-void View::setScene(std::vector<DensityLayer> layers, std::vector<LegendEntry> legend) {
+void View::setScene(Scenery scenery) {
     const Inks inks(palette());
-    m_scene = {projection(), inks.paper, inks.margin, std::move(layers)};
-    m_legend = std::move(legend);
+    m_scene = {projection(), inks.paper, inks.margin, std::move(scenery.layers),
+               scenery.hasPaper ? inks.paper : inks.margin};
+    m_legend = std::move(scenery.legend);
+    m_status.problems = std::move(scenery.problems);
+    m_status.showsMore = m_settings.sky.image || !m_settings.layers.empty();
     if (m_surface != nullptr) {
         m_surface->setScene(m_scene);
     }
 }
 
-void View::paintBelow(QPainter& painter) const {
-    if (m_surface == nullptr || m_isExporting) {
-        painter.fillRect(rect(), m_scene.margin);
-        painter.drawImage(m_scene.projection.area.topLeft(), m_scene.render(painter.device()->devicePixelRatioF()));
-    }
-    painter.setFont(font());
-    paintBesideData(painter);
-    painter.setClipRect(m_scene.projection.area);
-    paintOnData(painter);
+std::vector<Coat> View::coatsBelow(bool isFigure) {
+    const auto paintGround = [this, isFigure](QPainter& painter) {
+        if (m_surface == nullptr || isFigure) {
+            painter.fillRect(rect(), m_scene.margin);
+            m_scene.layers.empty() ? painter.fillRect(m_scene.projection.area, m_scene.background)
+                                   : painter.drawImage(m_scene.projection.area, m_scene.render(pixelRatio()));
+        }
+        painter.setFont(font());
+        painter.setPen(Inks(palette()).text);
+        const QRect area = m_canvas->plotArea();
+        painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter,
+                         fontMetrics().elidedText(qt(m_settings.title), Qt::ElideRight, area.width()));
+        paintBesideData(painter);
+    };
+    const auto paintData = [this, isFigure](QPainter& painter) {
+        painter.setFont(font());
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintOnData(painter, isFigure);
+    };
+    return {{rect(), paintGround}, {m_scene.projection.area, paintData}};
 }
 
-void View::paintAbove(QPainter& painter) const {
+std::vector<Coat> View::coatsAbove(bool isFigure) {
     const Inks inks(palette());
-    const QRectF area = projection().area;
-    painter.setClipRect(area);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(font());
-    if (m_isReady) {
-        m_regionEditor->paint(painter, !m_isExporting);
+    std::vector<Coat> coats;
+    for (const PanePtr& pane : m_isReady ? panes() : std::vector<PanePtr>()) {
+        coats.push_back({pane->area(), [=, this](QPainter& painter) {
+                             painter.setRenderHint(QPainter::Antialiasing);
+                             m_regionEditor->paint(painter, *pane, !isFigure);
+                             const std::optional<QPointF> picked =
+                                 m_pickedCoordinates.size() == m_settings.directions().size()
+                                     ? pane->pixelOfRow(m_pickedCoordinates)
+                                     : std::nullopt;
+                             if (picked && std::isfinite(picked->manhattanLength()) && pane->area().contains(*picked)) {
+                                 paintPickedRow(painter, *picked, inks);
+                             }
+                         }});
     }
-    if (m_isReady && m_pickedPlace) {
-        QPointF pixel = projection().pixelOf(*m_pickedPlace);
-        pixel.setY(m_settings.isDensity() ? pixel.y() : area.bottom() - 11);
-        if (area.contains(pixel)) {
-            paintPickedRow(painter, pixel, inks);
-        }
-    }
-    paintLegend(painter, area, m_legend, inks);
-    paintStatus(painter, area, m_status, inks);
+    coats.push_back({projection().area, [this, inks](QPainter& painter) {
+                         painter.setRenderHint(QPainter::Antialiasing);
+                         painter.setFont(font());
+                         paintLegend(painter, legendArea(), m_legend, inks);
+                         paintStatus(painter, projection().area, m_status, inks);
+                     }});
+    return coats;
+}
+
+std::vector<Coat> View::figure() {
+    std::vector<Coat> coats = coatsBelow(true);
+    coats.push_back({m_canvas->plotArea(),
+                     [this](QCPPainter& painter) { m_canvas->paintPart(painter, PlotCanvas::Part::Curves); }});
+    coats.push_back({rect(), [this](QCPPainter& painter) { m_canvas->paintPart(painter, PlotCanvas::Part::Axes); }});
+    std::ranges::move(coatsAbove(true), std::back_inserter(coats));
+    return coats;
 }
 
 QImage View::picture() {
-    const QScopedValueRollback exporting(m_isExporting, true);
-    return m_canvas->toPixmap(width(), height(), devicePixelRatioF()).toImage();
+    return Artwork{size(), figure()}.image(pixelRatio());
 }
 
 void View::resizeEvent(QResizeEvent* /*event*/) {
@@ -380,7 +467,7 @@ void View::showEvent(QShowEvent* /*event*/) {
 }
 
 void View::hideEvent(QHideEvent* event) {
-    for (Asker* asker : {&m_factsAsker, &m_gridAsker, &m_notPositiveAsker, &m_pickedAsker, &m_fitAsker}) {
+    for (Asker* asker : {&m_factsAsker, &m_gridAsker, &m_unplottableAsker, &m_pickedAsker, &m_fitAsker}) {
         asker->stop();
     }
     // People minimise the window to wait for an index.

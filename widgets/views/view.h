@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/document/bin_list.h"
+#include "widgets/drawing/coat.h"
 #include "widgets/drawing/density_scene.h"
 #include "widgets/session/asker.h"
 #include "widgets/views/annotations.h"
 #include "widgets/views/axis_facts.h"
-#include "widgets/views/drag.h"
+#include "widgets/views/hand/drag.h"
+#include "widgets/views/hand/pane.h"
 #include "widgets/views/watches.h"
 
 namespace milliard {
@@ -30,10 +33,17 @@ public:
 
     /// False until the axes' ranges are known. Until then the last picture stays, and gestures do nothing.
     bool isReady() const { return m_isReady; }
-    Projection projection() const { return m_canvas->projection(); }
+    /// Of the area that all of its panes lie in.
+    virtual Projection projection() const { return m_canvas->projection(); }
+    /// At least one.
+    virtual std::vector<PanePtr> panes();
+    /// The nearest.
+    PanePtr paneAt(QPointF pixel);
 
-    /// An empty range is left as it is.
-    virtual void look(std::optional<Interval> x, std::optional<Interval> y);
+    using Ranges = std::map<Direction, Interval>;
+    /// Of an axis's coordinate.
+    virtual Interval range(Direction direction) const;
+    virtual void look(const Ranges& ranges);
     virtual void goHome();
     /// Makes the present ranges a place to come back to.
     void markHistory();
@@ -41,7 +51,7 @@ public:
     void fit(const std::optional<Expression>& condition);
 
     void hover(std::optional<QPointF> pixel);
-    virtual void pickAt(QPointF /*pixel*/) {}
+    void pickAt(QPointF pixel);
     /// For parts of a view that are neither its plot nor its axes.
     virtual std::optional<Drag> grabAt(QPointF /*pixel*/) { return std::nullopt; }
 
@@ -51,8 +61,14 @@ public:
     virtual Interval brushed(double from, double to) const { return Interval::between(from, to); }
     virtual Selection selectionOf(const Region& region) const { return Selection(region); }
 
-    /// As on the screen but without handles, and drawn without OpenGL.
+    /// Bins for so many pixels to each of the widget's, whatever the screen has. Call it before the view is shown.
+    void setPixelRatio(double ratio) { m_pixelRatio = ratio; }
+    double pixelRatio() const { return m_pixelRatio.value_or(devicePixelRatioF()); }
+    /// As on the screen, but without handles.
+    std::vector<Coat> figure();
     QImage picture();
+    /// The bins that are drawn. The status must be exact.
+    virtual void listBins(BinList& list) const = 0;
 
 signals:
     /// Its status, ranges or colour limits.
@@ -67,16 +83,37 @@ protected:
 
     View(Session& session, ViewId id);
 
-    /// Asks for what the viewport needs, through askForGrids(). Throws Error.
-    virtual void ask(const Box& viewport) = 0;
-    /// Brings the canvas and the scene in line with the viewport, the settings and the latest answers.
-    virtual void draw(const Box& viewport) = 0;
-    virtual void paintOnData(QPainter& /*painter*/) const {}
-    virtual void paintBesideData(QPainter& /*painter*/) const {}
-    virtual QString readoutAt(Point place) const = 0;
+    /// Rows that have values but no place.
+    struct Unplottable {
+        Expression rows;
+        QString reason;
+    };
 
+    /// Those that facts() tells of.
+    virtual std::vector<AxisSettings> studiedAxes() const;
+    /// Asks for what is in view, through askForGrids(). Throws Error.
+    virtual void ask() = 0;
+    /// Brings the canvas and the scene in line with the ranges, the settings and the latest answers.
+    virtual void draw() = 0;
+    virtual void paintOnData(QPainter& /*painter*/, bool /*isFigure*/) const {}
+    virtual void paintBesideData(QPainter& /*painter*/) const {}
+    virtual QString readoutAt(QPointF pixel) const = 0;
+    virtual std::optional<Unplottable> unplottable() const;
+    /// Looks at the rows that have these extremes on the studied axes.
+    virtual void lookAtExtremes(const std::vector<Interval>& extremes);
+    /// How many of the studied axes that takes.
+    virtual std::size_t fittedAxes() const { return m_settings.directions().size(); }
+    virtual QRectF legendArea() const { return projection().area; }
+
+    const std::vector<AxisFacts>& allFacts() const { return m_facts; }
     const AxisFacts& facts(Direction direction) const { return m_facts[static_cast<std::size_t>(direction)]; }
-    PlotCanvas::AxisLook axisLook(Direction direction, Interval range) const;
+    /// For an axis that is `pixels` long.
+    PlotCanvas::AxisLook axisLook(Direction direction, Interval range, Qt::Orientation orientation,
+                                  double pixels) const;
+    /// Of the view's x or y, along the whole plot.
+    PlotCanvas::AxisLook axisLook(Direction direction) const;
+    /// Of the expressions that are binned.
+    Digest axesKey() const;
     Expression resolved(const Expression& expression) const { return m_table.scope().resolve(expression); }
     /// The unnamed one, then the visible selections.
     std::vector<Layer> layers() const;
@@ -88,7 +125,14 @@ protected:
     /// Of the inside rows, those that were binned but lie beyond the viewport count as outside.
     void account(const Grid& grid, std::int64_t shown);
 
-    void setScene(std::vector<DensityLayer> layers, std::vector<LegendEntry> legend);
+    struct Scenery {
+        std::vector<DensityLayer> layers;
+        std::vector<LegendEntry> legend;
+        QStringList problems;
+        /// The plot's area is paper even where no layer reaches.
+        bool hasPaper = true;
+    };
+    void setScene(Scenery scenery);
     void refresh();
 
     void resizeEvent(QResizeEvent* event) override;
@@ -99,13 +143,12 @@ protected:
 private:
     void followSession();
     bool learnAxes();
-    Box viewport() const;
-    void askForNotPositive();
+    void askForUnplottable();
     void askForPickedRow();
     void markOutdated();
     void fail(std::string_view error);
-    void paintBelow(QPainter& painter) const;
-    void paintAbove(QPainter& painter) const;
+    std::vector<Coat> coatsBelow(bool isFigure);
+    std::vector<Coat> coatsAbove(bool isFigure);
 
     Session& m_session;
     ViewSettings m_settings;
@@ -119,11 +162,12 @@ private:
     bool m_isReady = false;
     ViewStatus m_status;
     std::optional<QPointF> m_hovered;
-    std::optional<Point> m_pickedPlace;
+    /// One for each axis; empty if no row is picked.
+    std::vector<double> m_pickedCoordinates;
 
     DensityScene m_scene;
     std::vector<LegendEntry> m_legend;
-    bool m_isExporting = false;
+    std::optional<double> m_pixelRatio;
     /// Null without OpenGL, and for a view that has no density layers.
     DensitySurface* m_surface = nullptr;
     PlotCanvas* m_canvas;
@@ -132,9 +176,10 @@ private:
     Watches m_watches;
     Asker m_factsAsker{m_session, "Sampling"};
     Asker m_gridAsker{m_session, "Binning"};
-    Asker m_notPositiveAsker{m_session, "Counting"};
+    Asker m_unplottableAsker{m_session, "Counting"};
     Asker m_pickedAsker{m_session, "Reading a row"};
     Asker m_fitAsker{m_session, "Finding the extremes"};
+    Asker m_nearestAsker{m_session, "Finding the nearest row"};
 };
 
 } // namespace milliard

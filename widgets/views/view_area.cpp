@@ -102,19 +102,17 @@ void ViewArea::tile() {
         }
         delete item;
     }
-    const int count = static_cast<int>(tiled.size());
-    const int columns = std::max(static_cast<int>(std::ceil(std::sqrt(count))), 1);
-    const int rows = (count + columns - 1) / columns;
-    for (int index = 0; index < count; ++index) {
+    const Tiling tiling(static_cast<int>(tiled.size()));
+    for (int index = 0; index < tiling.count; ++index) {
         tiled[index]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        m_grid->addWidget(tiled[index], index / columns, index % columns, 1,
-                          index + 1 == count ? columns - index % columns : 1);
+        const QRect cells = tiling.cellsOf(index);
+        m_grid->addWidget(tiled[index], cells.top(), cells.left(), 1, cells.width());
     }
     for (int column = 0; column < m_grid->columnCount(); ++column) {
-        m_grid->setColumnStretch(column, column < columns ? 1 : 0);
+        m_grid->setColumnStretch(column, column < tiling.columns ? 1 : 0);
     }
     for (int row = 0; row < m_grid->rowCount(); ++row) {
-        m_grid->setRowStretch(row, row < rows ? 1 : 0);
+        m_grid->setRowStretch(row, row < tiling.rows ? 1 : 0);
     }
     std::ranges::for_each(tiled, &QWidget::show);
     // Qt would give the keyboard to an axis box, which would swallow the tools' shortcuts.

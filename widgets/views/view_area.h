@@ -9,6 +9,20 @@
 
 namespace milliard {
 
+/// How so many views share an area. The last takes what is left of its row.
+struct Tiling {
+    explicit Tiling(int views)
+        : count(views), columns(std::max(qCeil(std::sqrt(count)), 1)), rows((count + columns - 1) / columns) {}
+
+    QRect cellsOf(int index) const {
+        return {index % columns, index / columns, index + 1 == count ? columns - index % columns : 1, 1};
+    }
+
+    int count;
+    int columns;
+    int rows;
+};
+
 /// Keeps a frame for each of the document's views, and tiles those of the current table.
 class ViewArea : public QWidget {
     Q_OBJECT

@@ -1,11 +1,24 @@
 #include "widgets/views/view_frame.h"
 
 #include "core/document/first_views.h"
+#include "core/document/sky_columns.h"
+#include "core/document/typed.h"
 #include "widgets/controls/column_drag.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/icons.h"
 
 namespace milliard {
+namespace {
+
+QString axisCaption(const ViewSettings& view, Direction direction) {
+    if (view.isSky()) {
+        return direction == Direction::X ? "lon" : "lat";
+    }
+    return view.kind == ViewSettings::Kind::Multiples && direction == Direction::Z ? "by"
+                                                                                   : qt(directionName(direction));
+}
+
+} // namespace
 
 ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
     : QWidget(parent), m_session(session), m_view(View::make(session, id)),
@@ -16,8 +29,13 @@ ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
     auto* header = new QHBoxLayout;
     header->setContentsMargins(8, 4, 2, 0);
     header->setSpacing(0);
-    for (const Direction direction : m_view->settings().directions()) {
-        header->addWidget(faintLabel(direction == Direction::X ? "x" : "y"));
+    const ViewSettings& settings = m_view->settings();
+    if (settings.kind == ViewSettings::Kind::Corner) {
+        header->addWidget(m_columns = makeColumnsEdit(), 1);
+        header->addSpacing(8);
+    }
+    for (const Direction direction : m_columns == nullptr ? settings.directions() : std::vector<Direction>()) {
+        header->addWidget(faintLabel(axisCaption(settings, direction)));
         header->addSpacing(5);
         header->addWidget(m_edits.at(static_cast<std::size_t>(direction)) = makeAxisEdit(direction), 1);
         header->addSpacing(8);
@@ -42,22 +60,61 @@ ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
         ViewSettings changed = m_view->settings();
         if (expression && *expression != changed.axis(direction).expression) {
             changed.axis(direction) = customaryAxis(m_view->table().scope(), *expression, changed.kind);
+            if (changed.isSky() && direction == Direction::X) {
+                changed.sky.given = frameOf(m_view->table().scope(), *expression);
+            }
             m_session.document().run(commands::changeView(changed, "Change Axis"));
         }
     };
-    auto* edit = new ExpressionEdit(m_session, direction == Direction::X ? "x axis" : "y axis", plot);
+    auto* edit = new ExpressionEdit(m_session, qt(directionName(direction)) + " axis", plot);
     edit->offerColumns();
     connect(edit, &ExpressionEdit::finished, m_view, qOverload<>(&QWidget::setFocus));
     connect(edit, &ExpressionEdit::clicked, this, [this] { m_session.setView(m_view->settings().id); });
     return edit;
 }
 
+QLineEdit* ViewFrame::makeColumnsEdit() {
+    auto* edit = new QLineEdit;
+    edit->setAccessibleName("Columns of the corner plot");
+    edit->setToolTip("Expressions parted by commas. A column that is dropped on the plot is added.");
+    connect(edit, &QLineEdit::returnPressed, this, [this, edit] { plotColumns(edit->text()); });
+    return edit;
+}
+
+void ViewFrame::plotColumns(const QString& list) {
+    m_session.attempt([&] {
+        const ViewSettings& present = m_view->settings();
+        std::vector<AxisSettings> axes;
+        for (const std::string& text : splitAtCommas(list.toStdString())) {
+            axes.push_back({readTyped(m_view->table().scope(), text)});
+            for (const Direction direction : present.directions()) {
+                axes.back() = present.axis(direction).expression == axes.back().expression ? present.axis(direction)
+                                                                                           : axes.back();
+            }
+        }
+        if (axes.size() < 2) {
+            fail("a corner plot needs two columns or more, parted by commas");
+        }
+        ViewSettings changed = present;
+        changed.x = axes[0];
+        changed.y = axes[1];
+        changed.more.assign(axes.begin() + 2, axes.end());
+        m_session.document().run(commands::changeView(changed, "Change Axes"));
+        m_view->setFocus();
+    });
+}
+
 void ViewFrame::followSession() {
     const ViewSettings& settings = m_view->settings();
     QStringList names;
     for (const Direction direction : settings.directions()) {
-        axisEdit(direction)->showExpression(settings.axis(direction).expression);
+        if (m_columns == nullptr) {
+            axisEdit(direction)->showExpression(settings.axis(direction).expression);
+        }
         names << qt(settings.axis(direction).expression.text());
+    }
+    if (m_columns != nullptr && windowTitle() != names.join(", ")) {
+        m_columns->setText(names.join(", "));
     }
     setWindowTitle(names.join(", "));
     const bool isCurrent = m_session.view() != nullptr && m_session.view()->id == settings.id;
@@ -103,7 +160,7 @@ Direction ViewFrame::axisNear(QPointF place) const {
     const QRectF area = m_view->projection().area;
     const QPointF pixel = m_view->mapFrom(this, place);
     const bool isNearerY = (pixel.x() - area.left()) / area.width() < (area.bottom() - pixel.y()) / area.height();
-    return m_view->settings().isDensity() && isNearerY ? Direction::Y : Direction::X;
+    return !m_view->settings().isHistogram() && isNearerY ? Direction::Y : Direction::X;
 }
 
 void ViewFrame::dragEnterEvent(QDragEnterEvent* event) {
@@ -112,7 +169,8 @@ void ViewFrame::dragEnterEvent(QDragEnterEvent* event) {
 
 void ViewFrame::dragMoveEvent(QDragMoveEvent* event) {
     const QRect area = m_view->canvas().plotArea();
-    m_dropTarget->setGeometry(axisNear(event->position()) == Direction::Y
+    m_dropTarget->setGeometry(m_columns != nullptr ? area
+                              : axisNear(event->position()) == Direction::Y
                                   ? QRect(0, area.top(), area.left(), area.height())
                                   : QRect(area.left(), area.bottom(), area.width(), m_view->height() - area.bottom()));
     m_dropTarget->raise();
@@ -126,7 +184,8 @@ void ViewFrame::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
 void ViewFrame::dropEvent(QDropEvent* event) {
     m_dropTarget->hide();
     event->accept();
-    axisEdit(axisNear(event->position()))->enter(event->mimeData()->text());
+    m_columns != nullptr ? plotColumns(windowTitle() + ", " + event->mimeData()->text())
+                         : axisEdit(axisNear(event->position()))->enter(event->mimeData()->text());
 }
 
 } // namespace milliard

@@ -35,12 +35,16 @@ protected:
 
 private:
     ExpressionEdit* makeAxisEdit(Direction direction);
+    QLineEdit* makeColumnsEdit();
+    void plotColumns(const QString& list);
     void followSession();
     Direction axisNear(QPointF place) const;
 
     Session& m_session;
     View* m_view;
-    std::array<ExpressionEdit*, 2> m_edits{};
+    std::array<ExpressionEdit*, 3> m_edits{};
+    /// A corner plot has this in their place.
+    QLineEdit* m_columns = nullptr;
     QToolButton* m_maximise;
     QToolButton* m_detach;
     QRubberBand* m_dropTarget;

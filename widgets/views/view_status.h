@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include <QStringList>
 #include <cstdint>
 
 namespace milliard {
@@ -21,9 +22,13 @@ struct ViewStatus {
     std::int64_t shown = 0;
     std::int64_t outside = 0;
     std::int64_t null = 0;
-    /// Those of the outside ones that a log axis cannot show.
-    std::int64_t notPositive = 0;
-
+    /// Those that have values but no place, such as negative ones on a log axis.
+    std::int64_t unplottable = 0;
+    QString whyUnplottable;
+    /// There is something to see besides its rows.
+    bool showsMore = false;
+    /// Why parts of the picture are missing.
+    QStringList problems;
     /// What is under the mouse.
     QString readout;
 };

@@ -2,6 +2,7 @@
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 #include "core/expr/in_polygon.h"
+#include "core/sky/sky_polygon.h"
 
 namespace milliard {
 namespace {
@@ -22,6 +23,33 @@ StepPtr inPolygon(const Arguments& arguments) {
                       });
 }
 
+StepPtr inSkyPolygon(const Arguments& arguments) {
+    const std::vector<double>& numbers = arguments[2]->list;
+    if (numbers.empty() || numbers.size() % 2 != 0) {
+        fail("in_sky_polygon needs its vertices in pairs, as [ra1, dec1, ra2, dec2, …]");
+    }
+    std::vector<SkyPosition> vertices;
+    for (std::size_t index = 0; index < numbers.size(); index += 2) {
+        vertices.push_back({numbers[index], numbers[index + 1]});
+    }
+    Arguments inputs{toFloat64(arguments[1])};
+    for (const StepPtr& angle : {arguments[0], arguments[1]}) {
+        const StepPtr radians = callStep("*", {toFloat64(angle), constantStep(degree)});
+        inputs.insert(inputs.end(), {callStep("cos", {radians}), callStep("sin", {radians})});
+    }
+    const Kernel kernel = [polygon = SkyPolygon(vertices)](std::span<const Chunk> in, ChunkBuffer& output) {
+        const std::span<std::uint8_t> result = output.values<std::uint8_t>(in[0].size);
+        const std::span<std::uint8_t> nulls = output.nulls(in[0].size);
+        for (std::size_t row = 0; row < result.size(); ++row) {
+            const auto at = [&](std::size_t input) { return in[input].values<double>()[row]; };
+            nulls[row] = isOnSky({at(1), at(0)}) ? 0 : 1;
+            result[row] = nulls[row] == 0 && polygon.contains({at(3) * at(1), at(3) * at(2), at(4)}) ? 1 : 0;
+        }
+        return Chunk{DataType::Bool, result.size(), result.data(), nulls.data()};
+    };
+    return kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool, std::move(inputs), kernel);
+}
+
 StepPtr inEllipse(const Arguments& a) {
     const auto squaredOffset = [](const StepPtr& value, const StepPtr& centre, const StepPtr& radius) {
         const StepPtr offset = callStep("/", {callStep("-", {toFloat64(value), centre}), radius});
@@ -37,6 +65,8 @@ std::vector<Function> regionFunctions() {
     return {
         {"in_polygon", 3, 3, "in_polygon(x, y, [x1, y1, x2, y2, …])", "whether (x, y) lies inside the outline",
          inPolygon},
+        {"in_sky_polygon", 3, 3, "in_sky_polygon(ra, dec, [ra1, dec1, ra2, dec2, …])",
+         "whether a position lies in the smaller part of the sky that these great circles bound", inSkyPolygon},
         {"in_ellipse", 6, 6, "in_ellipse(x, y, x0, y0, rx, ry)",
          "whether (x, y) lies in the ellipse about (x0, y0) with those radii", inEllipse},
     };

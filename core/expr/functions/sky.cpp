@@ -4,8 +4,8 @@
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 #include "core/sky/frames.h"
-#include "core/sky/healpix.h"
 #include "core/sky/sexagesimal.h"
+#include "core/sky/sphere.h"
 
 namespace milliard {
 namespace {
@@ -64,26 +64,6 @@ Function atEpoch(const std::string& name, const std::string& what, double SkyPos
                          });
 }
 
-StepPtr healpixCell(const Arguments& arguments) {
-    const auto* order = arguments[0]->constant ? std::get_if<std::int64_t>(&*arguments[0]->constant) : nullptr;
-    if (order == nullptr || *order < 0 || *order > healpix::finestOrder) {
-        fail("the order must be a whole number from 0 to {}", healpix::finestOrder);
-    }
-    const Kernel kernel = [shift = 2 * (healpix::finestOrder - *order)](std::span<const Chunk> inputs,
-                                                                        ChunkBuffer& output) {
-        const std::span<std::int64_t> cells = output.values<std::int64_t>(inputs[0].size);
-        const std::span<std::uint8_t> nulls = output.nulls(cells.size());
-        for (std::size_t row = 0; row < cells.size(); ++row) {
-            const SkyPosition position{inputs[0].values<double>()[row], inputs[1].values<double>()[row]};
-            nulls[row] = isOnSky(position) ? 0 : 1;
-            cells[row] = nulls[row] != 0 ? 0 : static_cast<std::int64_t>(healpix::cellOf(position) >> shift);
-        }
-        return Chunk::of(cells, nulls.data());
-    };
-    return kernelStep(fmt::format("healpix {}", *order), DataType::Int64,
-                      {toFloat64(arguments[1]), toFloat64(arguments[2])}, kernel);
-}
-
 } // namespace
 
 std::vector<Function> skyFunctions() {
@@ -92,7 +72,6 @@ std::vector<Function> skyFunctions() {
         sexagesimal("dms", "degrees, from an angle such as '-00 30 15'", 1),
         ofPosition<4>("separation", "ra1, dec1, ra2, dec2", "the angle between two positions, in degrees",
                       [](const std::array<double, 4>& row) { return separation({row[0], row[1]}, {row[2], row[3]}); }),
-        {"healpix", 3, 3, "healpix(order, ra, dec)", "the number of the nested HEALPix cell", healpixCell},
         atEpoch("moved_ra", "right ascension", &SkyPosition::longitude),
         atEpoch("moved_dec", "declination", &SkyPosition::latitude),
     };

@@ -4,6 +4,7 @@
 #include "core/formats/fits/library.h"
 #include "core/formats/numpy_time.h"
 
+#include "core/base/text.h"
 #include <algorithm>
 
 // CFITSIO composes the headers in memory; the rows are encoded and written here.
@@ -31,6 +32,13 @@ public:
         putText("DESCRIP", table.description);
         putText("SRCTABLE", table.origin.source);
         putText("SELECTED", table.origin.selection);
+        for (const HeaderEntry& keyword : table.origin.keywords) {
+            if (const std::optional<std::int64_t> number = numberIn<std::int64_t>(keyword.value)) {
+                fits_write_key_lng(m_file.get(), keyword.key.c_str(), *number, nullptr, &m_status);
+            } else {
+                putText(keyword.key, keyword.value);
+            }
+        }
         for (std::size_t index = 0; index < fields.size(); ++index) {
             describeColumn(index + 1, table.columns[index], fields[index]);
         }

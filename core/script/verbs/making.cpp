@@ -71,7 +71,7 @@ std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const
     if (made.chance) {
         const Expression separation = Expression::named("separation");
         std::erase_if(views,
-                      [&](const ViewSettings& view) { return !view.isDensity() && view.x.expression == separation; });
+                      [&](const ViewSettings& view) { return view.isHistogram() && view.x.expression == separation; });
         views.insert(views.begin(), histogramView(made.scope(), separation));
     }
     views.resize(std::min(views.size(), mostViews));

@@ -78,8 +78,9 @@ void list(Line& line) {
                         fmt::format("{}: {} rows", table.title, withCommas(table.info().rows))});
         for (const ViewSettings& view : workspace.views) {
             if (view.table == table.id) {
-                rows.push_back({fmt::format("  view {}", static_cast<int>(view.id)),
-                                view.x.expression.text() + (view.isDensity() ? ", " + view.y.expression.text() : "")});
+                rows.push_back(
+                    {fmt::format("  view {}", static_cast<int>(view.id)),
+                     view.x.expression.text() + (view.isHistogram() ? "" : ", " + view.y.expression.text())});
             }
         }
     }

@@ -55,7 +55,10 @@ std::string viewsFor(std::initializer_list<std::string_view> columns, const std:
     QueriedTable data(builder.build());
     std::string text;
     for (const ViewSettings& view : firstViews(data.engine(), data.table(), {})) {
-        text += view.x.script() + (view.isDensity() ? " by " + view.y.script() : "") + "; ";
+        text += view.x.script() + (view.isHistogram() ? "" : " by " + view.y.script());
+        text += view.isSky() ? fmt::format(" {} {}; ", skyFrameNames.at(static_cast<std::size_t>(view.sky.given)),
+                                           skyProjectionNames.at(static_cast<std::size_t>(view.sky.projection)))
+                             : "; ";
     }
     std::erase(text, '"');
     return text;
@@ -173,17 +176,18 @@ private slots:
 
     void firstViewsGoByUcdThenName() {
         COMPARE_TEXT(viewsFor({"RA_ICRS", "DE_ICRS", "Plx", "pmRA", "pmDE", "e_Gmag", "Gmag", "BP-RP"}),
-                     "RA_ICRS flip by DE_ICRS; pmRA by pmDE; `BP-RP` by Gmag flip; Plx; ");
+                     "RA_ICRS by DE_ICRS equatorial globe; pmRA by pmDE; `BP-RP` by Gmag flip; Plx; ");
         COMPARE_TEXT(viewsFor({"ra stat.error;pos.eq.ra", "a pos.eq.ra", "d pos.eq.dec", "m phot.mag", "c phot.color"}),
-                     "a flip by d; c by m flip; ra; ");
+                     "a by d equatorial globe; c by m flip; ra; ");
         COMPARE_TEXT(viewsFor({"id", "object_id", "constant", "p", "q", "r"}), "p by q; r; ");
         COMPARE_TEXT(viewsFor({"constant"}), "constant; ");
     }
 
-    void theSkyIsNotCutThroughItsRows() {
-        COMPARE_TEXT(viewsFor({"l", "b"}, {0.5, 90, 179, 181, 270, 359.5}), "l flip wrap 180 by b; ");
-        COMPARE_TEXT(viewsFor({"l", "b"}, {179, 180, 181}), "l flip by b; ");
-        COMPARE_TEXT(viewsFor({"ra", "dec"}, {359, 0.5, 1}), "ra flip wrap 180 by dec; ");
+    void theFirstSkySuitsItsRows() {
+        COMPARE_TEXT(viewsFor({"l", "b"}, {-80, 0, 85}), "l by b galactic aitoff; ");
+        COMPARE_TEXT(viewsFor({"ra", "dec"}, {-1, 0.5, 1}), "ra by dec equatorial globe; ");
+        // These are no latitudes.
+        COMPARE_TEXT(viewsFor({"l", "b"}, {179, 180, 181}), "l flip by b; b; ");
     }
 
     void histogramEdgesHoldStillInAPan() {

@@ -247,7 +247,8 @@ private slots:
                                           {"copy of s", "no selection"},
                                           {"cone c 0 95 1deg", "declination"},
                                           {"join t on id = kind", "text"},
-                                          {"look x 2 1", "low limit"},
+                                          {"look at 10 95", "no position"},
+                                          {"density x id y id limits 2 1", "low limit"},
                                           {"format kind error kind", "text"}}) {
             VERIFY_CONTAINS(errorOf([&, line = line] { desk.run(line); }), cause);
         }

@@ -84,6 +84,9 @@ Region drawRegion() {
 bool holds(const Region& region, Point point) {
     const Box bounds = region.bounds();
     switch (region.shape()) {
+    case Region::Shape::SkyPolygon:
+    case Region::Shape::Cone:
+        RC_FAIL("regions of the sky have tests of their own");
     case Region::Shape::Polygon:
         return isWoundAround(region.outline(), point).value_or(false);
     case Region::Shape::Box:
@@ -218,12 +221,12 @@ private Q_SLOTS:
 
     void regionsCanBeEdited() {
         const Region box = Region::box(xAxis(), yAxis(), {2, 4}, {0, 1});
-        COMPARE_TEXT(box.movedBy({1, -1}).condition().text(), "x from 1 to 3 and y from 0 to 3");
+        COMPARE_TEXT(box.dragged({0, 0}, {1, -1}).condition().text(), "x from 1 to 3 and y from 0 to 3");
         COMPARE_TEXT(box.withHandleAt(0, {5, 0}).condition().text(), "x from 2 to 5 and y from 0 to 4");
         COMPARE_TEXT(box.transposed().condition().text(), "y from 1 to 4 and x from 0 to 2");
 
         const Region ellipse = Region::ellipse(xAxis(), yAxis(), {0, 0}, {1, 2});
-        COMPARE_TEXT(ellipse.movedBy({1, 1}).condition().text(), "in_ellipse(x, y, 1, 1, 1, 2)");
+        COMPARE_TEXT(ellipse.dragged({0, 0}, {1, 1}).condition().text(), "in_ellipse(x, y, 1, 1, 1, 2)");
         COMPARE_TEXT(ellipse.withHandleAt(2, {3, 4}).condition().text(), "in_ellipse(x, y, 1, 1, 2, 3)");
 
         const Region lasso = Region::polygon(xAxis(), yAxis(), ellipse.outline());

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/table/chunk.h"
+
+namespace milliard::healpix {
+
+// Here a finest cell is its column on the sheet, with its row in the upper 32 bits.
+
+inline constexpr std::uint64_t offSky = ~std::uint64_t{0};
+
+/// The cells that healpix::cellOf() gives, from two chunks of the same type of float, in degrees.
+void locate(const Chunk& longitudes, const Chunk& latitudes, std::uint64_t* cells);
+
+/// Their nested numbers at an order.
+void number(std::span<const std::uint64_t> cells, int order, std::int64_t* numbers);
+
+} // namespace milliard::healpix

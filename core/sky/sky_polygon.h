@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/geometry/polygon.h"
+#include "core/sky/sphere.h"
+
+namespace milliard {
+
+/// The smaller of the two parts of the sky that an outline of great circles bounds. It is projected onto a plane, where
+/// a Polygon decides.
+class SkyPolygon {
+public:
+    /// Throws Error unless there are at least three vertices, all on the sky.
+    explicit SkyPolygon(std::span<const SkyPosition> vertices);
+
+    /// `direction` has length 1.
+    bool contains(const Vector3& direction) const {
+        const Point point = m_chart.pointOf(direction);
+        const bool isEnclosed = dot(direction, m_chart.centre) + m_chart.depth > 0 &&
+                                m_polygon.bounds().contains(point) && m_polygon.contains(point);
+        return isEnclosed != m_chart.isInsideOut;
+    }
+
+    Polygon::Coverage coverageOf(const Cap& cap) const;
+
+private:
+    /// A projection from a point `depth` below the sphere's centre: 0 is gnomonic, and 1 stereographic.
+    struct Chart {
+        Vector3 centre;
+        TangentPlane plane;
+        double depth = 0;
+        /// From the centre to the furthest point of the outline, in radians.
+        double reach = 0;
+        bool isInsideOut = false;
+
+        Point pointOf(const Vector3& direction) const {
+            const double scale = 1 / (dot(direction, centre) + depth);
+            return {dot(direction, plane.east) * scale, dot(direction, plane.north) * scale};
+        }
+    };
+
+    static Chart chartFor(std::span<const SkyPosition> vertices);
+    std::vector<Point> projected(std::span<const SkyPosition> vertices) const;
+
+    Chart m_chart;
+    Polygon m_polygon;
+};
+
+} // namespace milliard
