@@ -1,7 +1,6 @@
 #include "core/demo/bound_system.h"
 
 #include "core/demo/dynamics.h"
-#include "core/demo/sky_cells.h"
 #include "core/sky/frames.h"
 
 namespace milliard::demo {
@@ -23,38 +22,9 @@ Vector3 velocityOf(const Sighting& sighting) {
 } // namespace
 
 BoundSystem::BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust)
-    : m_direction(unitVector(sighting.galactic)), m_plane(tangentPlane(m_direction)), m_distance(sighting.distance),
-      m_velocity(velocityOf(sighting)), m_shape(std::move(shape)), m_dispersion(dispersion), m_dust(dust),
-      m_smoothDustDepth(Dust::smoothDepth(sighting.galactic)) {}
-
-std::vector<double> BoundSystem::cellShares() const {
-    constexpr int draws = 20'000;
-    std::vector<double> shares(sky_cells::count);
-    Random random(0, 0);
-    for (int draw = 0; draw < draws; ++draw) {
-        shares[sky_cells::containing(skyPosition(drawFromSun(random)))] += 1.0 / draws;
-    }
-    // place() would search for very long in a cell that was only hit by luck.
-    for (double& share : shares) {
-        share = share < 2.5 / draws ? 0 : share;
-    }
-    return shares;
-}
-
-void BoundSystem::place(Stars stars, CellChoice cell) const {
-    for (Star* star : stars) {
-        Vector3 fromSun;
-        SkyPosition galactic;
-        do {
-            fromSun = drawFromSun(star->random);
-            galactic = skyPosition(fromSun);
-        } while (cell && sky_cells::containing(galactic) != *cell);
-        star->l = galactic.longitude;
-        star->b = galactic.latitude;
-        star->distance = length(fromSun);
-        star->dustDepth = m_smoothDustDepth * m_dust.contrast(galactic.longitude, fromSun.z / star->distance);
-    }
-}
+    : SpatialDistribution(dust), m_direction(unitVector(sighting.galactic)), m_plane(tangentPlane(m_direction)),
+      m_distance(sighting.distance), m_velocity(velocityOf(sighting)), m_shape(std::move(shape)),
+      m_dispersion(dispersion), m_smoothDustDepth(Dust::smoothDepth(sighting.galactic)) {}
 
 Vector3 BoundSystem::velocity(const Vector3& /*position*/, Random& random) const {
     return m_velocity + random.normal({m_dispersion, m_dispersion, m_dispersion});

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/demo/dust.h"
-#include "core/demo/population.h"
+#include "core/demo/spatial_distribution.h"
 #include "core/sky/sphere.h"
 
 #include <functional>
@@ -19,7 +18,7 @@ struct Sighting {
 };
 
 /// Stars that lie together and move together.
-class BoundSystem : public Distribution {
+class BoundSystem : public SpatialDistribution {
 public:
     /// Draws an offset from the centre in kpc: towards growing l, towards growing b, and away from the Sun.
     using Shape = std::function<Vector3(Random&)>;
@@ -27,12 +26,11 @@ public:
     /// `dispersion` is in km/s along each axis.
     BoundSystem(const Sighting& sighting, Shape shape, double dispersion, const Dust& dust);
 
-    std::vector<double> cellShares() const override;
-    void place(Stars stars, CellChoice cell) const override;
     Vector3 velocity(const Vector3& position, Random& random) const override;
 
 private:
-    Vector3 drawFromSun(Random& random) const;
+    Vector3 drawFromSun(Random& random) const override;
+    double smoothDustDepth(SkyPosition /*galactic*/) const override { return m_smoothDustDepth; }
 
     Vector3 m_direction;
     TangentPlane m_plane;
@@ -40,7 +38,6 @@ private:
     Vector3 m_velocity;
     Shape m_shape;
     double m_dispersion;
-    const Dust& m_dust;
     double m_smoothDustDepth;
 };
 

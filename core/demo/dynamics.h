@@ -20,6 +20,10 @@ inline double potential(const Vector3& position) {
     return square(flatRotationSpeed) / 2 * std::log((dot(position, position) + square(coreRadius)) / square(200));
 }
 
+inline Vector3 acceleration(const Vector3& position) {
+    return -square(flatRotationSpeed) / (dot(position, position) + square(coreRadius)) * position;
+}
+
 inline double circularSpeed(double radius) {
     return flatRotationSpeed * radius / std::sqrt(square(radius) + square(coreRadius));
 }

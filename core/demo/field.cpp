@@ -159,7 +159,7 @@ std::vector<Population> fieldPopulations(const Dust& dust, const Executor& execu
     const auto halo = linesThrough(haloDensity);
     add("thin disc", 58, {-1.5, 3.9, 0}, linesThrough(thinDiscDensity), {0.97, {30, 20, 15}, 0.09});
     add("thick disc", 10, {3.6, 4.1, -0.5}, linesThrough(thickDiscDensity), {0.82, {55, 38, 35}, 0.06});
-    add("bulge", 21.2, {3.5, 4.2, 0.1}, linesThrough(bulgeDensity), {0.45, {100, 90, 80}, 0.02});
+    add("bulge", 21, {3.5, 4.2, 0.1}, linesThrough(bulgeDensity), {0.45, {100, 90, 80}, 0.02});
     add("halo", 2.5, {3.8, 4.1, -1.6}, halo, {0.05, {135, 90, 80}, 0.01});
 
     int number = 0;

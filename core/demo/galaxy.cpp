@@ -5,6 +5,7 @@
 #include "core/demo/observation.h"
 #include "core/demo/satellites.h"
 #include "core/demo/sky_cells.h"
+#include "core/demo/tidal_tails.h"
 
 #include <algorithm>
 #include <iterator>
@@ -25,6 +26,7 @@ Galaxy::Galaxy(const DemoOptions& options, const Executor& executor)
     : m_seed(options.seed), m_populations(fieldPopulations(m_dust, executor)) {
     std::ranges::move(satellitePopulations(m_dust), std::back_inserter(m_populations));
     std::ranges::move(clusterPopulations(m_dust), std::back_inserter(m_populations));
+    m_populations.push_back(tidalTails(m_dust));
     if (options.order == DemoOrder::Sky) {
         planCellByCell(options.rows, executor);
     } else {

@@ -9,8 +9,8 @@ import numpy
 from astropy.io import fits  # type: ignore
 from astropy.wcs import WCS  # type: ignore
 
-SIDE = 900
-DEGREES_PER_PIXEL = 1.2e-4
+SIDE = 1500
+DEGREES_PER_PIXEL = 6e-4
 TURN = numpy.radians(12)
 
 stars = fits.getdata(sys.argv[1])

@@ -348,7 +348,7 @@ print(agrees(fits.getdata('multiples.fits'), {'z': z, 'x': x, 'y': y})))"),
         }
         VERIFY_CONTAINS(errorOf([&] { driver.run("view 2 figure sky.png"); }), "no world coordinates");
         VERIFY_CONTAINS(errorOf([&] { driver.run("density x x y y category x\nfigure kinds.png"); }),
-                        "a category is text");
+                        "A category is text");
         VERIFY_CONTAINS(errorOf([&] { driver.run("view 3 layer contours"); }), "only layers of a 3-D view are arrows");
     }
 };

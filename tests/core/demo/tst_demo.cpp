@@ -219,6 +219,14 @@ private Q_SLOTS:
         QCOMPARE_GT(deviation(m_all["y"], stream), 2.0);
     }
 
+    void tidalTailsKeepToTheirOrbit() {
+        const Rows tails = m_all.rowsOf("tidal tails");
+        QCOMPARE_GT(tails.size(), std::size_t{200});
+        QCOMPARE_LT(deviation(m_all["E"], tails), 2'000.0);
+        QCOMPARE_LT(deviation(m_all["Lz"], tails), 100.0);
+        QCOMPARE_GT(deviation(m_all["x"], tails), 5.0);
+    }
+
     void theLargestDemoStreamsUntilCancelled() {
         const Executor executor(2);
         const auto source = makeDemo({.rows = std::int64_t{1} << 40, .order = DemoOrder::Sky}, executor);
