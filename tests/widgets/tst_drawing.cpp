@@ -8,6 +8,7 @@
 #include "widgets/views/histogram_view.h"
 #include "widgets/views/maps/density_view.h"
 
+#include "widgets/look/wording.h"
 #include <random>
 
 using namespace milliard;
@@ -136,6 +137,16 @@ private slots:
         const Ticks deep = linearTicks({266.41680, 266.416851}, 3);
         QCOMPARE(deep.labels.join(' ') + ' ' + deep.remainder, "0 2 4 ×10⁻⁵ + 266.4168");
         QCOMPARE(logTicks({-1.5, 2.5}, 6).labels.join(' '), "0.1 1 10 100");
+    }
+
+    void unitsAreTypeset() {
+        for (const auto& [unit, expected] : std::map<std::string, QString>{
+                 {"km2/s2", "km²/s²"}, {"mas.yr**-1", "mas yr⁻¹"}, {"1e-17 erg.s-1.cm^-2", "1e-17 erg s⁻¹ cm⁻²"}}) {
+            QCOMPARE(unitText(unit), expected);
+        }
+        for (const char* plain : {"J2000", "DR3", "1e-3", "0.1arcsec", "m**0.5", "log10(K)"}) {
+            QCOMPARE(unitText(plain), plain);
+        }
     }
 
     void anOutlierIsCountedOutside() {

@@ -16,7 +16,8 @@ QRect ColourBar::padlock() const {
 }
 
 QRect ColourBar::strip() const {
-    return {plotArea.right() + 9, plotArea.top() + padlockSide + 4, 9, plotArea.height() - padlockSide - 4};
+    const int above = hasPadlock ? padlockSide + 4 : 0;
+    return {plotArea.right() + 9, plotArea.top() + above, 9, plotArea.height() - above};
 }
 
 void ColourBar::paint(QPainter& painter, const Inks& inks) const {

@@ -16,6 +16,7 @@ struct ColourBar {
     ColourScale scale;
     QString title;
     bool isWhole = false;
+    bool hasPadlock = true;
 
     QRect strip() const;
     QRect padlock() const;

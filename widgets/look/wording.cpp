@@ -12,6 +12,17 @@
 namespace milliard {
 namespace {
 
+QString superscript(int number) {
+    QString text;
+    for (const QChar character : QString::number(number)) {
+        text += character == '-' ? u'⁻' : QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[character.digitValue()];
+    }
+    return text;
+}
+
+} // namespace
+namespace {
+
 QString withTrueMinus(QString number) {
     return number.replace('-', u'−');
 }
@@ -52,16 +63,18 @@ QString resolvedText(double value, double resolution) {
 }
 
 QString powerOfTenText(int exponent) {
-    QString text = "10";
-    for (const QChar character : QString::number(exponent)) {
-        text += character == '-' ? u'⁻' : QStringView(u"⁰¹²³⁴⁵⁶⁷⁸⁹")[character.digitValue()];
-    }
-    return text;
+    return "10" + superscript(exponent);
 }
 
 QString unitText(std::string_view unit) {
-    static const QRegularExpression inverse(R"(\*\*-1(?![\d.]\d|\d))");
-    return qt(unit).replace(inverse, "⁻¹");
+    // A bare digit is a power only after a small letter, which spares J2000, DR3 and 1e-3.
+    static const QRegularExpression power(R"((?:\*\*|\^|(?<=[a-z])(?<!\de))([-+]?\d)(?![\w(]|\.\d))");
+    static const QRegularExpression product(R"((?<=[^\d.])\.(?=[A-Za-z]))");
+    QString text = qt(unit);
+    for (QRegularExpressionMatch found; (found = power.match(text)).hasMatch();) {
+        text.replace(found.capturedStart(), found.capturedLength(), superscript(found.captured(1).toInt()));
+    }
+    return text.replace(product, " ");
 }
 
 QString titleOf(const ColumnInfo& column) {

@@ -28,8 +28,9 @@ QString resolvedText(double value, double resolution);
 /// "10⁻³".
 QString powerOfTenText(int exponent);
 
-/// "pmra [mas/yr]".
+/// "km²/s²".
 QString unitText(std::string_view unit);
+/// "pmra [mas/yr]".
 QString titleOf(const ColumnInfo& column);
 
 /// A message of the core's, with a capital at its start.

@@ -406,7 +406,7 @@ std::vector<Coat> View::coatsBelow(bool isFigure) {
         const QRect area = m_canvas->plotArea();
         painter.drawText(QRect(area.left(), 0, area.width(), area.top()), Qt::AlignCenter,
                          fontMetrics().elidedText(qt(m_settings.title), Qt::ElideRight, area.width()));
-        paintBesideData(painter);
+        paintBesideData(painter, isFigure);
     };
     const auto paintData = [this, isFigure](QPainter& painter) {
         painter.setFont(font());

@@ -96,7 +96,7 @@ protected:
     /// Brings the canvas and the scene in line with the ranges, the settings and the latest answers.
     virtual void draw() = 0;
     virtual void paintOnData(QPainter& /*painter*/, bool /*isFigure*/) const {}
-    virtual void paintBesideData(QPainter& /*painter*/) const {}
+    virtual void paintBesideData(QPainter& /*painter*/, bool /*isFigure*/) const {}
     virtual QString readoutAt(QPointF pixel) const = 0;
     virtual std::optional<Unplottable> unplottable() const;
     /// Looks at the rows that have these extremes on the studied axes.

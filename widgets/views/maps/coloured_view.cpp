@@ -78,9 +78,11 @@ void ColouredView::showColourKey(std::vector<LegendEntry> key) {
     m_key = std::move(key);
 }
 
-void ColouredView::paintBesideData(QPainter& painter) const {
+void ColouredView::paintBesideData(QPainter& painter, bool isFigure) const {
     if (!m_colourBar.scale.ramp.empty()) {
-        m_colourBar.paint(painter, Inks(palette()));
+        ColourBar bar = m_colourBar;
+        bar.hasPadlock = !isFigure;
+        bar.paint(painter, Inks(palette()));
     }
     const QRect area = canvas().plotArea();
     paintKey(painter, QRect(QPoint(area.right() + 9, area.top()), QPoint(width() - 2, height() - 2)), m_key,

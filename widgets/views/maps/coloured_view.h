@@ -33,7 +33,7 @@ protected:
     void showColourBar(const ColourScale& scale, const QString& title, bool isWhole);
     /// In the bar's place.
     void showColourKey(std::vector<LegendEntry> key);
-    void paintBesideData(QPainter& painter) const override;
+    void paintBesideData(QPainter& painter, bool isFigure) const override;
     /// Such as "pmra 19.9", with the digits that a pixel of `pixelSize` resolves.
     QString coordinateText(Direction direction, double coordinate, double pixelSize) const;
     /// Such as "412 rows here".
