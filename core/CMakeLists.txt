@@ -36,6 +36,7 @@ milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 
 milliard_library(script PUBLIC milliard_document PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 add_library(milliard_core INTERFACE)

@@ -6,7 +6,10 @@
 namespace milliard {
 
 Plane::Plane(std::shared_ptr<const Table> table, const Axis& x, const Axis& y, std::optional<Expression> where)
-    : table(std::move(table)), where(std::move(where)), title(x.expression.text() + ", " + y.expression.text()) {
+    : table(std::move(table)), where(std::move(where)),
+      title(x.expression.isCallOf("healpix_x", 2) && y.expression.isCallOf("healpix_y", 2)
+                ? "the sky in " + x.expression.arguments()[0].text() + ", " + x.expression.arguments()[1].text()
+                : x.expression.text() + ", " + y.expression.text()) {
     const TableInfo& info = this->table->info;
     const std::array lattices{std::get<LatticeBins>(x.bins), std::get<LatticeBins>(y.bins)};
     coordinates = {compileNumber(x.expression, info), compileNumber(y.expression, info)};

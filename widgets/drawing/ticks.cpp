@@ -37,7 +37,9 @@ QString decadeLabel(double digit, int exponent, bool isPlain) {
 } // namespace
 
 Ticks linearTicks(Interval range, double room, double finestStep) {
-    const double step = std::max(roundStep(range.size() / std::max(room, 2.0)), finestStep);
+    const double roomy = roundStep(range.size() / std::max(room, 2.0));
+    // One tick alone gives no scale.
+    const double step = std::max(multiplesIn(range, roomy).size() < 2 ? roundStep(roomy / 2.6) : roomy, finestStep);
     const bool isStepOfTwo = std::lround(step / std::pow(10.0, decadeOf(step))) == 2;
     Ticks ticks{.places = multiplesIn(range, step)};
     if (const double minorStep = step / (isStepOfTwo ? 4 : 5); minorStep >= finestStep) {

@@ -1,6 +1,7 @@
 #include "widgets/views/annotations.h"
 
 #include "widgets/look/wording.h"
+#include <QRegularExpression>
 
 namespace milliard {
 namespace {
@@ -53,7 +54,14 @@ void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEn
         }
         const LegendEntry& entry = entries[index];
         const double swatchWidth = entry.keyLength > 0 ? entry.keyLength : 20;
-        const QString text = painter.fontMetrics().elidedText(entry.text, Qt::ElideMiddle, qRound(area.width() * 0.8));
+        // A count with digits left out would read as another.
+        static const QRegularExpression countAtEnd(R"((  [\d,]+)?$)");
+        const QRegularExpressionMatch count = countAtEnd.match(entry.text);
+        const QFontMetrics metrics = painter.fontMetrics();
+        const QString text =
+            metrics.elidedText(entry.text.left(count.capturedStart()), Qt::ElideMiddle,
+                               qRound(area.width() * 0.8) - metrics.horizontalAdvance(count.captured())) +
+            count.captured();
         const QRectF place = paintChip(painter, room, Qt::AlignTop, text, inks.text, inks, swatchWidth + 5);
         const double thickness = entry.keyLength > 0 ? 2 : 7;
         const QImage colours(reinterpret_cast<const uchar*>(entry.ramp.data()), rampSize, 1, QImage::Format_RGB32);

@@ -125,7 +125,7 @@ void addColourSection(ViewForm& form) {
     form.addRow("Min. rows", minimum);
     QSpinBox* width = form.count("Bin Width", 0, DensitySettings::mostBinPixels,
                                  [](ViewSettings& view) -> int& { return view.density.binPixels; });
-    width->setSpecialValueText("to suit the rows");
+    width->setSpecialValueText("automatic");
     width->setSuffix(" px");
     form.addRow("Bins", width);
 
@@ -153,7 +153,7 @@ void addColourSection(ViewForm& form) {
                     [](const View& view) { return dynamic_cast<const ColouredView&>(view).colourLimits(); },
                     [](ViewSettings& view, Interval typed) { view.density.colourLimits = typed; }),
                 hasScale);
-    form.addRow({}, form.switches({{"view.lock-colours", "Locked"}, {"view.bins", "Shown"}}));
+    form.addRow({}, form.switches({{"view.lock-colours", "Lock"}, {"view.bins", "Show"}}));
 }
 
 } // namespace milliard

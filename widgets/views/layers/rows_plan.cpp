@@ -94,6 +94,7 @@ public:
                 isLine() ? near : Expression::call("and", {*near, isNear(scope.resolve(m_y.coordinate()), viewport.y)});
         }
         std::vector<Query> queries;
+        queries.reserve(m_groups.size());
         for (const Group& group : m_groups) {
             queries.push_back({source.table,
                                group.where && near ? Expression::call("and", {*group.where, *near})

@@ -167,6 +167,7 @@ ColourScale Colouring::categoryScale(const Inks& inks) const {
 
 std::vector<LegendEntry> Colouring::categoryLegend() const {
     std::vector<LegendEntry> legend;
+    legend.reserve(m_categoryNames.size());
     for (int category = 0; category < m_categoryNames.size(); ++category) {
         legend.push_back(
             {m_categoryNames[category], rampThrough({categoryColour(category), categoryColour(category)})});

@@ -5,6 +5,7 @@
 #include "widgets/look/wording.h"
 #include "widgets/views/hand/plane_pane.h"
 
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace milliard {

@@ -24,7 +24,8 @@ int orderOf(const Grid& patch) {
 
 /// Four times its column, and its row.
 std::size_t faceOf(Warp::Square square) {
-    return static_cast<std::size_t>(4 * (square.x >> squareBits & 3) + (square.y >> squareBits & 3));
+    return 4 * static_cast<std::size_t>(square.x >> squareBits & 3) +
+           static_cast<std::size_t>(square.y >> squareBits & 3);
 }
 
 std::vector<Box> boxesAround(std::span<const Warp::Square> squares, double margin) {
