@@ -18,6 +18,7 @@ std::vector<std::string> definitionLines(const TableState& table) {
         std::string lines;
     };
     std::vector<Waiting> waiting;
+    waiting.reserve(table.virtualColumns.size() + table.selections.size());
     for (const Definition& column : table.virtualColumns) {
         waiting.push_back(
             {column, fmt::format("column {} = {}", scriptWord(column.name), scriptWord(column.expression.text()))});

@@ -17,10 +17,10 @@ Wcs::Wcs(std::string cards) {
     wcspih(cards.data(), static_cast<int>(cards.size()) / cardSize, WCSHDR_all, 0, &rejected, &count, &all);
     const std::shared_ptr<wcsprm> owner(all, [count](wcsprm* parsed) mutable { wcsvfree(&count, &parsed); });
 
-    m_wcs.reset(new wcsprm{.flag = -1}, [](wcsprm* own) {
-        wcsfree(own);
-        delete own;
-    });
+    m_wcs = {new wcsprm{.flag = -1}, [](wcsprm* own) {
+                 wcsfree(own);
+                 delete own;
+             }};
     int axisCount = 2;
     std::array<int, 2> axes{1, 2};
     std::array<int, NWCSFIX> fixes{};

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-struct wcsprm;
+struct wcsprm; // NOLINT(readability-identifier-naming): WCSLIB's name
 
 namespace milliard {
 

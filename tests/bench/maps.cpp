@@ -5,6 +5,7 @@
 #include "core/document/healpix_map.h"
 #include "core/engine/local_engine.h"
 
+#include <fmt/ranges.h>
 #include <iostream>
 
 using namespace milliard;

@@ -4,6 +4,7 @@
 #include "tests/support/files.h"
 #include "tests/support/queries.h"
 
+#include <random>
 #include <sstream>
 
 using namespace milliard;
