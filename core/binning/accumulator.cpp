@@ -133,7 +133,26 @@ struct alignas(64) TensorCell {
     }
 };
 
-/// Its inputs are one value of type T (two for a JointCell or a TensorCell), and then perhaps a weight.
+struct alignas(32) VectorCell {
+    SumCell::Pair sums{};
+    std::int64_t count = 0;
+
+    void add(double a, double b, double /*weight*/) {
+        sums += SumCell::Pair{a, b};
+        ++count;
+    }
+
+    JointMoments moments() const {
+        const auto weight = static_cast<double>(count);
+        const SumCell::Pair means = sums / std::max(weight, 1.0);
+        return {{weight, means[0], 0}, {weight, means[1], 0}, 0};
+    }
+};
+
+template <class Cell>
+concept GivesMoments = requires(const Cell& cell) { cell.moments(); };
+
+/// Its inputs are one or two values of type T, and then perhaps a weight.
 template <class Cell, class T>
 class Cells : public Accumulator {
 public:
@@ -149,13 +168,13 @@ public:
     }
 
     std::optional<Footprint> footprint(std::span<const Chunk> inputs) const override {
-        return Footprint{m_cells.data(), sizeof(Cell), inputs[0].data};
+        return Footprint{m_cells.data(), sizeof(Cell), {inputs[0].data, inputs[valueCount - 1].data}};
     }
 
     GridLayer total(std::span<const Accumulator* const> parts) const override {
         GridLayer layer{std::vector<double>(m_cells.size() - spareCells)};
         for (std::size_t index = 0; index < layer.values.size(); ++index) {
-            if constexpr (std::is_same_v<Cell, TensorCell>) {
+            if constexpr (GivesMoments<Cell>) {
                 JointMoments& moments = layer.moments.emplace_back();
                 for (const Accumulator* part : parts) {
                     moments.merge(static_cast<const Cells&>(*part).m_cells[index].moments());
@@ -171,8 +190,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t valueCount =
-        std::is_same_v<Cell, JointCell> || std::is_same_v<Cell, TensorCell> ? 2 : 1;
+    static constexpr std::size_t valueCount = std::is_same_v<Cell, JointCell> || GivesMoments<Cell> ? 2 : 1;
 
     static Cell merged(std::span<const Accumulator* const> parts, std::size_t index) {
         Cell cell;
@@ -197,13 +215,12 @@ private:
 
             const T value = first[row];
             const double weight = weightOf(row);
-            if (std::is_integral_v<T> ? nulls[row] != 0 : std::isunordered(value, weight)) {
-                continue;
-            }
-            if constexpr (valueCount == 1) {
+            if constexpr (valueCount == 2) {
+                if (!std::isunordered(value, last[row]) && !std::isnan(weight)) {
+                    cell.add(value, last[row], weight);
+                }
+            } else if (std::is_integral_v<T> ? nulls[row] == 0 : !std::isunordered(value, weight)) {
                 cell.add(value, weight);
-            } else if (!std::isnan(last[row])) {
-                cell.add(value, last[row], weight);
             }
         }
     }
@@ -215,7 +232,7 @@ private:
 template <class Cell, class T = double>
 CompiledStatistic inCells(Kind kind, std::vector<StepPtr> inputs) {
     return {std::move(inputs), [kind](std::size_t cells) { return std::make_unique<Cells<Cell, T>>(cells, kind); },
-            sizeof(Cell), kind == Kind::Count || kind == Kind::Sum || kind == Kind::Tensor};
+            sizeof(Cell), kind == Kind::Count || kind == Kind::Sum || GivesMoments<Cell>};
 }
 
 template <class T>
@@ -225,9 +242,8 @@ CompiledStatistic inIntegerCells(Kind kind, const StepPtr& input) {
 }
 
 std::vector<StepPtr> compileArguments(const Statistic& statistic, const TableInfo& table) {
-    const std::size_t needed =
-        statistic.kind == Kind::Covariance || statistic.kind == Kind::Correlation || statistic.kind == Kind::Tensor ? 2
-                                                                                                                    : 1;
+    constexpr std::array ofPairs{Kind::Covariance, Kind::Correlation, Kind::Tensor, Kind::Vector};
+    const std::size_t needed = std::ranges::count(ofPairs, statistic.kind) > 0 ? 2 : 1;
     if (statistic.kind == Kind::Count && statistic.arguments.empty()) {
         return {constantStep(1.0)};
     }
@@ -266,8 +282,8 @@ CompiledStatistic compileStatistic(const Statistic& statistic, const TableInfo& 
     if (kind == Kind::Variance || kind == Kind::Deviation) {
         return inCells<SpreadCell>(kind, inputs);
     }
-    if (kind == Kind::Tensor) {
-        return inCells<TensorCell>(kind, inputs);
+    if (kind == Kind::Tensor || kind == Kind::Vector) {
+        return kind == Kind::Tensor ? inCells<TensorCell>(kind, inputs) : inCells<VectorCell>(kind, inputs);
     }
     return statistic.arguments.size() == 2 ? inCells<JointCell>(kind, inputs) : inCells<SumCell>(kind, inputs);
 }

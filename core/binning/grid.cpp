@@ -28,7 +28,9 @@ Statistic Statistic::parse(std::string_view text) {
 }
 
 std::string_view Statistic::nameOf(Kind kind) {
-    return kind == Kind::Tensor ? "tensor" : kindNames.at(static_cast<std::size_t>(kind));
+    return kind == Kind::Tensor   ? "tensor"
+           : kind == Kind::Vector ? "vector"
+                                  : kindNames.at(static_cast<std::size_t>(kind));
 }
 
 std::string Statistic::text() const {

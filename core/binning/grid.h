@@ -29,7 +29,9 @@ struct Statistic {
         Quantile,
         Mad,
         /// The count of rows that have both of two values, and their JointMoments. It has no spelling.
-        Tensor
+        Tensor,
+        /// The same with only their means, which is quicker.
+        Vector
     };
 
     Kind kind = Kind::Count;

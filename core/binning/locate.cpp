@@ -36,7 +36,9 @@ struct SinkTaker {
 
     HWY_INLINE void meet(std::size_t row) const {
         for (std::size_t line = 0; line < 2 * lanes; line += 8) {
-            prefetch(static_cast<const double*>(footprint.values) + row + line, 3);
+            for (const void* values : footprint.values) {
+                prefetch(static_cast<const double*>(values) + row + line, 3);
+            }
         }
     }
 
@@ -207,7 +209,8 @@ Tally locateWith(const Coordinates& x, const Coordinates& y, const Taker& taker)
 
 Tally locateForSink(const Coordinates& x, const Coordinates& y, HitSink& sink) {
     // Fetching what is there already is cheaper than a test in the loop.
-    return locateWith(x, y, SinkTaker{sink, sink.footprint().value_or(Footprint{x.values.data, 0, x.values.data})});
+    return locateWith(
+        x, y, SinkTaker{sink, sink.footprint().value_or(Footprint{x.values.data, 0, {x.values.data, x.values.data}})});
 }
 
 Tally locateForCounts(const Coordinates& x, const Coordinates& y, ByteCounts counts) {

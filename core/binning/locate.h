@@ -3,6 +3,7 @@
 #include "core/binning/ruler.h"
 #include "core/table/chunk.h"
 
+#include <array>
 #include <optional>
 
 namespace milliard {
@@ -34,8 +35,8 @@ struct Coordinates {
 struct Footprint {
     const void* cells = nullptr;
     std::size_t bytesPerCell = 0;
-    /// Eight bytes for each row.
-    const void* values = nullptr;
+    /// Each has eight bytes for each row. They may be the same.
+    std::array<const void*, 2> values{};
 };
 
 class HitSink {

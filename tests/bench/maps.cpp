@@ -1,5 +1,5 @@
-// Times the scans of an all-sky map and of a layer of ellipses, for maps.py. It answers each line of its input, "sky"
-// or "velocities", with a line of JSON. usage: maps FILE      It needs the demo's ra, dec, x, y, vx and vy.
+// Times the scans of an all-sky map and of layers, for maps.py. It answers each line of its input, "sky", "arrows" or
+// "ellipses", with a line of JSON. usage: maps FILE      It needs the demo's ra, dec, x, y, vx and vy.
 
 #include "core/document/first_views.h"
 #include "core/document/healpix_map.h"
@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 #include <iostream>
+#include <map>
 
 using namespace milliard;
 
@@ -17,12 +18,16 @@ int main(int argc, char** argv) try {
     const Scope scope(table->info());
     const auto named = Expression::named;
     const GridRequest sky{sheetAxes(skyView(scope, named("ra"), named("dec")), scope, 8, {{0, 4}, {0, 3}})};
-    const GridRequest velocities{{{named("x"), EvenBins{-20, 20, 32}}, {named("y"), EvenBins{-20, 20, 32}}},
-                                 {{Statistic::Kind::Tensor, {named("vx"), named("vy")}}}};
+    const auto velocities = [&](Statistic::Kind kind) {
+        return GridRequest{{{named("x"), EvenBins{-20, 20, 32}}, {named("y"), EvenBins{-20, 20, 32}}},
+                           {{kind, {named("vx"), named("vy")}}}};
+    };
+    const std::map<std::string, GridRequest> requests{{"sky", sky},
+                                                      {"arrows", velocities(Statistic::Kind::Vector)},
+                                                      {"ellipses", velocities(Statistic::Kind::Tensor)}};
 
     for (std::string line; std::getline(std::cin, line);) {
-        const Answer answer =
-            engine.await({.table = table, .request = line == "sky" ? sky : velocities, .mayReuse = false});
+        const Answer answer = engine.await({.table = table, .request = requests.at(line), .mayReuse = false});
         const GridLayer& layer = answer.as<Grid>()->layers[0];
         // Sums that do not depend on the order of the cells.
         std::array<double, 3> sums{};

@@ -52,8 +52,8 @@ def main():
                         ",".join(COLUMNS)], check=True, stdout=subprocess.DEVNULL)
         vaex = Peer("vaex", options.vaex, file, COLUMNS)
         cases = {f"all-sky map, NSIDE {NSIDE}": ("sky", 0, "healpy", lambda: time_healpy(file, vaex.layout)),
-                 "arrows, 32²": ("velocities", 1, "vaex", lambda: vaex.run({"axes": AXES, "arrows": ["vx", "vy"]})),
-                 "ellipses, 32²": ("velocities", 2, "vaex", lambda: vaex.run({"axes": AXES, "tensor": ["vx", "vy"]}))}
+                 "arrows, 32²": ("arrows", 1, "vaex", lambda: vaex.run({"axes": AXES, "arrows": ["vx", "vy"]})),
+                 "ellipses, 32²": ("ellipses", 2, "vaex", lambda: vaex.run({"axes": AXES, "tensor": ["vx", "vy"]}))}
         print("| Case | Milliard | Peer |\n|---|---|---|")
         with subprocess.Popen([options.build / "tests/maps", file], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                               text=True) as milliard:

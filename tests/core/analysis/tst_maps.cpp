@@ -31,12 +31,16 @@ for cell in range(16):
     print(rows.sum(), vx[rows].mean(), vy[rows].mean(), tensor[0, 0], tensor[1, 1], tensor[0, 1]))"));
         for (const ScanShape shape : {twoRowChunks, ScanShape()}) {
             QueriedTable table(folder.open("v.fits"), shape);
+            const std::vector velocity{table.resolved("vx"), table.resolved("vy")};
             const Grid grid = table.ask<Grid>(
                 GridRequest{{{table.resolved("x"), EvenBins{0, 4, 4}}, {table.resolved("y"), EvenBins{0, 4, 4}}},
-                            {{Statistic::Kind::Tensor, {table.resolved("vx"), table.resolved("vy")}}}});
+                            {{Statistic::Kind::Tensor, velocity}, {Statistic::Kind::Vector, velocity}}});
             expected.seekg(0);
             for (std::size_t cell = 0; cell < 16; ++cell) {
                 const JointMoments& moments = grid.layers[0].moments[cell];
+                const JointMoments& means = grid.layers[1].moments[cell];
+                QCOMPARE(grid.layers[1].values[cell], grid.layers[0].values[cell]);
+                QCOMPARE_LT(std::hypot(means.x.mean - moments.x.mean, means.y.mean - moments.y.mean), 1e-7);
                 for (const double ours : {grid.layers[0].values[cell], moments.x.mean, moments.y.mean,
                                           moments.x.variance(), moments.y.variance(), moments.covariance()}) {
                     double theirs = NAN;

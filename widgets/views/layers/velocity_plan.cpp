@@ -77,7 +77,7 @@ LayerPlan planVelocities(const LayerSettings& layer, const PlaneSetting& plane) 
     const bool areArrows = layer.kind == LayerSettings::Kind::Arrows;
     const double cellPixels = layer.detail > 0 ? plane.pixels.width() / layer.detail : areArrows ? 24 : 36;
     const std::vector axes{plane.axis(Direction::X, cellPixels), plane.axis(Direction::Y, cellPixels)};
-    const Statistic velocity{Statistic::Kind::Tensor,
+    const Statistic velocity{areArrows ? Statistic::Kind::Vector : Statistic::Kind::Tensor,
                              {plane.resolved(layer.arguments[0]), plane.resolved(layer.arguments[1])}};
     const std::vector<Group> groups = plane.groupsOf(layer, plane.table);
 
@@ -86,7 +86,7 @@ LayerPlan planVelocities(const LayerSettings& layer, const PlaneSetting& plane) 
         GridRequest request{axes, {velocity}};
         // A selection may be a thin stream, and its glyphs belong on it.
         if (!group.name.empty() || layer.part(LayerSettings::Part::Where)) {
-            request.statistics.push_back({Statistic::Kind::Tensor, {axes[0].expression, axes[1].expression}});
+            request.statistics.push_back({Statistic::Kind::Vector, {axes[0].expression, axes[1].expression}});
         }
         plan.queries.push_back(
             {.table = plane.table.table, .where = group.where, .request = request, .wantsEstimates = true});
