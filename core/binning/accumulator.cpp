@@ -168,7 +168,9 @@ public:
     }
 
     std::optional<Footprint> footprint(std::span<const Chunk> inputs) const override {
-        return Footprint{m_cells.data(), sizeof(Cell), {inputs[0].data, inputs[valueCount - 1].data}};
+        const bool areFew = m_cells.size() * sizeof(Cell) <= 128 << 10;
+        return Footprint{
+            areFew ? nullptr : m_cells.data(), sizeof(Cell), {inputs[0].data, inputs[valueCount - 1].data}};
     }
 
     GridLayer total(std::span<const Accumulator* const> parts) const override {

@@ -43,6 +43,9 @@ struct SinkTaker {
     }
 
     HWY_INLINE void takeStep(const std::uint32_t* cells) const {
+        if (footprint.cells == nullptr) {
+            return;
+        }
 #pragma GCC unroll 16
         for (std::size_t index = 0; index < 2 * lanes; ++index) {
             __builtin_prefetch(static_cast<const char*>(footprint.cells) + cells[index] * footprint.bytesPerCell);
@@ -208,9 +211,9 @@ Tally locateWith(const Coordinates& x, const Coordinates& y, const Taker& taker)
 }
 
 Tally locateForSink(const Coordinates& x, const Coordinates& y, HitSink& sink) {
-    // Fetching what is there already is cheaper than a test in the loop.
+    // Fetching values that are there already is cheaper than a test in the loop.
     return locateWith(
-        x, y, SinkTaker{sink, sink.footprint().value_or(Footprint{x.values.data, 0, {x.values.data, x.values.data}})});
+        x, y, SinkTaker{sink, sink.footprint().value_or(Footprint{nullptr, 0, {x.values.data, x.values.data}})});
 }
 
 Tally locateForCounts(const Coordinates& x, const Coordinates& y, ByteCounts counts) {

@@ -33,6 +33,7 @@ struct Coordinates {
 
 /// The memory that adding a hit will touch, so that it can be fetched beforehand.
 struct Footprint {
+    /// Null if they are so few that they stay in the cache.
     const void* cells = nullptr;
     std::size_t bytesPerCell = 0;
     /// Each has eight bytes for each row. They may be the same.

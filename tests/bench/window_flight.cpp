@@ -1,5 +1,5 @@
 // Flies through a table in the real window, and prints how long the GUI thread kept the hand waiting.
-// usage: window_flight FILE      The first view must be a density map.
+// usage: window_flight FILE      The first view must be a density map or the sky.
 
 #include "tests/app/window_driver.h"
 #include <QElapsedTimer>
