@@ -12,12 +12,20 @@ public:
     /// Throws Error unless there are at least three vertices, all on the sky.
     explicit SkyPolygon(std::span<const SkyPosition> vertices);
 
-    /// `direction` has length 1.
-    bool contains(const Vector3& direction) const {
+    /// Where a direction of length 1 lies on the plane; far away, if it is behind it. It has no branches.
+    Point pointOf(const Vector3& direction) const {
         const Point point = m_chart.pointOf(direction);
-        const bool isEnclosed = dot(direction, m_chart.centre) + m_chart.depth > 0 &&
-                                m_polygon.bounds().contains(point) && m_polygon.contains(point);
-        return isEnclosed != m_chart.isInsideOut;
+        const bool isInFront = dot(direction, m_chart.centre) + m_chart.depth > 0;
+        return {isInFront ? point.x : 1e300, isInFront ? point.y : 1e300};
+    }
+
+    /// A direction is inside if this holds its point, or if it does not and is inside out.
+    const Polygon& onPlane() const { return m_polygon; }
+    bool isInsideOut() const { return m_chart.isInsideOut; }
+
+    bool contains(const Vector3& direction) const {
+        const Point point = pointOf(direction);
+        return (m_polygon.bounds().contains(point) && m_polygon.contains(point)) != isInsideOut();
     }
 
     Polygon::Coverage coverageOf(const Cap& cap) const;

@@ -2,6 +2,8 @@
 #include "app/cli/bench/timing.h"
 #include "app/cli/subcommands.h"
 #include "core/select/region.h"
+#include "core/sky/healpix.h"
+#include "core/sky/sphere.h"
 
 #include <numbers>
 
@@ -22,10 +24,25 @@ struct Lasso {
         for (int vertex = 0; vertex < vertices; ++vertex) {
             const double angle = 2 * std::numbers::pi * vertex / vertices;
             const double reach = radius * (1 + 0.3 * std::sin(5 * angle));
-            outline[vertex] = {centre.x + view.home().x.size() * (reach * std::cos(angle) + 1e-6 * nudge * radius),
-                               centre.y + view.home().y.size() * reach * std::sin(angle)};
+            outline[vertex] = placeAt({reach * std::cos(angle) + 1e-6 * nudge * radius, reach * std::sin(angle)});
         }
-        return Region::polygon(view.axis(0), view.axis(1), std::move(outline)).condition();
+        const auto angles = view.axis(0).arguments();
+        return (isOnSky() ? Region::skyPolygon(angles[0], angles[1], std::move(outline))
+                          : Region::polygon(view.axis(0), view.axis(1), std::move(outline)))
+            .condition();
+    }
+
+    bool isOnSky() const { return view.axis(0).isCallOf("healpix_x", 2) && view.axis(1).isCallOf("healpix_y", 2); }
+
+    /// On the sky it stays within a hemisphere.
+    Point placeAt(Point offset) const {
+        if (!isOnSky()) {
+            return {centre.x + view.home().x.size() * offset.x, centre.y + view.home().y.size() * offset.y};
+        }
+        const Vector3 middle = healpix::directionAt(centre);
+        const auto [east, north] = tangentPlane(middle);
+        const SkyPosition position = skyPosition(middle + offset.x * east + offset.y * north);
+        return {position.longitude, position.latitude};
     }
 };
 

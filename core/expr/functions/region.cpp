@@ -23,6 +23,19 @@ StepPtr inPolygon(const Arguments& arguments) {
                       });
 }
 
+/// From the latitude, and the cosines and sines of both angles.
+void project(const SkyPolygon& polygon, std::span<const Chunk> in, double* __restrict x, double* __restrict y) {
+    const auto column = [&](std::size_t input) { return in[input].values<double>().data(); };
+    const std::array at{column(0), column(1), column(2), column(3), column(4)};
+    for (std::size_t row = 0; row < in[0].size; ++row) {
+        const Vector3 direction{at[3][row] * at[1][row], at[3][row] * at[2][row], at[4][row]};
+        const Point point = polygon.pointOf(direction);
+        const double nullUnlessOnSky = std::abs(at[0][row]) <= 90 ? 0 * direction.x : nullNumber;
+        x[row] = point.x + nullUnlessOnSky;
+        y[row] = point.y;
+    }
+}
+
 StepPtr inSkyPolygon(const Arguments& arguments) {
     const std::vector<double>& numbers = arguments[2]->list;
     if (numbers.empty() || numbers.size() % 2 != 0) {
@@ -37,17 +50,16 @@ StepPtr inSkyPolygon(const Arguments& arguments) {
         const StepPtr radians = callStep("*", {toFloat64(angle), constantStep(degree)});
         inputs.insert(inputs.end(), {callStep("cos", {radians}), callStep("sin", {radians})});
     }
-    const Kernel kernel = [polygon = SkyPolygon(vertices)](std::span<const Chunk> in, ChunkBuffer& output) {
-        const std::span<std::uint8_t> result = output.values<std::uint8_t>(in[0].size);
-        const std::span<std::uint8_t> nulls = output.nulls(in[0].size);
-        for (std::size_t row = 0; row < result.size(); ++row) {
-            const auto at = [&](std::size_t input) { return in[input].values<double>()[row]; };
-            nulls[row] = isOnSky({at(1), at(0)}) ? 0 : 1;
-            result[row] = nulls[row] == 0 && polygon.contains({at(3) * at(1), at(3) * at(2), at(4)}) ? 1 : 0;
-        }
-        return Chunk{DataType::Bool, result.size(), result.data(), nulls.data()};
+    const SkyPolygon polygon(vertices);
+    const Kernel kernel = [polygon](std::span<const Chunk> in, ChunkBuffer& output) {
+        std::vector<double> x(in[0].size);
+        std::vector<double> y(in[0].size);
+        project(polygon, in, x.data(), y.data());
+        return testPoints(polygon.onPlane(), Chunk::of(std::span(x)), Chunk::of(std::span(y)), output);
     };
-    return kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool, std::move(inputs), kernel);
+    const StepPtr isEnclosed =
+        kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool, std::move(inputs), kernel);
+    return polygon.isInsideOut() ? callStep("not", {isEnclosed}) : isEnclosed;
 }
 
 StepPtr inEllipse(const Arguments& a) {
