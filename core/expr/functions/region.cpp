@@ -7,15 +7,21 @@
 namespace milliard {
 namespace {
 
-StepPtr inPolygon(const Arguments& arguments) {
-    const std::vector<double>& numbers = arguments[2]->list;
+template <class Vertex>
+std::vector<Vertex> verticesIn(const StepPtr& list, std::string_view function, std::string_view example) {
+    const std::vector<double>& numbers = list->list;
     if (numbers.empty() || numbers.size() % 2 != 0) {
-        fail("in_polygon needs its vertices in pairs, as [x1, y1, x2, y2, …]");
+        fail("{} needs its vertices in pairs, as [{}, …]", function, example);
     }
-    std::vector<Point> vertices;
+    std::vector<Vertex> vertices;
     for (std::size_t index = 0; index < numbers.size(); index += 2) {
         vertices.push_back({numbers[index], numbers[index + 1]});
     }
+    return vertices;
+}
+
+StepPtr inPolygon(const Arguments& arguments) {
+    std::vector<Point> vertices = verticesIn<Point>(arguments[2], "in_polygon", "x1, y1, x2, y2");
     return kernelStep("in_polygon " + arguments[2]->key.hex(), DataType::Bool,
                       {toFloat(arguments[0]), toFloat(arguments[1])},
                       [polygon = Polygon(std::move(vertices))](std::span<const Chunk> inputs, ChunkBuffer& output) {
@@ -37,20 +43,12 @@ void project(const SkyPolygon& polygon, std::span<const Chunk> in, double* __res
 }
 
 StepPtr inSkyPolygon(const Arguments& arguments) {
-    const std::vector<double>& numbers = arguments[2]->list;
-    if (numbers.empty() || numbers.size() % 2 != 0) {
-        fail("in_sky_polygon needs its vertices in pairs, as [ra1, dec1, ra2, dec2, …]");
-    }
-    std::vector<SkyPosition> vertices;
-    for (std::size_t index = 0; index < numbers.size(); index += 2) {
-        vertices.push_back({numbers[index], numbers[index + 1]});
-    }
     Arguments inputs{toFloat64(arguments[1])};
     for (const StepPtr& angle : {arguments[0], arguments[1]}) {
         const StepPtr radians = callStep("*", {toFloat64(angle), constantStep(degree)});
         inputs.insert(inputs.end(), {callStep("cos", {radians}), callStep("sin", {radians})});
     }
-    const SkyPolygon polygon(vertices);
+    const SkyPolygon polygon(verticesIn<SkyPosition>(arguments[2], "in_sky_polygon", "ra1, dec1, ra2, dec2"));
     const Kernel kernel = [polygon](std::span<const Chunk> in, ChunkBuffer& output) {
         std::vector<double> x(in[0].size);
         std::vector<double> y(in[0].size);
