@@ -14,8 +14,18 @@ std::vector<Axis> sheetAxes(const ViewSettings& view, const Scope& scope, int or
     return {axis("healpix_x", box.x), axis("healpix_y", box.y)};
 }
 
-NumberTable healpixMap(Engine& engine, const TableState& table, const ViewSettings& view, int order,
-                       const std::optional<Expression>& where, const Progress& progress) {
+std::optional<int> givenOrderOf(const ViewSettings& view, const Scope& scope) {
+    const Expression longitude = scope.resolve(view.x.expression);
+    const double order = longitude.isCallOf("healpix_lon", 2) ? toDouble(longitude.arguments()[0].value()) : NAN;
+    return std::isnan(order) ? std::nullopt : std::optional(static_cast<int>(order));
+}
+
+int usualMapOrder(const ViewSettings& view, const Scope& scope) {
+    return std::min(givenOrderOf(view, scope).value_or(8), 8);
+}
+
+HealpixMap healpixMap(Engine& engine, const TableState& table, const ViewSettings& view, int order,
+                      const std::optional<Expression>& where, const Progress& progress) {
     constexpr double unseen = -1.6375e30;
     const Scope scope = table.scope();
     const Statistic& statistic = view.density.statistic;
@@ -46,7 +56,7 @@ NumberTable healpixMap(Engine& engine, const TableState& table, const ViewSettin
     map.addKeyword({"LASTPIX", std::to_string(values.size() - 1), ""});
     map.addKeyword({"INDXSCHM", "IMPLICIT", ""});
     map.addKeyword({"OBJECT", "FULLSKY", ""});
-    return map;
+    return {std::move(map), grid->null};
 }
 
 } // namespace milliard

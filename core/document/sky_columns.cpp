@@ -13,6 +13,12 @@
 namespace milliard {
 namespace {
 
+/// For a column that is known to be an angle, so that its hours are no time.
+std::optional<double> arcsecInAngle(std::string_view unit) {
+    constexpr std::array<std::string_view, 5> hours{"h", "hr", "hrs", "hour", "hours"};
+    return arcsecIn(std::ranges::count(hours, lowered(trimmed(unit))) > 0 ? "hourangle" : unit);
+}
+
 /// In `wanted` arcsec, which is also what a column without a unit of angle is taken to count in.
 Expression angleColumn(const Scope& scope, const std::string& text, double wanted) {
     const Expression typed = readTyped(scope, text);
@@ -22,7 +28,7 @@ Expression angleColumn(const Scope& scope, const std::string& text, double wante
     }
     // The angle of a proper motion's mas/yr or mas.yr**-1.
     const std::string unit = column.unit.substr(0, column.unit.find_first_of("/. "));
-    const double factor = arcsecIn(unit).value_or(wanted) / wanted;
+    const double factor = arcsecInAngle(unit).value_or(wanted) / wanted;
     return scope.resolve(factor == 1 ? typed : Expression::call("*", {typed, Expression::literal(factor)}));
 }
 
@@ -74,7 +80,7 @@ double readRadius(std::string_view text) {
 }
 
 Expression inDegrees(const Scope& scope, const Expression& angle) {
-    const double arcsec = arcsecIn(scope.describe(angle).unit).value_or(3600);
+    const double arcsec = arcsecInAngle(scope.describe(angle).unit).value_or(3600);
     return arcsec == 3600 ? angle : Expression::call("*", {angle, Expression::literal(arcsec / 3600)});
 }
 

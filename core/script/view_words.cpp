@@ -66,6 +66,8 @@ public:
         density.colourMap = m_colourMap.value_or(density.colourMap);
         density.colourLimits = m_limits;
         m_view.sky.shown = m_shownFrame.value_or(m_view.sky.given);
+        // An all-sky chart would shear an image.
+        m_view.sky.projection = m_projection.value_or(m_view.sky.image ? SkyProjection::Globe : m_view.sky.projection);
         return m_view;
     }
 
@@ -196,7 +198,7 @@ private:
         } else if (m_words.take("frame")) {
             m_shownFrame = static_cast<SkyFrame>(m_words.choice(skyFrameNames));
         } else if (m_words.take("projection")) {
-            sky.projection = static_cast<SkyProjection>(m_words.choice(skyProjectionNames));
+            m_projection = static_cast<SkyProjection>(m_words.choice(skyProjectionNames));
         } else if (m_words.take("no-grid")) {
             sky.hasGrid = false;
         } else if (m_words.take("image")) {
@@ -238,6 +240,7 @@ private:
     std::optional<std::string> m_colourMap;
     std::optional<Interval> m_limits;
     std::optional<SkyFrame> m_shownFrame;
+    std::optional<SkyProjection> m_projection;
 };
 
 } // namespace

@@ -21,8 +21,7 @@ wcs.wcs.crpix = [SIDE / 2, SIDE / 2]
 wcs.wcs.cd = DEGREES_PER_PIXEL * numpy.array([[-numpy.cos(TURN), numpy.sin(TURN)], [numpy.sin(TURN), numpy.cos(TURN)]])
 
 x, y = wcs.wcs_world2pix(stars["ra"], stars["dec"], 0)
-edges = numpy.arange(SIDE + 1) - 0.5
-light = numpy.histogram2d(y, x, (edges, edges), weights=10 ** (0.4 * (28 - stars["g_mag"])))[0]
+light = numpy.histogram2d(y, x, SIDE, [[-0.5, SIDE - 0.5]] * 2, weights=10 ** (0.4 * (28 - stars["g_mag"])))[0]
 offsets = numpy.fft.fftfreq(SIDE, 1 / SIDE)
 seeing = (1 + (offsets[:, None] ** 2 + offsets**2) / 2.5**2) ** -3
 blurred = numpy.fft.irfft2(numpy.fft.rfft2(light) * numpy.fft.rfft2(seeing / seeing.sum()))

@@ -337,6 +337,20 @@ print(agrees(fits.getdata('multiples.fits'), {'z': z, 'x': x, 'y': y})))"),
         QCOMPARE(imageIn("copied.png"), imageIn("original.png"));
     }
 
+    void positionsInHoursOrCellsAreUnderstood() {
+        StarsDriver driver;
+        driver.python(
+            "from astropy.table import Table\n"
+            "Table({'ra': [6.0, 0.4], 'dec': [10.0, 10], 'cell': [47, 48]}, units={'ra': 'h'}).write('h.fits')");
+        driver.run("open h.fits bare\ncone near 90 10 1deg\nsky\nlook at 90 10 field 5deg\nsky cells cell order 1 "
+                   "ring\nhealpix map.fits");
+        QCOMPARE(driver.selected(), 1);
+        QCOMPARE(driver.view(0).status().shown, 1);
+        QCOMPARE(driver.view(1).status().unplottable, 1);
+        COMPARE_TEXT(driver.python("print(hp.read_map('map.fits').nonzero()[0], fits.getval('map.fits', 'NSIDE', 1))"),
+                     "[47] 2\n");
+    }
+
     void whatCannotBeDrawnIsExplained() {
         StarsDriver driver;
         driver.python("fits.writeto('plain.fits', np.ones((4, 4)))");

@@ -6,6 +6,7 @@
 #include "widgets/dialogs/command_dialog.h"
 #include "widgets/look/wording.h"
 
+#include "core/document/healpix_map.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
@@ -220,7 +221,7 @@ void askForHealpixMap(ScriptRunner& runner, QWidget* parent) {
                            .arg(1 << order->count())
                            .arg(std::ldexp(3518.0, -order->count()), 0, 'g', 4));
     }
-    order->setCurrentIndex(8);
+    order->setCurrentIndex(usualMapOrder(*runner.session().view(), runner.session().table()->scope()));
     QComboBox* rows = dialog->rows("Rows", *runner.session().table());
     dialog->addRow("Order", {order});
     dialog->addRow("Rows", {rows});

@@ -388,7 +388,8 @@ void View::setScene(Scenery scenery) {
                scenery.hasPaper ? inks.paper : inks.margin};
     m_legend = std::move(scenery.legend);
     m_status.problems = std::move(scenery.problems);
-    m_status.showsMore = m_settings.sky.image || !m_settings.layers.empty();
+    m_status.showsMore =
+        m_settings.kind == ViewSettings::Kind::Corner || m_settings.sky.image || !m_settings.layers.empty();
     if (m_surface != nullptr) {
         m_surface->setScene(m_scene);
     }

@@ -12,7 +12,7 @@ double contrastOf(Contrast contrast, double count, double background, double sca
     }
     const double expected = scale * background;
     if (contrast != Contrast::Significance) {
-        return contrast == Contrast::Difference ? count - expected : expected > 0 ? count / expected : NAN;
+        return contrast == Contrast::Difference ? count - expected : count / expected;
     }
     // The likelihood ratio of two Poisson counts: Li and Ma (1983), equation 17.
     const auto term = [total](double rows, double share) {

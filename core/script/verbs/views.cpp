@@ -125,18 +125,22 @@ void writeHealpix(Line& line) {
     }
     const std::filesystem::path file = line.next("a file");
     const std::size_t start = line.place();
-    const int order = line.take("order") ? static_cast<int>(line.whole("an order", 0, limits::mapOrder)) : 8;
+    const int order = line.take("order") ? static_cast<int>(line.whole("an order", 0, limits::mapOrder))
+                                         : usualMapOrder(view, line.table().scope());
     const std::optional<Expression> where = line.table().whereIn(line.readOption("of", "a selection"));
     line.checkReplacing(file);
     checkDestination(file, IfExists::Replace);
     line.later("Mapping the sky",
                [=, &stage = line.stage(), table = line.table(),
                 words = noted(line, "healpix", file, start)](const Progress& progress) -> Job::Sequel {
-                   healpixMap(stage.engine, table, view, order, where, progress.part(0, 0.8))
-                       .write(file, stage.executor, progress.part(0.8, 1));
-                   return [=, &stage] {
+                   HealpixMap map = healpixMap(stage.engine, table, view, order, where, progress.part(0, 0.8));
+                   map.cells.write(file, stage.executor, progress.part(0.8, 1));
+                   return [=, &stage, lost = map.rowsWithoutPosition] {
                        stage.document.note(words);
                        stage.inform("the map is saved in " + file.string());
+                       if (lost > 0) {
+                           stage.warn(fmt::format("the map leaves out the rows with no position on the sky: {}", lost));
+                       }
                    };
                });
 }

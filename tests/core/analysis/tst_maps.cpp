@@ -83,7 +83,7 @@ for cell in range(16):
         QCOMPARE(contrastOf(Contrast::Significance, 8, 0, 1), std::sqrt(16 * std::log(2)));
         QCOMPARE(contrastOf(Contrast::Difference, 8, 10, 0.5), 3.0);
         QCOMPARE(contrastOf(Contrast::Ratio, 8, 10, 0.5), 1.6);
-        QVERIFY(std::isnan(contrastOf(Contrast::Ratio, 8, 0, 0.5)) &&
+        QVERIFY(std::isinf(contrastOf(Contrast::Ratio, 8, 0, 0.5)) &&
                 std::isnan(contrastOf(Contrast::Significance, 0, 0, 1)));
     }
 };

@@ -151,8 +151,9 @@ private:
             const Interval range{percentileOf(columns.at(part), 0.01), percentileOf(columns.at(part), 0.99)};
             legend.push_back({lead + qt(m_layer.part(part)->text()) + "  " +
                                   (std::isnan(range.low) ? "null"
+                                   : range.size() == 0   ? numberText(range.low, 6)
                                                          : resolvedText(range.low, range.size() / 50) + " to " +
-                                                               resolvedText(range.high, range.size() / 50)),
+                                                             resolvedText(range.high, range.size() / 50)),
                               ramp});
             return range.size() > 0 ? range : std::isnan(range.low) ? Interval{0, 1} : padded(range);
         };

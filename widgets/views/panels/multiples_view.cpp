@@ -121,7 +121,10 @@ QString MultiplesView::titleOf(std::int64_t part) const {
     }
     if (const auto* whole = std::get_if<IntegerBins>(&m_parts)) {
         const std::int64_t first = whole->first + part * whole->width;
-        return name + " " + QString::number(first) +
+        if (facts(Direction::Z).column.type == DataType::Bool && whole->width == 1) {
+            return name + (first == 0 ? ": false" : ": true");
+        }
+        return name + " = " + QString::number(first) +
                (whole->width > 1 ? " to " + QString::number(first + whole->width - 1) : "");
     }
     const auto edgeText = [&](std::int64_t edge) {

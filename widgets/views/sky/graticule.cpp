@@ -2,6 +2,7 @@
 
 #include "widgets/drawing/strokes.h"
 #include "widgets/look/wording.h"
+#include "widgets/views/annotations.h"
 #include "widgets/views/layers/layer_plan.h"
 
 namespace milliard {
@@ -205,6 +206,11 @@ void Graticule::paint(QPainter& painter, const Inks& inks) const {
             painter.setPen(isOnSky ? inks.text : inks.faint);
             painter.drawText(label.place, Qt::AlignCenter | Qt::TextDontClip, label.text);
         }
+    }
+    if (hasGrid && !m_isFramed) {
+        // No axis names the coordinates.
+        paintChip(painter, m_window.projection.area, Qt::AlignTop | Qt::AlignRight,
+                  qt(skyFrameNames.at(static_cast<std::size_t>(m_window.settings.shown))), inks.faint, inks);
     }
     paintScaleBar(painter, inks);
     painter.restore();

@@ -134,15 +134,21 @@ std::optional<Interval> SkyView::imageLimits() const {
 }
 
 std::optional<View::Unplottable> SkyView::unplottable() const {
+    if (const std::optional<int> order = givenOrder()) {
+        const Expression longitude = resolved(settings().x.expression);
+        const Expression& cells = longitude.arguments()[1];
+        const Expression& numbers = cells.isCallOf("ring_to_nested", 2) ? cells.arguments()[1] : cells;
+        return Unplottable{
+            Expression::call("!=", {Expression::call("is null", {longitude}), Expression::call("is null", {numbers})}),
+            QString("with no cell of order %1, counted as null").arg(*order)};
+    }
     return Unplottable{
         Expression::call(">", {Expression::call("abs", {settings().y.expression}), Expression::literal(90.0)}),
         "with a latitude beyond ±90°, counted as null"};
 }
 
 std::optional<int> SkyView::givenOrder() const {
-    const Expression longitude = resolved(settings().x.expression);
-    const double order = longitude.isCallOf("healpix_lon", 2) ? toDouble(longitude.arguments()[0].value()) : NAN;
-    return std::isnan(order) ? std::nullopt : std::optional(static_cast<int>(order));
+    return givenOrderOf(settings(), table().scope());
 }
 
 void SkyView::followWindow() {
