@@ -23,11 +23,6 @@ public:
     const Polygon& onPlane() const { return m_polygon; }
     bool isInsideOut() const { return m_chart.isInsideOut; }
 
-    bool contains(const Vector3& direction) const {
-        const Point point = pointOf(direction);
-        return (m_polygon.bounds().contains(point) && m_polygon.contains(point)) != isInsideOut();
-    }
-
     Polygon::Coverage coverageOf(const Cap& cap) const;
 
 private:

@@ -17,7 +17,7 @@ constexpr int categoryEntry = offeredKinds.size();
 QIcon swatchOf(const ColourMap& map) {
     const Ramp ramp = map.ramp();
     return QPixmap::fromImage(
-        QImage(reinterpret_cast<const uchar*>(ramp.data()), rampSize, 1, QImage::Format_RGB32).scaled(72, 24));
+        QImage(reinterpret_cast<const uchar*>(ramp.data()), rampSize, 1, QImage::Format_RGB32).scaled(36, 24));
 }
 
 int entryOf(const ViewSettings& view) {
@@ -136,7 +136,7 @@ void addColourSection(ViewForm& form) {
             return static_cast<int>(&colourMapNamed(view.density.colourMap) - colourMaps().data());
         },
         [](ViewSettings& view, int index) { view.density.colourMap = colourMaps()[index].name; });
-    map->setIconSize({36, 12});
+    map->setIconSize({18, 12});
     for (const ColourMap& each : colourMaps()) {
         map->addItem(swatchOf(each), qt(each.name));
     }
