@@ -16,7 +16,7 @@ milliard_library(formats PUBLIC milliard_scan milliard_sky PRIVATE Qt6::Core Qt6
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
-milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_sky milliard_simd FastFloat::fast_float)
+milliard_library(expr PUBLIC milliard_scan PRIVATE milliard_formats milliard_sky milliard_simd FastFloat::fast_float)
 # On x86, GCC interleaves independent chains of arithmetic only when asked to.
 set_source_files_properties(expr/vector_maths.cpp expr/healpix_kernel.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
@@ -34,7 +34,9 @@ milliard_library(engine PUBLIC milliard_formats milliard_index PRIVATE nlohmann_
 
 milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 
-milliard_library(script PUBLIC milliard_document PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+milliard_library(query PUBLIC milliard_document PRIVATE Qt6::Core)
+
+milliard_library(script PUBLIC milliard_query PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

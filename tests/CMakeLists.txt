@@ -42,4 +42,7 @@ add_test(NAME corpus COMMAND sh -c [[test -x "$0" || exit 77; exec "$0" "$1"]]
     ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:milliard>)
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 
+add_test(NAME random_queries COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/random_queries.py $<TARGET_FILE:milliard>)
+set_tests_properties(random_queries PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 add_subdirectory(fuzz)

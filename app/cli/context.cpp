@@ -1,5 +1,7 @@
 #include "app/cli/context.h"
 
+#include "app/cli/json.h"
+#include "core/base/text.h"
 #include "core/document/degree_columns.h"
 #include "core/expr/compile.h"
 #include "core/formats/formats.h"
@@ -86,6 +88,15 @@ void Context::checkOutput() const {
 void Context::write(const RowSource& rows) {
     writeTable(rows, m_options.output, ifExists(m_options), m_executor, progress("writing"));
     clearProgress();
+}
+
+void Context::writeAndReport(const RowSource& rows) {
+    write(rows);
+    if (m_options.json) {
+        print({{"file", m_options.output}, {"rows", rows.info().rows}});
+    } else if (m_options.output != "-") {
+        fmt::print("wrote {} rows to {}\n", withCommas(rows.info().rows), m_options.output);
+    }
 }
 
 } // namespace milliard::cli

@@ -39,6 +39,8 @@ public:
     /// Refuses an output that cannot be written, before any work is spent on it.
     void checkOutput() const;
     void write(const RowSource& rows);
+    /// The same, and says so.
+    void writeAndReport(const RowSource& rows);
 
 private:
     CommonOptions m_options;

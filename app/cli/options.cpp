@@ -70,6 +70,7 @@ public:
         addConvert();
         addJoin();
         addMatch();
+        addQuery();
         addRun();
         addDemo();
         addBench();
@@ -77,7 +78,14 @@ public:
 
     std::variant<Invocation, int> parse(int argc, char** argv) {
         try {
-            m_app.parse(argc, argv);
+            // A query may start with a comment, which would be taken for an option.
+            std::vector<std::string> words(std::make_reverse_iterator(argv + argc),
+                                           std::make_reverse_iterator(argv + 1));
+            for (std::string& word : words) {
+                word.insert(0, word.starts_with("--") && word.find('\n') < word.size() && words.back() == "query" ? " "
+                                                                                                                  : "");
+            }
+            m_app.parse(words);
         } catch (const CLI::Success& request) {
             return m_app.exit(request);
         } catch (const CLI::ParseError& error) {
@@ -288,6 +296,22 @@ private:
         }
     }
 
+    void addQuery() {
+        CLI::App* command = addTask(m_app, "query", "Run an ADQL query", m_query);
+        command->add_option("ADQL", m_query.text, "The query, in quotes")->required();
+        command->add_option("--table", m_query.tables, "A table that it may use; repeat it for each")
+            ->type_name("[NAME=]SOURCE")
+            ->allow_extra_args(false);
+        addOutput(command, "-o,--output", "Its suffix names the format; by default -, which is CSV on standard output");
+        command->preparse_callback([this](std::size_t) { m_result.common.output = "-"; });
+        command->add_flag("--explain", m_query.explains, "Print the steps, and run none");
+        command->add_flag("--check", m_query.onlyChecks, "Only check the syntax");
+        command->add_option("--udf", m_query.userFunctions, "A function that an archive declares; repeat it for each")
+            ->type_name("NAME")
+            ->allow_extra_args(false);
+        addReadOptions(*command);
+    }
+
     void addRun() {
         CLI::App* command = addTask(m_app, "run", "Replay a script, without a display", m_run);
         command->add_option("SCRIPT", m_run.script, "A file, or - for standard input")->required();
@@ -352,6 +376,7 @@ private:
     ConvertOptions m_convert;
     JoinOptions m_join;
     MatchOptions m_match;
+    QueryOptions m_query;
     RunOptions m_run;
     HelpOptions m_help;
     DemoOptions m_demo;

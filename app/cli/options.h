@@ -77,6 +77,15 @@ struct MatchOptions : PairOptions {
     SkyTexts right;
 };
 
+struct QueryOptions {
+    std::string text;
+    /// Each is NAME=SOURCE, or only a source.
+    std::vector<std::string> tables;
+    std::vector<std::string> userFunctions;
+    bool onlyChecks = false;
+    bool explains = false;
+};
+
 struct RunOptions {
     std::string script;
 };
@@ -118,7 +127,7 @@ struct CommonOptions {
 struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
-                 MatchOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions, BenchFlightOptions,
+                 MatchOptions, QueryOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions, BenchFlightOptions,
                  BenchLassoOptions>
         task;
 };

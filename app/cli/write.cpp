@@ -23,20 +23,10 @@ Definition columnFor(Context& context, const std::string& text) {
     return {context.scope().describe(expression).name, expression};
 }
 
-void writeAndReport(Context& context, const RowSource& rows) {
-    context.write(rows);
-    const std::string& output = context.options().output;
-    if (context.options().json) {
-        print({{"file", output}, {"rows", rows.info().rows}});
-    } else if (output != "-") {
-        fmt::print("wrote {} rows to {}\n", withCommas(rows.info().rows), output);
-    }
-}
-
 void writeDerived(Context& context, const Derivation& derivation, std::string label) {
     const TableRef made = context.derive(derivation, std::move(label));
-    writeAndReport(context, QueriedRows(context.engine(), made, Scope(made->info()), {storedColumns(made->info())},
-                                        context.progress("counting")));
+    context.writeAndReport(QueriedRows(context.engine(), made, Scope(made->info()), {storedColumns(made->info())},
+                                       context.progress("counting")));
 }
 
 /// It warns of the others.
@@ -82,8 +72,8 @@ void run(Context& context, const ConvertOptions& options) {
         choice.columns = readableColumns(context.table());
     }
     if (options.sortKeys.empty()) {
-        writeAndReport(context, QueriedRows(context.engine(), context.table(), context.scope(), choice,
-                                            context.progress("counting")));
+        context.writeAndReport(
+            QueriedRows(context.engine(), context.table(), context.scope(), choice, context.progress("counting")));
         return;
     }
     Sorting sorting{{context.table(), choice.where, choice.columns}, {}, options.limit};
@@ -119,7 +109,7 @@ void run(Context& context, const MatchOptions& options) {
 
 void run(Context& context, const DemoOptions& options) {
     context.checkOutput();
-    writeAndReport(context, *makeDemo(options, context.executor()));
+    context.writeAndReport(*makeDemo(options, context.executor()));
 }
 
 } // namespace milliard::cli

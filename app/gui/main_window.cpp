@@ -88,7 +88,7 @@ void MainWindow::buildCentre() {
     m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_pages->setMinimumHeight(120);
     splitter->addWidget(centre);
-    m_workbench = new Workbench(m_runner, m_actions, *splitter);
+    m_workbench = new Workbench(m_runner, m_preferences, m_actions, *splitter);
     setCentralWidget(splitter);
 }
 
@@ -198,8 +198,8 @@ void MainWindow::buildMenus() {
                            "file.close",
                            "file.quit"});
     addMenu(menuBar(), "&Edit",
-            {"edit.undo", "edit.redo", "-", "view.copy-image", "view.copy-script", "rows.copy", "rows.copy-named", "-",
-             "edit.stop", "window.preferences"});
+            {"edit.undo", "edit.redo", "-", "view.copy-image", "view.copy-script", "rows.copy", "rows.copy-named",
+             "select.copy-adql", "select.copy-numpy", "-", "edit.stop", "window.preferences"});
 
     const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
                            "view.swap",  "view.equal-aspect", "view.limits"};
@@ -212,8 +212,8 @@ void MainWindow::buildMenus() {
     addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
     m_actions.fill(*view, {"view.lock-colours", "view.bins", "-", "view.maximise", "view.detach", "view.close", "-",
-                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.history", "-",
-                           "window.panel-left", "window.panel-right"});
+                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.query",
+                           "window.history", "-", "window.panel-left", "window.panel-right"});
     addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
 
     addMenu(menuBar(), "&Select",
@@ -270,9 +270,10 @@ void MainWindow::buildMenus() {
              "table.rename"});
     addMenu(menuBar(), "&Analyse",
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
-             "analyse.join", "analyse.match"});
+             "analyse.join", "analyse.match", "-", "window.query", "query.run"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
+            {"help.window", "help.workbench", "help.adql", "help.scripts", "help.expressions", "help.functions", "-",
+             "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");

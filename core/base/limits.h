@@ -22,6 +22,14 @@ inline constexpr int expressionDepth = 1'000;
 inline constexpr std::size_t expressionNodes = 200'000;
 inline constexpr std::size_t polygonVertices = 100'000;
 
+inline constexpr std::size_t queryBytes = std::size_t{4} << 20;
+/// Of brackets.
+inline constexpr std::size_t queryDepth = 200;
+/// Each mention counts, also after WITH is written out.
+inline constexpr std::size_t queryTables = 500;
+/// Of a lasso that is copied as ADQL.
+inline constexpr std::size_t copiedVertices = 2'000;
+
 inline constexpr std::size_t gridAxes = 16;
 inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
 /// For all threads together, each of which has its own cells.

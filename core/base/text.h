@@ -8,8 +8,9 @@
 
 namespace milliard {
 
-/// Changes ASCII letters only.
+/// These change ASCII letters only.
 std::string lowered(std::string_view text);
+std::string uppered(std::string_view text);
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 std::string_view trimmed(std::string_view text);
 

@@ -23,9 +23,28 @@ struct Sorting {
     Extract from;
     std::vector<SortKey> keys;
     std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+    /// So many are passed over before the limit counts.
+    std::int64_t offset = 0;
 };
 
-/// The extract's columns are the keys.
+/// The parts' rows one after another. Their columns have the same types, or are the literal null.
+struct Stacking {
+    std::vector<Extract> parts;
+};
+
+struct Repeating {
+    Extract from;
+    /// Of each row; below 1 it is left out.
+    Expression copies;
+};
+
+/// The same table with a column of its rows' numbers. Nothing is copied.
+struct Numbering {
+    TableRef table;
+    std::string name;
+};
+
+/// The extract's columns are the keys. Without any there is one group, even of no rows.
 struct Grouping {
     Extract from;
     std::vector<Statistic> statistics;
@@ -38,6 +57,8 @@ struct Joining {
     std::vector<JoinKey> keys;
     double tolerance = 0;
     Keep keep = Keep::Inner;
+    /// What a pair must meet besides. It names the extracts' columns, which must then differ.
+    std::optional<Expression> condition;
 };
 
 struct SkySide {
@@ -54,6 +75,8 @@ struct Matching {
     double radius = 1;
     Find find = Find::Best1;
     Keep keep = Keep::Inner;
+    /// As a join's. It is asked of the pairs that were found.
+    std::optional<Expression> condition;
 };
 
 /// No text stands for null.
@@ -120,7 +143,7 @@ struct Hosting {
 };
 
 struct Derivation {
-    std::variant<Sorting, Grouping, Joining, Matching, Editing, Hosting> how;
+    std::variant<Sorting, Grouping, Joining, Matching, Editing, Hosting, Stacking, Repeating, Numbering> how;
 
     /// Null for a table that was opened, or made in another way.
     template <class How>

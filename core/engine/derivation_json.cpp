@@ -31,6 +31,21 @@ void fields(Sorting& s, auto field) {
     field("from", s.from);
     field("keys", s.keys);
     field("limit", s.limit);
+    field("offset", s.offset);
+}
+
+void fields(Stacking& s, auto field) {
+    field("parts", s.parts);
+}
+
+void fields(Repeating& r, auto field) {
+    field("from", r.from);
+    field("copies", r.copies);
+}
+
+void fields(Numbering& n, auto field) {
+    field("table", n.table);
+    field("name", n.name);
 }
 void fields(Grouping& g, auto field) {
     field("from", g.from);
@@ -43,6 +58,7 @@ void fields(Joining& j, auto field) {
     field("keys", j.keys);
     field("tolerance", j.tolerance);
     field("keep", j.keep);
+    field("condition", j.condition);
 }
 void fields(SkySide& s, auto field) {
     field("from", s.from);
@@ -56,6 +72,7 @@ void fields(Matching& m, auto field) {
     field("radius", m.radius);
     field("find", m.find);
     field("keep", m.keep);
+    field("condition", m.condition);
 }
 void fields(CellEdit& e, auto field) {
     field("column", e.column);
@@ -101,7 +118,8 @@ void fields(Hosting& h, auto field) {
 
 constexpr std::array<std::string_view, 3> partyNames{"left", "right", "result"};
 constexpr std::array<std::string_view, 5> editNames{"cell", "append", "set", "label", "keyword"};
-constexpr std::array<std::string_view, 6> derivationNames{"sort", "group", "join", "match", "edit", "host"};
+constexpr std::array<std::string_view, 9> derivationNames{"sort", "group", "join",   "match", "edit",
+                                                          "host", "stack", "repeat", "number"};
 
 using Names = std::span<const std::string_view>;
 

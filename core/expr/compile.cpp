@@ -1,7 +1,9 @@
 #include "core/expr/compile.h"
 
+#include "core/base/text.h"
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
+#include "core/formats/time_text.h"
 
 #include <algorithm>
 #include <array>
@@ -22,6 +24,26 @@ StepPtr blaming(const Expression& expression, const Action& action) {
     }
 }
 
+bool isTime(const StepPtr& step) {
+    return step->type == DataType::Time;
+}
+
+/// Text that meets a time is one.
+Arguments withTimesRead(Arguments arguments) {
+    const bool hasTime = std::ranges::any_of(arguments, isTime);
+    for (StepPtr& argument : arguments) {
+        if (const auto* text =
+                hasTime && argument->constant ? std::get_if<std::string>(&*argument->constant) : nullptr) {
+            const std::optional<WrittenTime> written = parseTime(*text);
+            if (!written) {
+                fail("'{}' is no time; write one as '2024-02-29' or '2024-02-29T12:00:00'", shortened(*text));
+            }
+            argument = parsedTime(argument, written->unit);
+        }
+    }
+    return arguments;
+}
+
 /// Times count in their own units, so those that meet in one call are brought to the finest among them.
 Arguments inOneTimeUnit(Arguments arguments) {
     constexpr std::array<std::int64_t, 5> nanoseconds{86'400'000'000'000, 1'000'000'000, 1'000'000, 1'000, 1};
@@ -32,7 +54,8 @@ Arguments inOneTimeUnit(Arguments arguments) {
     }
     for (StepPtr& argument : arguments) {
         if (argument->type == DataType::Time && argument->timeUnit != finest) {
-            argument = callStep("*", {argument, constantStep(tickOf(argument->timeUnit) / tickOf(finest))});
+            argument =
+                asTime(callStep("*", {argument, constantStep(tickOf(argument->timeUnit) / tickOf(finest))}), finest);
         }
     }
     return arguments;
@@ -66,7 +89,10 @@ private:
         for (const Expression& argument : expression.arguments()) {
             arguments.push_back(compile(argument));
         }
-        return function.build(inOneTimeUnit(std::move(arguments)));
+        arguments = inOneTimeUnit(withTimesRead(std::move(arguments)));
+        const StepPtr result = function.build(arguments);
+        const bool picksOne = function.name == "coalesce" || function.name == "min" || function.name == "max";
+        return picksOne && std::ranges::all_of(arguments, isTime) ? asTime(result, arguments[0]->timeUnit) : result;
     }
 
     StepPtr column(const Expression& name) const {

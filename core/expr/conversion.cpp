@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/expr/loops.h"
+#include "core/formats/time_text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -107,6 +108,10 @@ StepPtr convert(const StepPtr& step, DataType type) {
     }
     requireNumber(step);
     switch (type) {
+    case DataType::Int16:
+        return kernelStep("convert", type, {step}, toInteger<std::int16_t>);
+    case DataType::Int32:
+        return kernelStep("convert", type, {step}, toInteger<std::int32_t>);
     case DataType::Int64:
         return kernelStep("convert", type, {step}, toInteger<std::int64_t>);
     case DataType::UInt64:
@@ -126,6 +131,35 @@ StepPtr toFloat(const StepPtr& step) {
 
 StepPtr widened(const StepPtr& step) {
     return convert(step, step->type == DataType::UInt64 ? DataType::UInt64 : DataType::Int64);
+}
+
+StepPtr asTime(const StepPtr& ticks, TimeUnit unit) {
+    Step step = *kernelStep("time", DataType::Time, {convert(ticks, DataType::Int64)},
+                            [](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                                Chunk times = output.copy(inputs[0]);
+                                times.type = DataType::Time;
+                                return times;
+                            });
+    step.key = step.key.with(unit);
+    step.timeUnit = unit;
+    return std::make_shared<Step>(std::move(step));
+}
+
+StepPtr parsedTime(const StepPtr& text, TimeUnit unit) {
+    const Kernel kernel = [unit](std::span<const Chunk> inputs, ChunkBuffer& output) {
+        const std::span<std::int64_t> ticks = output.values<std::int64_t>(inputs[0].size);
+        const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
+        for (std::size_t row = 0; row < ticks.size(); ++row) {
+            const auto written = nulls[row] != 0 ? std::nullopt : parseTime(inputs[0].values<std::string_view>()[row]);
+            const std::optional<std::int64_t> count = written ? written->ticks(unit) : std::nullopt;
+            ticks[row] = count.value_or(0);
+            nulls[row] = count ? 0 : 1;
+        }
+        return Chunk::of(ticks, nulls.data());
+    };
+    return asTime(
+        kernelStep(fmt::format("ticks {}", static_cast<int>(unit)), DataType::Int64, {requireText(text)}, kernel),
+        unit);
 }
 
 StepPtr toCondition(const StepPtr& step) {

@@ -27,6 +27,11 @@ StepPtr toFloat(const StepPtr& step);
 /// An exact type as Int64, or as UInt64 if it is that already.
 StepPtr widened(const StepPtr& step);
 
+/// Integers as times that count `unit`.
+StepPtr asTime(const StepPtr& ticks, TimeUnit unit);
+/// Text that is no time, or is finer than `unit`, becomes null.
+StepPtr parsedTime(const StepPtr& text, TimeUnit unit);
+
 /// To Bool. An integer is true unless it is zero.
 StepPtr toCondition(const StepPtr& step);
 

@@ -10,8 +10,9 @@ namespace milliard {
 const std::vector<Function>& allFunctions() {
     static const std::vector<Function> functions = [] {
         std::vector<Function> all;
-        for (const auto family : {arithmeticFunctions, comparisonFunctions, healpixFunctions, logicFunctions,
-                                  mathsFunctions, regionFunctions, sequenceFunctions, skyFunctions}) {
+        for (const auto family :
+             {arithmeticFunctions, castFunctions, comparisonFunctions, decimalFunctions, healpixFunctions,
+              logicFunctions, mathsFunctions, regionFunctions, sequenceFunctions, skyFunctions}) {
             std::ranges::move(family(), std::back_inserter(all));
         }
         std::ranges::sort(all, {}, &Function::name);

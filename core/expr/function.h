@@ -35,7 +35,9 @@ StepPtr foldPairs(std::span<const StepPtr> steps, const std::function<StepPtr(co
 
 // One for each file in functions/.
 std::vector<Function> arithmeticFunctions();
+std::vector<Function> castFunctions();
 std::vector<Function> comparisonFunctions();
+std::vector<Function> decimalFunctions();
 std::vector<Function> healpixFunctions();
 std::vector<Function> logicFunctions();
 std::vector<Function> mathsFunctions();

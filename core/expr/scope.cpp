@@ -119,8 +119,13 @@ ColumnInfo Scope::describe(const Expression& expression) const {
         .type = step->type, .description = resolved.text(), .shape = step->shape, .timeUnit = step->timeUnit};
     if (step->column) {
         info = m_table->columns[*step->column];
-    } else if (resolved.isCallOf("[]", 2)) {
+    }
+    if (resolved.isCallOf("[]", 2) || (resolved.isCallOf("float32", 1) && !step->column)) {
         info.unit = describe(resolved.arguments()[0]).unit;
+    } else if (resolved.isCallOf("with_unit", 2)) {
+        info.unit = toText(compile(resolved.arguments()[1], *m_table)->constant.value_or(Value()));
+    } else if (resolved.isCallOf("separation", 4)) {
+        info.unit = "deg";
     } else if (resolved.isCallOf("hms", 1) || resolved.isCallOf("dms", 1)) {
         info.unit = "deg";
         info.ucd = describe(resolved.arguments()[0]).ucd;

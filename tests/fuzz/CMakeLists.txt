@@ -1,5 +1,5 @@
 # With the fuzz preset these are libFuzzer programs. In any other build each replays the inputs in its folder.
-foreach(name text votable fits expression)
+foreach(name text votable fits expression adql)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE milliard_fuzzing)
     if(MILLIARD_FUZZ)
@@ -13,3 +13,4 @@ endforeach()
 
 add_library(milliard_fuzzing STATIC fuzzing.cpp)
 target_link_libraries(milliard_fuzzing PUBLIC milliard_formats milliard_expr Qt6::Core)
+target_link_libraries(fuzz_adql PRIVATE milliard_query)

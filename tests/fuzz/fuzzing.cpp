@@ -2,6 +2,7 @@
 
 #include "core/formats/registry.h"
 #include "core/table/cache_folder.h"
+#include "core/table/memory_column.h"
 #include "core/table/value.h"
 
 #include <QTemporaryDir>
@@ -51,6 +52,30 @@ void openAndRead(std::string_view bytes, std::string_view format, std::string_vi
     } catch (const Error&) {
         return;
     }
+}
+
+namespace {
+
+template <class T>
+void addColumn(Table& table, const ColumnInfo& info, const std::vector<T>& values) {
+    Chunk chunk = Chunk::of(std::span(values));
+    chunk.type = info.type;
+    table.info.columns.push_back(info);
+    table.columns.push_back(std::make_shared<MemoryColumn>(chunk, info.valuesPerRow()));
+}
+
+} // namespace
+
+Table awkwardTable() {
+    Table table{{.rows = 3}};
+    addColumn<double>(table, {"x"}, {-1e308, 0, nullNumber});
+    addColumn<std::int64_t>(table, {"n", DataType::Int64}, {INT64_MIN, -1, INT64_MAX});
+    addColumn<std::uint64_t>(table, {"u", DataType::UInt64}, {0, 64, UINT64_MAX});
+    addColumn<std::int64_t>(table, {"t", DataType::Time}, {INT64_MIN, 0, INT64_MAX});
+    addColumn<std::uint8_t>(table, {"ok", DataType::Bool}, {0, 1, 1});
+    addColumn<std::string_view>(table, {"s", DataType::String}, {"", "α%", "-00:30:00"});
+    addColumn<float>(table, {.name = "v", .type = DataType::Float32, .shape = {2}}, {1, 2, 3, 4, 5, 6});
+    return table;
 }
 
 } // namespace milliard::test

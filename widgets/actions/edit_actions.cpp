@@ -1,6 +1,10 @@
 #include "widgets/actions/edit_actions.h"
 
+#include "core/query/dialects/dialects.h"
 #include "widgets/look/wording.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
 
 namespace milliard {
 
@@ -77,6 +81,18 @@ void addSelectActions(Session& session, ActionRegistry& actions) {
     actions.add({"select.remove", "Re&move Selection", "clear", "Del", remove,
                  [&session] { return session.ownSelection() != nullptr; }});
     actions.add({"select.keep", "&Keep Only These", "filter", "K", keep, hasRows});
+    const auto addCopy = [&](Language language, const QString& name, const QString& text) {
+        const auto copy = [&session, language, name] {
+            const TableState& table = *session.table();
+            QGuiApplication::clipboard()->setText(
+                qt(translated(table, *table.where(session.selection()->rows()), language)));
+            emit session.informed("Copied " + qt(session.selection()->name) + " as " + name);
+        };
+        actions.add(
+            {"select.copy-" + name.toLower(), text, {}, {}, [&session, copy] { session.attempt(copy); }, hasRows});
+    };
+    addCopy(Language::Adql, "ADQL", "Copy Selection as AD&QL");
+    addCopy(Language::Numpy, "numpy", "Copy Selection as nump&y");
     actions.add({"select.keep-all", "Show All Ro&ws", {}, "Shift+K", keepAll, [&session] {
                      return session.table() != nullptr && session.table()->filter;
                  }});

@@ -96,7 +96,8 @@ void SelectionsPanel::addButtons(const ActionRegistry& actions) {
 
     auto* menu = new QMenu(this);
     actions.fill(*menu, {"select.rename", "select.colour", "select.visible", "-", "select.refine", "select.invert",
-                         "select.keep", "file.export-selection", "-", "select.new", "select.remove"});
+                         "select.keep", "file.export-selection", "select.copy-adql", "select.copy-numpy", "-",
+                         "select.new", "select.remove"});
     connect(m_list, &QWidget::customContextMenuRequested, menu,
             [this, menu](QPoint place) { menu->popup(m_list->mapToGlobal(place)); });
 }

@@ -11,11 +11,18 @@ std::size_t Preferences::memoryBudget() const {
 }
 
 void Preferences::noteOpened(const QString& source) {
-    constexpr qsizetype mostRecent = 8;
-    QStringList sources = recentSources();
-    sources.removeAll(source);
-    sources.prepend(source);
-    setValue("recent", sources.mid(0, mostRecent));
+    prepend("recent", source, 8);
+}
+
+void Preferences::noteQuery(const QString& query) {
+    prepend("queries", query, 50);
+}
+
+void Preferences::prepend(const QString& key, const QString& item, qsizetype most) {
+    QStringList items = value(key).toStringList();
+    items.removeAll(item);
+    items.prepend(item);
+    setValue(key, items.mid(0, most));
 }
 
 void Preferences::setTheme(Theme theme) {

@@ -18,6 +18,8 @@ public:
     /// The latest first.
     QStringList recentSources() const { return value("recent").toStringList(); }
     void noteOpened(const QString& source);
+    QStringList recentQueries() const { return value("queries").toStringList(); }
+    void noteQuery(const QString& query);
 
     Theme theme() const { return static_cast<Theme>(themeNames.indexOf(value("theme").toString()) + 1); }
     void setTheme(Theme theme);
@@ -43,6 +45,7 @@ private:
     static inline const QStringList themeNames{"light", "dark"};
 
     QVariant value(const QString& key) const { return m_store != nullptr ? m_store->value(key) : m_values.value(key); }
+    void prepend(const QString& key, const QString& item, qsizetype most);
     void setValue(const QString& key, const QVariant& value);
 
     QSettings* m_store;

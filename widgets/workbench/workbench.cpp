@@ -5,6 +5,7 @@
 #include "widgets/workbench/cuts_panel.h"
 #include "widgets/workbench/header_panel.h"
 #include "widgets/workbench/history_panel.h"
+#include "widgets/workbench/query/query_panel.h"
 #include "widgets/workbench/rows_panel.h"
 #include "widgets/workbench/statistics_panel.h"
 
@@ -12,7 +13,7 @@
 
 namespace milliard {
 
-Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& splitter)
+Workbench::Workbench(ScriptRunner& runner, Preferences& preferences, ActionRegistry& actions, QSplitter& splitter)
     : m_actions(actions), m_splitter(splitter) {
     Session& session = runner.session();
     auto* tabs = new QHBoxLayout;
@@ -39,6 +40,7 @@ Workbench::Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& s
     add(new StatisticsPanel(session, actions), "&Statistics", "F6", true);
     add(new CutsPanel(session, actions), "C&uts", "F7", true);
     add(new HeaderPanel(runner, actions), "H&eader", "F8", true);
+    add(new QueryPanel(runner, preferences, actions), "&Query", "F4", true);
     add(history, "Histor&y", "Ctrl+H", false);
     tabs->addStretch();
     m_panels->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);

@@ -2,6 +2,7 @@
 
 #include "widgets/scripting/script_runner.h"
 #include "widgets/session/action_registry.h"
+#include "widgets/session/preferences.h"
 
 #include <QSplitter>
 #include <QStackedWidget>
@@ -12,7 +13,7 @@ namespace milliard {
 class Workbench : public QWidget {
 public:
     /// Adds itself to `splitter`. The actions that its panels have buttons for must exist.
-    Workbench(ScriptRunner& runner, ActionRegistry& actions, QSplitter& splitter);
+    Workbench(ScriptRunner& runner, Preferences& preferences, ActionRegistry& actions, QSplitter& splitter);
 
     void remember(script::Layout& layout) const;
     void arrange(script::Layout given);

@@ -91,6 +91,16 @@ public:
         return std::ssize(cells);
     }
 
+    std::int64_t asOneGroup(const Progress& progress) {
+        CellStatistics statistics(m_statistics, m_rows.info(), 1, m_resources);
+        static constexpr std::array<std::uint32_t, maxChunkRows> onlyCell{};
+        m_rows.scan(m_resources, progress.part(0, 0.95), [&](Frame& frame, std::size_t worker) {
+            statistics.add(frame, hitsOf(std::span(onlyCell).first(frame.size())), worker);
+        });
+        append(assemble({}, statistics.finish(progress.part(0.95, 1)), std::array<std::size_t, 1>{}));
+        return 1;
+    }
+
     std::int64_t bySorting(const Progress& progress) {
         const LargeArray<std::uint64_t> sorted =
             sortRows(m_rows, m_order, m_resources, progress.part(0, 0.5), INT64_MAX, GroupMarks::Set);
@@ -233,10 +243,10 @@ ColumnInfo describeStatistic(const Statistic& statistic, const TableInfo& table)
 std::int64_t groupRows(const ChosenRows& rows, const std::vector<Expression>& keys,
                        const std::vector<Statistic>& statistics, std::span<ColumnAppender> to,
                        const Resources& resources, const Progress& progress) {
-    if (keys.empty()) {
-        fail("groups need at least one key");
-    }
     GroupBy groupBy(rows, keys, statistics, to, resources);
+    if (keys.empty()) {
+        return groupBy.asOneGroup(progress);
+    }
     // Cells are made before the groups are known. Too few are soon found out, unless the table is sorted by its keys.
     const std::size_t most =
         resources.sizes.hashedGroups * 8 / std::max<std::size_t>(statistics.size() * resources.workers(), 8);

@@ -12,6 +12,7 @@ class Gather {
 public:
     /// At most 2^32 at once.
     void aimAt(std::span<const std::uint64_t> rows, const Table& table);
+    std::size_t size() const { return m_rows; }
 
     /// `places` says where each of the frame's rows was in the list.
     void forEachFrame(const std::function<void(Frame& frame, std::span<const std::uint32_t> places)>& visit) const;

@@ -174,10 +174,30 @@ private:
     std::vector<std::pair<Level, Tie>> m_crowds;
 };
 
+/// Reads ever longer beginnings of the table, until one holds enough.
+LargeArray<std::uint64_t> firstRows(ChosenRows rows, std::int64_t limit, const Resources& resources,
+                                    const Progress& progress) {
+    // Skipped blocks must not be remembered as empty.
+    rows.filter.members = nullptr;
+    const auto blocks = static_cast<std::size_t>(resources.shape.blocksIn(rows.info().rows));
+    for (std::size_t read = resources.workers();; read *= 16) {
+        rows.filter.skips.assign(blocks, true);
+        std::fill_n(rows.filter.skips.begin(), std::min(read, blocks), false);
+        LargeArray<std::uint64_t> found = sortRows(rows, {}, resources, read < blocks ? progress.part(0, 0) : progress);
+        if (read >= blocks || std::cmp_greater_equal(found.size(), limit)) {
+            found.truncate(std::min<std::size_t>(found.size(), std::max<std::int64_t>(limit, 0)));
+            return found;
+        }
+    }
+}
+
 } // namespace
 
 LargeArray<std::uint64_t> sortRows(const ChosenRows& rows, const std::vector<SortKey>& keys, const Resources& resources,
                                    const Progress& progress, std::int64_t limit, GroupMarks marks) {
+    if (keys.empty() && limit < rows.info().rows / 4) {
+        return firstRows(rows, limit, resources, progress);
+    }
     RowSort sort(*rows.table, keys, resources, marks);
     const bool isTop = limit < rows.info().rows / 4 && !keys.empty();
     const auto wanted = static_cast<std::uint64_t>(std::max<std::int64_t>(limit, 0));

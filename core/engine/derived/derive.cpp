@@ -6,12 +6,16 @@
 #include "core/base/overloaded.h"
 #include "core/base/text.h"
 #include "core/engine/derived/edits.h"
+#include "core/engine/derived/pair_condition.h"
+#include "core/engine/index_look_up.h"
 #include "core/engine/local_snapshot.h"
 #include "core/engine/row_indexes.h"
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
+#include "core/expr/conversion.h"
 #include "core/table/column_cache.h"
 
+#include <numeric>
 #include <set>
 
 namespace milliard {
@@ -49,6 +53,46 @@ std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, const std::vect
     return left;
 }
 
+std::vector<ColumnInfo> stackedColumns(const Stacking& stacking) {
+    std::vector<ColumnInfo> stacked = stacking.parts.empty() ? std::vector<ColumnInfo>() : columnsOf(stacking.parts[0]);
+    std::vector<bool> isTyped(stacked.size());
+    for (const Extract& part : stacking.parts) {
+        const std::vector<ColumnInfo> columns = columnsOf(part);
+        for (std::size_t index = 0; index < std::max(columns.size(), stacked.size()); ++index) {
+            if (columns.size() != stacked.size()) {
+                fail("tables with different numbers of columns cannot be stacked");
+            }
+            const ColumnInfo& column = columns[index];
+            const bool isNull = part.columns[index].expression == Expression();
+            if (!isNull && !isTyped[index] && (&part == stacking.parts.data() || !column.isArray())) {
+                stacked[index] = column;
+                isTyped[index] = true;
+            }
+            if (column.shape != stacked[index].shape ||
+                (!isNull && (column.type != stacked[index].type || column.timeUnit != stacked[index].timeUnit))) {
+                fail("the column {} cannot be both {} and {}", quotedName(column.name), stacked[index].fullTypeName(),
+                     column.fullTypeName());
+            }
+            stacked[index].mayHoldNulls = true;
+            stacked[index].isBlank = false;
+        }
+    }
+    return stacked;
+}
+
+Table numbered(const Numbering& numbering) {
+    Table table = *tableOf(numbering.table);
+    table.info.columns.push_back({.name = numbering.name, .type = DataType::Int64, .mayHoldNulls = false});
+    table.columns.push_back(columnOf([](RowRange rows, ChunkBuffer& buffer) {
+        const std::span<std::int64_t> numbers = buffer.values<std::int64_t>(rows.count);
+        for (std::size_t index = 0; index < numbers.size(); ++index) {
+            numbers[index] = rows.rowAt(index);
+        }
+        return Chunk::of(numbers);
+    }));
+    return table;
+}
+
 class Maker {
 public:
     Maker(Workshop& shop, const Digest& key, const Progress& progress)
@@ -60,15 +104,57 @@ public:
                   .columns = columnsOf(sorting.from),
                   .description = from.description,
                   .header = from.header};
+        const auto offset = std::clamp<std::int64_t>(sorting.offset, 0, from.rows);
         const LargeArray<std::uint64_t> rows =
-            sortRows(rowsOf(sorting.from), sorting.keys, m_resources, m_progress.part(0, 0.5), sorting.limit);
-        begin(rows.size());
-        copy(
-            sorting.from, 0,
-            [&](std::size_t first, std::span<std::uint64_t> listed) {
-                std::copy_n(&rows[first], listed.size(), listed.begin());
-            },
-            m_progress.part(0.5, 1));
+            sortRows(rowsOf(sorting.from), sorting.keys, m_resources, m_progress.part(0, 0.5),
+                     offset + std::min(sorting.limit, INT64_MAX - offset));
+        const std::span<const std::uint64_t> kept = rows.values().subspan(std::min<std::size_t>(offset, rows.size()));
+        begin(kept.size());
+        copy(sorting.from, 0, listing(kept), m_progress.part(0.5, 1));
+    }
+
+    void make(const Stacking& stacking) {
+        m_info = {.name = "stack", .columns = stackedColumns(stacking)};
+        std::vector<LargeArray<std::uint64_t>> rows;
+        std::size_t total = 0;
+        const auto partOf = [&](std::size_t step) {
+            const double share = 0.5 / static_cast<double>(stacking.parts.size());
+            return m_progress.part(share * static_cast<double>(step), share * static_cast<double>(step + 1));
+        };
+        for (const Extract& part : stacking.parts) {
+            total += rows.emplace_back(sortRows(rowsOf(part), {}, m_resources, partOf(rows.size()))).size();
+        }
+        begin(total);
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            const Extract& part = stacking.parts[index];
+            CopiedColumns copied{*tableOf(part.table), {}, listing(rows[index].values())};
+            for (const Definition& column : part.columns) {
+                const StepPtr step = compile(column.expression, part.table->info());
+                const ColumnInfo& wanted = m_info.columns[copied.steps.size()];
+                copied.steps.push_back(step->isNullConstant() ? constantStep({}, wanted.type) : step);
+            }
+            copyRows(copied, rows[index].size(), m_appenders, m_resources, partOf(rows.size() + index));
+        }
+    }
+
+    void make(const Repeating& repeating) {
+        m_info = {.name = repeating.from.table->info().name, .columns = columnsOf(repeating.from)};
+        const ChosenRows rows = rowsOf(repeating.from);
+        const StepPtr copies = convert(compileNumber(repeating.copies, rows.info()), DataType::Int64);
+        EntrySorter sorter(m_resources);
+        rows.scan(m_resources, m_progress.part(0, 0.3), [&](Frame& frame, std::size_t worker) {
+            const Chunk counts = frame.evaluate(*copies);
+            PairBuffer buffer(sorter, worker, m_progress);
+            for (std::size_t row = 0; row < counts.size; ++row) {
+                for (std::int64_t copy = 0; !counts.isNull(row) && copy < counts.values<std::int64_t>()[row]; ++copy) {
+                    buffer.add(frame.rowAt(row), copy);
+                }
+            }
+            buffer.flush();
+        });
+        const Pairs listed = sorter.take(m_progress.part(0.3, 0.5));
+        begin(listed.size());
+        copy(repeating.from, 0, listing(listed, &Entry::major), m_progress.part(0.5, 1));
     }
 
     void make(const Grouping& grouping) {
@@ -88,7 +174,9 @@ public:
         const ChosenRows right = rowsOf(joining.right);
         describePairs("join", joining.left, joining.right, joining.keep);
         const Pairs found =
-            joinRows(left, right, joining.keys, joining.tolerance, m_resources, m_progress.part(0, 0.5));
+            pairsMeeting(joining.condition,
+                         joinRows(left, right, joining.keys, joining.tolerance, m_resources, m_progress.part(0, 0.45)),
+                         joining.left, joining.right, m_resources, m_progress.part(0.45, 0.5));
         pairing.pairs = kept(found, joining.keep, left, right, m_resources, m_progress.part(0.5, 0.6));
         copyPairs(joining.left, joining.right, joining.keep);
     }
@@ -104,7 +192,9 @@ public:
         MatchSide left = sideOf(matching.left, "first", m_progress.part(0, share));
         MatchSide right = sideOf(matching.right, "second", m_progress.part(share, 0.3));
         const Pairs found =
-            matchRows(left, right, matching.radius, matching.find, m_resources, m_progress.part(0.3, 0.55));
+            pairsMeeting(matching.condition,
+                         matchRows(left, right, matching.radius, matching.find, m_resources, m_progress.part(0.3, 0.5)),
+                         matching.left.from, matching.right.from, m_resources, m_progress.part(0.5, 0.55));
         left.index = right.index = SkyIndex({});
         pairing.pairs = kept(found, matching.keep, left.rows, right.rows, m_resources, m_progress.part(0.55, 0.6));
 
@@ -154,8 +244,28 @@ public:
 private:
     using RowLister = decltype(CopiedColumns::listRows);
 
+    static RowLister listing(std::span<const std::uint64_t> rows) {
+        return [rows](std::size_t first, std::span<std::uint64_t> listed) {
+            std::copy_n(&rows[first], listed.size(), listed.begin());
+        };
+    }
+
+    static RowLister listing(const Pairs& pairs, std::uint64_t Entry::* side) {
+        return [&pairs, side](std::size_t first, std::span<std::uint64_t> rows) {
+            std::ranges::transform(pairs.values().subspan(first, rows.size()), rows.begin(), side);
+        };
+    }
+
     ChosenRows rowsOf(const Extract& extract) const {
-        return chooseRows(m_shop, tableOf(extract.table), extract.where);
+        ChosenRows rows = chooseRows(m_shop, tableOf(extract.table), extract.where);
+        const std::int64_t all = rows.info().rows;
+        if (const auto lookUp = extract.where && m_shop.isLarge(*rows.table)
+                                    ? IndexLookUp::plan(m_shop, extract.table, *extract.where)
+                                    : std::nullopt;
+            lookUp && lookUp->expectedRows < all / m_shop.tuning.gatherOneIn) {
+            rows.filter.candidates = lookUp->rows(all, m_shop.tuning.shape);
+        }
+        return rows;
     }
 
     MatchSide sideOf(const SkySide& side, std::string_view which, const Progress& progress) {
@@ -201,15 +311,10 @@ private:
     }
 
     void copyPairs(const Extract& left, const Extract& right, Keep keep) {
-        const auto listing = [this](std::uint64_t Entry::* side) {
-            return [this, side](std::size_t first, std::span<std::uint64_t> rows) {
-                std::ranges::transform(pairing.pairs.values().subspan(first, rows.size()), rows.begin(), side);
-            };
-        };
         begin(pairing.pairs.size());
-        copy(left, 0, listing(&Entry::major), m_progress.part(0.6, 0.8));
+        copy(left, 0, listing(pairing.pairs, &Entry::major), m_progress.part(0.6, 0.8));
         if (keep != Keep::Unmatched) {
-            copy(right, left.columns.size(), listing(&Entry::minor), m_progress.part(0.8, 1));
+            copy(right, left.columns.size(), listing(pairing.pairs, &Entry::minor), m_progress.part(0.8, 1));
         }
     }
 
@@ -258,6 +363,7 @@ Engine::Opened deriveTable(Workshop& shop, const Derivation& derivation, const P
         Overloaded{[&](const Editing& editing) {
                        return snapshotOf({applyEdit(editing, key, shop.resources(), progress)}, derivation, key, {});
                    },
+                   [&](const Numbering& numbering) { return snapshotOf({numbered(numbering)}, derivation, key, {}); },
                    [](const Hosting& hosting) { return Engine::Opened{hosting.table->hosting(hosting.guests)}; }, make},
         derivation.how);
 }

@@ -31,6 +31,16 @@ bool modulo(Wide a, Wide b, Wide& result) {
     return b != 0;
 }
 
+bool quotient(Wide a, Wide b, Wide& result) {
+    result = b == 0 ? 0 : a / b;
+    return b != 0;
+}
+
+bool leftOver(Wide a, Wide b, Wide& result) {
+    result = b == 0 ? 0 : a % b;
+    return b != 0;
+}
+
 bool bitAnd(Wide a, Wide b, Wide& result) {
     result = a & b;
     return true;
@@ -90,8 +100,8 @@ bool areExact(const Arguments& arguments) {
 }
 
 template <IntegerOperation Operation, class RealOperation>
-Function arithmetic(const std::string& name, RealOperation real) {
-    return {name, 2, 2, "", "", [name, real](const Arguments& arguments) {
+Function arithmetic(const std::string& name, RealOperation real, const std::string& help = "") {
+    return {name, 2, 2, help.empty() ? "" : name + "(x, y)", help, [name, real](const Arguments& arguments) {
                 return areExact(arguments) ? integerStep<Operation>(name, arguments)
                                            : realStep(name, real, arguments[0], arguments[1]);
             }};
@@ -127,6 +137,10 @@ StepPtr power(const Arguments& arguments) {
                                                            : realStep("^", ::pow, base, arguments[1]);
 }
 
+double realQuotient(double a, double b) {
+    return b == 0 ? nullNumber : std::trunc(a / b);
+}
+
 double realModulo(double a, double b) {
     const double remainder = std::fmod(a, b);
     return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
@@ -141,6 +155,9 @@ std::vector<Function> arithmeticFunctions() {
         arithmetic<multiply>("*", maths::Binary::Multiply),
         {"/", 2, 2, "", "", [](const Arguments& a) { return realStep("/", maths::Binary::Divide, a[0], a[1]); }},
         arithmetic<modulo>("%", realModulo),
+        arithmetic<quotient>("div", realQuotient, "x / y without its fraction; null if y is 0"),
+        arithmetic<leftOver>("fmod", static_cast<double (*)(double, double)>(std::fmod),
+                             "the remainder of x / y, with the sign of x"),
         {"^", 2, 2, "", "", power},
         {"pow", 2, 2, "pow(x, y)", "x to the power y", power},
         bitwise<bitAnd>("&", "and"),

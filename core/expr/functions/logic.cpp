@@ -65,6 +65,8 @@ std::vector<Function> logicFunctions() {
         {"is null", 1, 1, "", "",
          [](const Arguments& a) { return kernelStep("is null", DataType::Bool, {requireScalar(a[0])}, isNull); }},
         {"if", 3, 3, "if(condition, a, b)", "a where the condition is true, b where it is false", choose},
+        {"nullif", 2, 2, "nullif(a, b)", "a, or null where it equals b",
+         [](const Arguments& a) { return choose({callStep("is true", {callStep("=", a)}), constantStep({}), a[0]}); }},
         {"coalesce", 2, Function::any, "coalesce(a, b, …)", "the first argument that is not null", coalesce},
     };
 }

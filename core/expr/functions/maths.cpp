@@ -1,6 +1,7 @@
 #include "core/expr/function.h"
 #include "core/expr/functions/real_steps.h"
 
+#include <bit>
 #include <numbers>
 
 namespace milliard {
@@ -38,6 +39,23 @@ double sign(double x) {
     return x == 0 || std::isnan(x) ? x : std::copysign(1.0, x);
 }
 
+/// SplitMix64, which can start anywhere in its sequence.
+Chunk scrambled(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const auto mixed = [](std::uint64_t bits) {
+        bits = (bits ^ bits >> 30) * 0xbf58'476d'1ce4'e5b9;
+        bits = (bits ^ bits >> 27) * 0x94d0'49bb'1331'11eb;
+        return bits ^ bits >> 31;
+    };
+    const std::span<double> results = output.values<double>(inputs[0].size);
+    for (std::size_t row = 0; row < results.size(); ++row) {
+        const auto seed = std::bit_cast<std::uint64_t>(inputs[1].values<double>()[row]);
+        const std::uint64_t bits =
+            mixed(mixed(seed) + (inputs[0].values<std::uint64_t>()[row] + 1) * 0x9e37'79b9'7f4a'7c15);
+        results[row] = inputs[0].isNull(row) ? nullNumber : std::ldexp(static_cast<double>(bits >> 11), -53);
+    }
+    return Chunk::of(results);
+}
+
 } // namespace
 
 std::vector<Function> mathsFunctions() {
@@ -48,8 +66,10 @@ std::vector<Function> mathsFunctions() {
         rounding("floor", Unary::Floor, "the whole number at or below x"),
         rounding("ceil", Unary::Ceil, "the whole number at or above x"),
         rounding("round", Unary::Round, "the nearest whole number; halves go to the even one"),
-        {"int", 1, 1, "int(x)", "x without its fraction, as an int64",
-         [](const Arguments& a) { return convert(a[0], DataType::Int64); }},
+        {"random", 2, 2, "random(id, seed)", "from 0 up to 1, and always the same for one integer and seed",
+         [](const Arguments& a) {
+             return kernelStep("random", DataType::Float64, {widened(a[0]), toFloat64(a[1])}, scrambled);
+         }},
         unary("sqrt", Unary::Sqrt, "square root"),
         unary("cbrt", ::cbrt, "cube root"),
         {"hypot", 2, 2, "hypot(x, y)", "sqrt(x^2 + y^2), without overflow",

@@ -60,6 +60,31 @@ StepPtr inSkyPolygon(const Arguments& arguments) {
     return polygon.isInsideOut() ? callStep("not", {isEnclosed}) : isEnclosed;
 }
 
+/// Each side is a great circle through the end of an arm, at right angles to it. So in the frame of the centre, where
+/// that lies on the x axis, the sides are planes through the two other axes.
+StepPtr inSkyBox(Arguments arguments) {
+    std::ranges::transform(arguments, arguments.begin(), toFloat64);
+    return kernelStep(
+        "in_sky_box", DataType::Bool, std::move(arguments), [](std::span<const Chunk> in, ChunkBuffer& output) {
+            const std::span<std::uint8_t> flags = output.values<std::uint8_t>(in[0].size);
+            const std::span<std::uint8_t> nulls = output.nulls(flags.size());
+            for (std::size_t row = 0; row < flags.size(); ++row) {
+                const auto at = [&](std::size_t input) { return in[input].values<double>()[row]; };
+                const Vector3 seen = unitVector({at(0) - at(2), at(1)});
+                const Vector3 centre = unitVector({0, at(3)});
+                const double ahead = dot(seen, centre);
+                const double northward = seen.z * centre.x - seen.x * centre.z;
+                flags[row] = std::abs(std::atan2(seen.y, ahead)) <= at(4) / 2 * degree &&
+                                     std::abs(std::atan2(northward, ahead)) <= at(5) / 2 * degree
+                                 ? 1
+                                 : 0;
+                nulls[row] =
+                    isOnSky({at(0), at(1)}) && isOnSky({at(2), at(3)}) && !std::isunordered(at(4), at(5)) ? 0 : 1;
+            }
+            return Chunk{DataType::Bool, flags.size(), flags.data(), nulls.data()};
+        });
+}
+
 StepPtr inEllipse(const Arguments& a) {
     const auto squaredOffset = [](const StepPtr& value, const StepPtr& centre, const StepPtr& radius) {
         const StepPtr offset = callStep("/", {callStep("-", {toFloat64(value), centre}), radius});
@@ -77,6 +102,8 @@ std::vector<Function> regionFunctions() {
          inPolygon},
         {"in_sky_polygon", 3, 3, "in_sky_polygon(ra, dec, [ra1, dec1, ra2, dec2, …])",
          "whether a position lies in the smaller part of the sky that these great circles bound", inSkyPolygon},
+        {"in_sky_box", 6, 6, "in_sky_box(ra, dec, ra0, dec0, width, height)",
+         "whether a position lies in the box of great circles about (ra0, dec0)", inSkyBox},
         {"in_ellipse", 6, 6, "in_ellipse(x, y, x0, y0, rx, ry)",
          "whether (x, y) lies in the ellipse about (x0, y0) with those radii", inEllipse},
     };

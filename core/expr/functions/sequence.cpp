@@ -49,6 +49,28 @@ Chunk like(std::span<const Chunk> inputs, ChunkBuffer& output) {
     return {DataType::Bool, result.size(), result.data(), mergedNulls(inputs, output).data()};
 }
 
+Chunk concatenate(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const std::span<Text> results = output.values<Text>(inputs[0].size);
+    std::string both;
+    for (std::size_t row = 0; row < results.size(); ++row) {
+        results[row] = output.keep(both.assign(inputs[0].values<Text>()[row]).append(inputs[1].values<Text>()[row]));
+    }
+    return Chunk::of(results, mergedNulls(inputs, output).data());
+}
+
+Chunk leftPart(std::span<const Chunk> inputs, ChunkBuffer& output) {
+    const std::span<Text> results = output.values<Text>(inputs[0].size);
+    std::ranges::transform(inputs[0].values<Text>(), inputs[1].values<std::int64_t>(), results.begin(),
+                           [](Text text, std::int64_t characters) {
+                               std::size_t end = 0;
+                               for (; characters > 0 && end < text.size(); --characters) {
+                                   end = nextCharacter(text, end);
+                               }
+                               return text.substr(0, end);
+                           });
+    return Chunk::of(results, mergedNulls(inputs, output).data());
+}
+
 /// `operation(text, output)` gives a row's result.
 template <class Operation>
 Function ofText(const std::string& name, std::string help, Operation operation) {
@@ -103,6 +125,17 @@ std::vector<Function> sequenceFunctions() {
                [](Text text, ChunkBuffer&) -> std::int64_t { return std::ranges::count_if(text, startsCharacter); }),
         ofText("lower", "with A to Z in lower case",
                [](Text text, ChunkBuffer& output) { return output.keep(lowered(text)); }),
+        ofText("upper", "with a to z in upper case",
+               [](Text text, ChunkBuffer& output) { return output.keep(uppered(text)); }),
+        {"concat", 2, 2, "concat(a, b)", "one text after the other; a number is written out",
+         [](const Arguments& a) {
+             return kernelStep("concat", DataType::String, {callStep("text", {a[0]}), callStep("text", {a[1]})},
+                               concatenate);
+         }},
+        {"left", 2, 2, "left(text, n)", "the first n characters",
+         [](const Arguments& a) {
+             return kernelStep("left", DataType::String, {requireText(a[0]), convert(a[1], DataType::Int64)}, leftPart);
+         }},
         ofText("trim", "without blanks at either end", [](Text text, ChunkBuffer&) { return trimmed(text); }),
     };
 }

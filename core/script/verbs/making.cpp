@@ -1,8 +1,10 @@
 #include "core/base/limits.h"
 #include "core/document/degree_columns.h"
 #include "core/document/first_views.h"
+#include "core/document/script_word.h"
 #include "core/document/sky_columns.h"
 #include "core/formats/source.h"
+#include "core/query/adql.h"
 #include "core/script/line.h"
 
 #include <QRegularExpression>
@@ -78,14 +80,18 @@ std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const
     return views;
 }
 
-void make(Line& line, const Plan& plan) {
+std::string unusedTitle(const Line& line, const std::string& wish, std::string_view gap = " ") {
     const std::vector<TableState>& tables = line.document().workspace().tables;
-    std::string title = plan.title;
+    std::string title = wish;
     for (int number = 2; std::ranges::count(tables, title, &TableState::title) > 0; ++number) {
-        title = fmt::format("{} {}", plan.title, number);
+        title = fmt::format("{}{}{}", wish, gap, number);
     }
+    return title;
+}
+
+void make(Line& line, const Plan& plan) {
     line.later(plan.label, [plan, &stage = line.stage(), recorded = line.onTable(plan.words),
-                            ending = Ending(line, title)](const Progress& progress) {
+                            ending = Ending(line, unusedTitle(line, plan.title))](const Progress& progress) {
         const double share = plan.wantsChance ? 0.65 : 1;
         const Engine::Opened opened = stage.engine.derive(plan.derivation, progress.part(0, share));
         TableState made{.table = opened.table, .title = ending.title, .warnings = opened.warnings, .link = plan.link};
@@ -254,6 +260,29 @@ void match(Line& line) {
     make(line, plan);
 }
 
+void query(Line& line) {
+    const std::string text = line.next("a query in quotes");
+    const auto prepare = [&] {
+        try {
+            return adql::PreparedQuery(text, line.document().workspace().tables);
+        } catch (const ExpressionError& error) {
+            throw Error(adql::describe(error, text));
+        }
+    };
+    // Without a blank in its name, the next query can use the result unquoted.
+    const Ending ending(line, unusedTitle(line, "query", ""));
+    line.later("Querying", [prepared = prepare(), ending, text, &stage = line.stage()](const Progress& progress) {
+        adql::PreparedQuery::Outcome outcome =
+            prepared.run(stage.engine, adql::PreparedQuery::SkyIndexes::Make, progress.part(0, 0.7));
+        const TableState made{.table = stage.engine.derive({outcome.result}, progress.part(0.7, 1)).table,
+                              .title = ending.title,
+                              .warnings = outcome.warnings};
+        const std::vector<ViewSettings> views =
+            ending.isBare ? std::vector<ViewSettings>() : viewsFor(made, stage.engine, progress.part(1, 1));
+        return announce(stage, ending, commands::addTable(made, views, "query " + scriptWord(text)), outcome.warnings);
+    });
+}
+
 void close(Line& line) {
     if (line.namesView()) {
         line.run(commands::removeView(line.view().id));
@@ -276,6 +305,7 @@ std::vector<Verb> makingVerbs() {
             {"group", group},
             {"join", join},
             {"match", match},
+            {"query", query},
             {"close", close},
             {"title", [](Line& line) { line.run(commands::renameTable(line.table().id, line.rest("a name"))); }}};
 }

@@ -1,6 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/document/reports.h"
+#include "core/query/dialects/dialects.h"
 #include "core/script/line.h"
 #include "core/script/manual.h"
 
@@ -69,6 +70,15 @@ void cuts(Line& line) {
     print(line, verb, "Counting", report);
 }
 
+void translate(Line& line) {
+    const TableState& table = line.table();
+    const Expression condition = table.whereIn(line.next("a selection")).value_or(Expression::literal(true));
+    line.expect("to");
+    const bool isAdql = line.choice(std::array<std::string_view, 2>{"adql", "numpy"}) == 0;
+    line.finish();
+    line.stage().print(translated(table, condition, isAdql ? Language::Adql : Language::Numpy) + "\n");
+}
+
 void list(Line& line) {
     line.finish();
     TextTable rows;
@@ -93,6 +103,7 @@ std::vector<Verb> reportingVerbs() {
     return {{"stats", statistics},
             {"fit", fit},
             {"cuts", cuts},
+            {"translate", translate},
             {"list", list},
             {"help", [](Line& line) { line.stage().print(helpOn(line.atEnd() ? "" : line.rest("a topic"))); }}};
 }
