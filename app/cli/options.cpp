@@ -70,6 +70,7 @@ public:
         addConvert();
         addJoin();
         addMatch();
+        addAggregate();
         addRun();
         addDemo();
         addBench();
@@ -288,6 +289,41 @@ private:
         }
     }
 
+    void addAggregate() {
+        CLI::App* command =
+            addTask(m_app, "aggregate", "Many group-bys in one pass; SOURCE - is a CSV stream", m_aggregate);
+        addFilteredSource(command);
+        command->add_option("--by", m_aggregate.groupings, "The keys of a group-by; repeat it for each")
+            ->type_name("EXPR[,EXPR…]")
+            ->allow_extra_args(false)
+            ->required();
+        command
+            ->add_option("--stat", m_aggregate.statistics,
+                         "count (the default); count, nulls, sum, mean, min or max of (EXPR); repeat it for each")
+            ->type_name("S")
+            ->allow_extra_args(false);
+        CLI::Option* window =
+            command
+                ->add_option("--window", m_aggregate.window, "Give results whenever this rises, such as floor(time/60)")
+                ->type_name("EXPR");
+        command
+            ->add_option("--memory", m_aggregate.memoryBytes,
+                         "For each thread's small hash tables, such as 64K or 1M; by default, a core's own cache")
+            ->transform(CLI::AsSizeValue(false).description(""))
+            ->check(CLI::Range(std::size_t{1}, limits::aggregateBytes).description(""))
+            ->type_name("SIZE");
+        command
+            ->add_option("--stall", m_aggregate.stallMilliseconds,
+                         "The longest that a window's flush may take; 100 by default")
+            ->check(CLI::PositiveNumber.description(""))
+            ->type_name("MS")
+            ->needs(window);
+        command->add_flag("--no-phantoms", m_aggregate.forbidsPhantoms, "Feed every group-by from the rows");
+        command->add_flag("--explain", m_aggregate.explains,
+                          "Draw the feeding tree, with predicted and observed rates");
+        command->add_flag("--follow", m_aggregate.follows, "Go on reading a text file as it grows");
+    }
+
     void addRun() {
         CLI::App* command = addTask(m_app, "run", "Replay a script, without a display", m_run);
         command->add_option("SCRIPT", m_run.script, "A file, or - for standard input")->required();
@@ -334,6 +370,14 @@ private:
         };
         add("scan", "Time a 1024 x 1024 grid against only reading its columns", m_benchScan);
         add("flight", "Index a plane, and time a view's zooms, pans and jumps in it", m_benchFlight);
+        CLI::App* brush =
+            addTask(*bench, "brush", "Time how soon linked views follow a histogram's brush", m_benchBrush);
+        addFilteredSource(brush);
+        brush->add_option("-x", m_benchBrush.x, "The brushed histogram")->type_name("EXPR")->required();
+        brush->add_option("-y", m_benchBrush.y, "A histogram that follows it")->type_name("EXPR")->required();
+        brush->add_option("--linked", m_benchBrush.linked, "Another histogram or a density view; repeat it for each")
+            ->type_name("EXPR[,EXPR]")
+            ->allow_extra_args(false);
         add("lasso", "Time how soon linked views follow a lasso", m_benchLasso)
             ->add_option("--fraction", m_benchLasso.fractions,
                          "The share of the rows in a lasso; by default 0.005, 0.02 and 0.2")
@@ -352,12 +396,14 @@ private:
     ConvertOptions m_convert;
     JoinOptions m_join;
     MatchOptions m_match;
+    AggregateOptions m_aggregate;
     RunOptions m_run;
     HelpOptions m_help;
     DemoOptions m_demo;
     BenchScanOptions m_benchScan;
     BenchFlightOptions m_benchFlight;
     BenchLassoOptions m_benchLasso;
+    BenchBrushOptions m_benchBrush;
 };
 
 } // namespace

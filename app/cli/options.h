@@ -77,6 +77,18 @@ struct MatchOptions : PairOptions {
     SkyTexts right;
 };
 
+struct AggregateOptions {
+    /// Each is the keys of one group-by, with commas between them.
+    std::vector<std::string> groupings;
+    std::vector<std::string> statistics;
+    std::string window;
+    std::size_t memoryBytes = 0;
+    double stallMilliseconds = 100;
+    bool forbidsPhantoms = false;
+    bool explains = false;
+    bool follows = false;
+};
+
 struct RunOptions {
     std::string script;
 };
@@ -89,7 +101,7 @@ struct BenchOptions {
     std::string x;
     std::string y;
     int repeat = 5;
-    /// Each is the axes of a view that follows the lasso.
+    /// Each is the axes of a view that follows the lasso or the brush.
     std::vector<std::string> linked;
 };
 
@@ -99,6 +111,8 @@ struct BenchFlightOptions : BenchOptions {};
 struct BenchLassoOptions : BenchOptions {
     std::vector<double> fractions{0.005, 0.02, 0.2};
 };
+
+struct BenchBrushOptions : BenchOptions {};
 
 /// What several subcommands take.
 struct CommonOptions {
@@ -118,8 +132,8 @@ struct CommonOptions {
 struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
-                 MatchOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions, BenchFlightOptions,
-                 BenchLassoOptions>
+                 MatchOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions,
+                 BenchFlightOptions, BenchLassoOptions, BenchBrushOptions>
         task;
 };
 

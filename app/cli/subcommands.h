@@ -12,12 +12,14 @@ void run(Context& context, const PlotOptions& options);
 void run(Context& context, const ConvertOptions& options);
 void run(Context& context, const JoinOptions& options);
 void run(Context& context, const MatchOptions& options);
+void run(Context& context, const AggregateOptions& options);
 void run(Context& context, const RunOptions& options);
 void run(Context& context, const HelpOptions& options);
 void run(Context& context, const DemoOptions& options);
 void run(Context& context, const BenchScanOptions& options);
 void run(Context& context, const BenchFlightOptions& options);
 void run(Context& context, const BenchLassoOptions& options);
+void run(Context& context, const BenchBrushOptions& options);
 
 /// Opens the window, or draws it into a file.
 void run(const CommonOptions& common, const WindowOptions& options);

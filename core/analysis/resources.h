@@ -53,7 +53,8 @@ struct ChosenRows {
 template <class T>
 class PerWorker {
 public:
-    explicit PerWorker(const Resources& resources) : m_slots(resources.workers()) {}
+    explicit PerWorker(std::size_t workers) : m_slots(workers) {}
+    explicit PerWorker(const Resources& resources) : PerWorker(resources.workers()) {}
 
     T& operator[](std::size_t worker) { return m_slots[worker].value; }
     template <class Visit>

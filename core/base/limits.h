@@ -28,6 +28,18 @@ inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
 inline constexpr std::size_t gridBytes = std::size_t{8} << 30;
 inline constexpr std::size_t categories = 1'000;
 
+inline constexpr std::size_t groupings = 64;
+/// Different expressions, in all the group-bys of one pass.
+inline constexpr std::size_t groupingKeys = 32;
+inline constexpr std::size_t groupingStatistics = 64;
+/// Of one of those group-bys, in one window.
+inline constexpr std::size_t groups = 50'000'000;
+/// Of one thread's small hash tables.
+inline constexpr std::size_t aggregateBytes = std::size_t{1} << 30;
+/// Of one row of a stream, which may have line breaks in quotes.
+inline constexpr std::size_t streamRowBytes = std::size_t{64} << 20;
+inline constexpr std::int64_t streamRowLines = 100;
+
 inline constexpr std::size_t quantiles = 1'000;
 inline constexpr int fitDegree = 9;
 /// Of a script or a workspace file.

@@ -63,10 +63,15 @@ void Inquiry::post(Lane lane, Stage stage, std::chrono::milliseconds delay) {
 
 void Inquiry::begin() {
     m_table->checkIntact();
+    if (std::optional<Result> counts = m_shop.brushPhantoms.answer(m_query)) {
+        send({.way = Answer::Way::Phantom}, std::move(*counts));
+        return;
+    }
     if (grid() != nullptr && answerFromSums()) {
         return;
     }
     m_plan.emplace(m_shop, m_query.table, m_query.where, window());
+    m_shop.brushPhantoms.noteMiss(m_query, m_plan->expectedRows());
     const bool isLarge = m_shop.isLarge(*m_table);
     if (m_query.isProvisional && isLarge && m_plan->expectedRows() > m_shop.tuning.sampleRows) {
         sendEstimate();

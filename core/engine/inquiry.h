@@ -7,8 +7,9 @@
 
 namespace milliard {
 
-/// One query on its way through the local engine. It is answered in the first way that is available: from tiles or a
-/// finer histogram, from an index, or by reading rows, with an estimate first if that will take long.
+/// One query on its way through the local engine. It is answered in the first way that is available: from a brush's
+/// phantom, from tiles or a finer histogram, from an index, or by reading rows, with an estimate first if that will
+/// take long.
 /// Apart from its start, it lives on the scheduler's thread.
 class Inquiry : public std::enable_shared_from_this<Inquiry> {
 public:

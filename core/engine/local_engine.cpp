@@ -127,8 +127,9 @@ void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
         reply = reply.amended([&cache = m_shop->cache, key, place](const Answer& answer) {
             if (answer.status == Answer::Status::Exact) {
                 const std::shared_ptr<const Grid> grid = answer.as<Grid>();
+                const std::shared_ptr<const Aggregates> aggregates = answer.as<Aggregates>();
                 cache.insert(place, std::make_shared<Remembered>(Remembered{key, answer.result}),
-                             1024 + (grid ? bytesOf(*grid) : 0));
+                             1024 + (grid ? bytesOf(*grid) : 0) + (aggregates ? aggregates->bytes() : 0));
             }
         });
     }

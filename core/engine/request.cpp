@@ -111,6 +111,14 @@ public:
                 {"latitude", (*this)(r.position.latitude)}};
     }
 
+    /// How it is planned does not change its groups.
+    Json operator()(const AggregateRequest& r) {
+        return {{"kind", "aggregate"},
+                {"groupings", (*this)(r.groupings)},
+                {"statistics", (*this)(r.statistics)},
+                {"most groups", r.mostGroups}};
+    }
+
     bool uses(const ColumnInfo& column) const {
         return std::ranges::any_of(expressions,
                                    [&](const Expression& expression) { return expression.mentions(column.name); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/aggregate/aggregates.h"
 #include "core/analysis/categories.h"
 #include "core/analysis/checksum.h"
 #include "core/analysis/nearest.h"
@@ -64,11 +65,11 @@ struct SkyIndexRequest {
     SkyColumns position;
 };
 
-using Request =
-    std::variant<GridRequest, SummaryRequest, CategoriesRequest, NearestRequest, ChecksumRequest, ProfileRequest,
-                 RowsRequest, QuantilesRequest, FitRequest, SketchRequest, PageRequest, FindRequest, SkyIndexRequest>;
-using Result =
-    std::variant<Grid, Summary, Categories, Nearest, Checksum, Profile, Batch, Quantiles, Fit, Sketches, Page>;
+using Request = std::variant<GridRequest, SummaryRequest, CategoriesRequest, NearestRequest, ChecksumRequest,
+                             ProfileRequest, RowsRequest, QuantilesRequest, FitRequest, SketchRequest, PageRequest,
+                             FindRequest, SkyIndexRequest, AggregateRequest>;
+using Result = std::variant<Grid, Summary, Categories, Nearest, Checksum, Profile, Batch, Quantiles, Fit, Sketches,
+                            Page, Aggregates>;
 
 /// A request about the rows of a table that pass a filter. All its expressions are resolved.
 struct Query {
@@ -108,6 +109,8 @@ struct Answer {
         Sample,
         /// Summed from tiles or from a finer histogram in memory.
         Summed,
+        /// Summed from the joint counts of the request's bins with those of a brushed axis.
+        Phantom,
         Index,
         /// Only the rows that may matter were read.
         Gathered,

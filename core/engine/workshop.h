@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/brush_phantoms.h"
 #include "core/engine/fine_histograms.h"
 #include "core/engine/indexer.h"
 #include "core/engine/result_cache.h"
@@ -25,6 +26,7 @@ struct Workshop {
     Indexer indexer{tuning, executor.workers()};
     Surveys surveys{*this};
     FineHistograms fineHistograms{*this};
+    BrushPhantoms brushPhantoms{*this};
     Scheduler scheduler{tuning.shape, executor};
 };
 

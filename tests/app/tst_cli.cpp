@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "tests/support/check.h"
 #include "tests/support/files.h"
 
@@ -5,6 +6,7 @@
 #include <QProcess>
 
 #include <csignal>
+#include <fstream>
 
 using namespace milliard;
 using namespace milliard::test;
@@ -36,6 +38,22 @@ Outcome runIn(const Folder& folder, const QString& arguments) {
             process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
 }
 
+/// Of `aggregate --json`: its lines, each up to the plan.
+std::string resultsIn(std::string_view output) {
+    std::string results;
+    while (!output.empty()) {
+        const std::string_view line = takeUntil(output, '\n');
+        results += std::string(line.substr(0, line.find(",\"plan\""))) + "\n";
+    }
+    return results;
+}
+
+std::string nextLineOf(QProcess& process) {
+    while (!process.canReadLine() && process.waitForReadyRead(60'000)) {
+    }
+    return process.readLine().toStdString();
+}
+
 constexpr std::string_view smallTable = "id,B,V,B-V,flag\n"
                                         "4295806720123456789,1,0.5,9,true\n"
                                         "4295806720123456790,3,,8,false\n"
@@ -61,6 +79,86 @@ private slots:
         VERIFY_CONTAINS(runIn(folder, "stats t.csv --json").output, R"("min":7,"max":4295806720123456790,)");
         VERIFY_CONTAINS(runIn(folder, "stats t.csv V --where false --json").output,
                         R"("count":0,"min":null,"max":null,"mean":null,"std":null)");
+    }
+
+    void aggregateKeepsItsJson() {
+        const Folder folder;
+        folder.put("t.csv", smallTable);
+        const Outcome outcome = runIn(
+            folder,
+            R"x(aggregate t.csv --by flag --by "V > 1,flag" --stat count --stat sum(id) --where "B-V != 0 or B = 3" --memory 1K --json)x");
+        COMPARE_TEXT(
+            resultsIn(outcome.output),
+            R"x({"results":[{"by":["flag"],"columns":["flag","count","sum(id)"],"rows":[[false,1,4295806720123456790],[true,2,4295806720123456796]]},)x"
+            R"x({"by":["V > 1","flag"],"columns":["V > 1","flag","count","sum(id)"],"rows":[[false,true,1,4295806720123456789],[true,true,1,7],[null,false,1,4295806720123456790]]}])x"
+            "\n");
+        VERIFY_CONTAINS(runIn(folder, "aggregate t.csv --by B --by V --no-phantoms --json").output,
+                        R"("probes":6,"evictions":6)");
+        VERIFY_CONTAINS(runIn(folder, "aggregate t.csv --by B --by V --no-phantoms --explain").output, "└─ V ");
+        VERIFY_CONTAINS(runIn(folder, "aggregate t.csv --by flog").errors, "flag");
+        QCOMPARE(runIn(folder, "aggregate t.csv --by B --memory lots").status, 2);
+        QCOMPARE(runIn(folder, "aggregate t.csv").status, 2);
+    }
+
+    void noRowOfAFileIsLate() {
+        const Folder folder;
+        folder.put("t.csv", "t,k\n1,a\n2,a\n1,b\n,c\n1,a\n");
+        const Outcome outcome = runIn(folder, "aggregate t.csv --by k --window t --json");
+        COMPARE_TEXT(resultsIn(outcome.output),
+                     R"({"results":[{"by":["k"],"columns":["window","k","count"],"rows":[[1,"a",2],[1,"b",1]]}])"
+                     "\n"
+                     R"({"results":[{"by":["k"],"columns":["window","k","count"],"rows":[[2,"a",1]]}])"
+                     "\n");
+        VERIFY_CONTAINS(outcome.errors, "1 row was left out because the window is null");
+    }
+
+    void aStreamGivesEachWindowAsItEnds() {
+        const Folder folder;
+        QProcess process;
+        startIn(folder, process, "aggregate - --by k --stat sum(x) --window floor(t/60) --json");
+        process.write("t,k,x\n1,a,1\n2,a,oops\n3,a,2\nnonsense\n61,b,4\n62,b,1");
+        const std::string first = nextLineOf(process);
+        VERIFY_CONTAINS(first, R"("rows":[[0.0,"a",3]])");
+        VERIFY_CONTAINS(first, R"("late":0,"windowless":0,"malformed":2)");
+
+        process.write("0\n59,a,100\n63.5,b,0.5");
+        process.closeWriteChannel();
+        const std::string second = nextLineOf(process);
+        VERIFY_CONTAINS(second, R"("rows":[[1.0,"b",14.5]])");
+        VERIFY_CONTAINS(second, R"("late":1,"windowless":0,"malformed":0)");
+        process.waitForFinished(-1);
+        QCOMPARE(process.exitCode(), 0);
+        const std::string errors = process.readAllStandardError().toStdString();
+        VERIFY_CONTAINS(errors, "standard input, line 3: column 'x' holds 'oops'");
+        VERIFY_CONTAINS(errors, "2 malformed rows were left out");
+        VERIFY_CONTAINS(errors, "1 late row was left out");
+    }
+
+    void aFollowedFileMustOnlyGrow() {
+        const Folder folder;
+        const auto follow = [&](const std::function<void(QProcess&)>& end) {
+            folder.put("t.csv", "t,k\n1,a\n2,a\n2,b");
+            QProcess process;
+            startIn(folder, process, "aggregate t.csv --follow --by k --window t --json");
+            std::string text = nextLineOf(process);
+            std::ofstream(folder / "t.csv", std::ios::app) << "c\n3,a\n";
+            text += nextLineOf(process);
+            end(process);
+            process.waitForFinished(60'000);
+            return text + process.readAllStandardError().toStdString();
+        };
+        VERIFY_CONTAINS(follow([](QProcess& process) { ::kill(static_cast<pid_t>(process.processId()), SIGINT); }),
+                        R"("rows":[[2,"a",1],[2,"bc",1]])");
+        VERIFY_CONTAINS(follow([&](QProcess&) { std::filesystem::resize_file(folder / "t.csv", 4); }),
+                        "t.csv was truncated");
+        VERIFY_CONTAINS(follow([&](QProcess&) { std::fstream(folder / "t.csv") << "t,k\n7,z\n"
+                                                                               << std::flush; }),
+                        "t.csv was overwritten");
+        VERIFY_CONTAINS(follow([&](QProcess&) {
+                            folder.put("new.csv", "t,k\n");
+                            std::filesystem::rename(folder / "new.csv", folder / "t.csv");
+                        }),
+                        "t.csv was replaced");
     }
 
     void textTakesOptionsAndCoordinatesGetDegrees() {

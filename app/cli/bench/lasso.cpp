@@ -46,20 +46,6 @@ struct Lasso {
     }
 };
 
-/// "g_mag", or "bp_rp,g_mag". Only a comma outside all brackets parts two axes.
-std::vector<Expression> axesIn(Context& context, const std::string& text) {
-    const std::string call = "view(" + text + ")";
-    const Expression list = within(call, [&] { return Expression::parse(call); });
-    std::vector<Expression> axes;
-    for (const Expression& axis : list.arguments()) {
-        axes.push_back(context.read(axis.text()));
-    }
-    if (axes.empty() || axes.size() > 2) {
-        fail("--linked takes one expression or two, not {}", text);
-    }
-    return axes;
-}
-
 } // namespace
 
 void run(Context& context, const BenchLassoOptions& options) {

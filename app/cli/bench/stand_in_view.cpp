@@ -2,6 +2,7 @@
 
 #include "app/cli/bench/timing.h"
 #include "core/binning/histogram_bins.h"
+#include "core/document/typed.h"
 
 #include <numeric>
 
@@ -43,6 +44,19 @@ Query StandInView::query(const Expression& selection) const {
     Query layer = query(m_home);
     layer.where = m_where ? Expression::call("and", {*m_where, selection}) : selection;
     return layer;
+}
+
+std::vector<Expression> axesIn(Context& context, const std::string& text) {
+    const std::string call = "view(" + text + ")";
+    const Expression list = within(call, [&] { return Expression::parse(call); });
+    std::vector<Expression> axes;
+    for (const Expression& axis : list.arguments()) {
+        axes.push_back(context.read(axis.text()));
+    }
+    if (axes.empty() || axes.size() > 2) {
+        fail("--linked takes one expression or two, not {}", text);
+    }
+    return axes;
 }
 
 Point findExtreme(const Grid& grid, std::int64_t side, Extreme extreme) {

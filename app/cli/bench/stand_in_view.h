@@ -30,6 +30,9 @@ private:
     std::stop_source m_watch;
 };
 
+/// "g_mag", or "bp_rp,g_mag". Only a comma outside all brackets parts two axes.
+std::vector<Expression> axesIn(Context& context, const std::string& text);
+
 /// The centre of the fullest or the emptiest of a density grid's squares of `side` bins, among those that hold rows.
 enum class Extreme : bool { Sparsest, Densest };
 Point findExtreme(const Grid& grid, std::int64_t side, Extreme extreme);

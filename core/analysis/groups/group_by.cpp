@@ -53,7 +53,7 @@ public:
         }
     }
 
-    /// One pass. Throws GroupNumbers::TooMany before anything is appended.
+    /// One pass. Throws TooManyKeys before anything is appended.
     std::int64_t byHashing(std::size_t capacity, const Progress& progress) {
         GroupNumbers groups(m_keys, capacity, m_resources);
         CellStatistics statistics(m_statistics, m_rows.info(), capacity, m_resources);
@@ -243,7 +243,7 @@ std::int64_t groupRows(const ChosenRows& rows, const std::vector<Expression>& ke
     for (const std::size_t capacity : {most / 128, most}) {
         try {
             return groupBy.byHashing(std::max<std::size_t>(capacity, 2), progress);
-        } catch (const GroupNumbers::TooMany&) {
+        } catch (const TooManyKeys&) {
             continue;
         }
     }

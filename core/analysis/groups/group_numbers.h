@@ -1,16 +1,13 @@
 #pragma once
 
-#include "core/analysis/resources.h"
+#include "core/analysis/groups/dictionary.h"
 
 namespace milliard {
 
 /// Numbers the different combinations of some keys as the workers meet them. Null is a key like any other.
 class GroupNumbers {
 public:
-    /// Thrown when a number would reach the capacity.
-    struct TooMany : std::exception {};
-
-    /// The capacity is at most 2^24.
+    /// The capacity is at most 2^24. Beyond it, number() throws TooManyKeys.
     GroupNumbers(std::vector<StepPtr> keys, std::size_t capacity, const Resources& resources);
     ~GroupNumbers();
 
@@ -20,8 +17,6 @@ public:
     std::vector<std::uint64_t> rows() const;
 
 private:
-    template <class Key>
-    class Dictionary;
     struct Level;
 
     std::vector<std::unique_ptr<Level>> m_levels;

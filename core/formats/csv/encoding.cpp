@@ -13,20 +13,28 @@ std::string encodingOf(std::string_view start, const std::string& chosen) {
     return known == QStringConverter::Utf8 ? "" : known ? QStringConverter::nameForEncoding(*known) : chosen;
 }
 
+Utf8Converter utf8Converter(const std::string& encoding, const std::string& name) {
+    const auto decoder = std::make_shared<QStringDecoder>(encoding.c_str());
+    const auto encoder = std::make_shared<QStringEncoder>(QStringConverter::Utf8);
+    if (!decoder->isValid()) {
+        fail("cannot read {}: there is no encoding named '{}'", name, encoding);
+    }
+    return [=](std::string_view piece) {
+        const QByteArray converted = encoder->encode(QString(decoder->decode(QByteArrayView(piece))));
+        if (decoder->hasError()) {
+            fail("cannot read {}: the text is not {}", name, encoding);
+        }
+        return converted.toStdString();
+    };
+}
+
 void toUtf8(std::string_view text, const std::string& encoding, const std::string& name,
             const std::function<void(std::string_view, double)>& consume) {
     constexpr std::size_t pieceBytes = std::size_t{1} << 20;
-    QStringDecoder decoder(encoding.c_str());
-    QStringEncoder encoder(QStringConverter::Utf8);
-    if (!decoder.isValid()) {
-        fail("cannot read {}: there is no encoding named '{}'", name, encoding);
-    }
+    const Utf8Converter convert = utf8Converter(encoding, name);
     for (std::size_t offset = 0; offset < text.size(); offset += pieceBytes) {
-        const QByteArray piece = encoder(QString(decoder(QByteArrayView(text.substr(offset, pieceBytes)))));
-        if (decoder.hasError()) {
-            fail("cannot read {}: the text is not {}", name, encoding);
-        }
-        consume({piece.begin(), piece.end()}, static_cast<double>(offset) / static_cast<double>(text.size()));
+        consume(convert(text.substr(offset, pieceBytes)),
+                static_cast<double>(offset) / static_cast<double>(text.size()));
     }
 }
 

@@ -10,17 +10,28 @@
 namespace milliard::csv {
 namespace {
 
-Sample takeSample(Text text, const Heading& heading) {
-    constexpr std::size_t sampleBytes = std::size_t{128} << 10;
+Sample takeSample(Text text, const Heading& heading, Medium medium) {
     Sample sample{.text = text.bytes.begin()};
     Scanner scanner(text, heading.body, heading.dialect);
-    while (scanner.append(heading.body.offset + sampleBytes, heading.columns.size())) {
-        sample.lines.push_back(scanner.rowStart().line);
+    for (;;) {
+        try {
+            if (!scanner.append(heading.body.offset + sampleBytes, heading.columns.size())) {
+                break;
+            }
+            sample.lines.push_back(scanner.rowStart().line);
+        } catch (const Error&) {
+            if (medium == Medium::File) {
+                throw;
+            }
+            scanner.skipMalformedRow();
+        }
     }
     sample.cells.assign(scanner.cells().begin(), scanner.cells().end());
     const std::size_t read = scanner.place().offset - heading.body.offset;
     const std::size_t all = text.bytes.size() - heading.body.offset;
-    checkUtf8({text.bytes.substr(heading.body.offset, read), text.name}, heading.body.line);
+    if (medium == Medium::File) {
+        checkUtf8({text.bytes.substr(heading.body.offset, read), text.name}, heading.body.line);
+    }
     const double share = read == all ? 1 : 1.1 * static_cast<double>(all) / static_cast<double>(read);
     sample.expectedRows = static_cast<std::int64_t>(share * static_cast<double>(sample.lines.size()));
     return sample;
@@ -144,19 +155,19 @@ void findNullWords(Plan& plan) {
 
 } // namespace
 
-Plan planTable(const Section& section, const ReadOptions& options) {
+Plan planTable(const Section& section, const ReadOptions& options, Medium medium) {
     Plan plan{readHeading(section, options), section.text};
     plan.warnings.insert(plan.warnings.begin(), section.warnings.begin(), section.warnings.end());
 
-    plan.sample = takeSample(plan.text, plan);
+    plan.sample = takeSample(plan.text, plan, medium);
     if (options.decimalMark) {
         plan.dialect.spelling = {*options.decimalMark, true};
     } else if (!section.dialect) {
         chooseDecimalMark(plan);
     }
     plan.dialect.spelling.dateOrder = options.dateOrder;
-    if (!section.dialect && leaveOutTotals(plan)) {
-        plan.sample = takeSample(plan.text, plan);
+    if (medium == Medium::File && !section.dialect && leaveOutTotals(plan)) {
+        plan.sample = takeSample(plan.text, plan, medium);
     }
     adoptUsersTypes(plan, options);
     for (std::size_t place = 0; place < plan.columns.size(); ++place) {

@@ -5,6 +5,9 @@
 
 namespace milliard::csv {
 
+/// Types are guessed from so many.
+inline constexpr std::size_t sampleBytes = std::size_t{128} << 10;
+
 /// The rows at the start of a table, from which its spelling and its types are guessed.
 struct Sample {
     std::vector<Cell> cells;
@@ -17,6 +20,9 @@ struct Sample {
                 text};
     }
 };
+
+/// Of a stream only the start is known, and its malformed rows are passed over.
+enum class Medium : bool { File, Stream };
 
 /// How to parse a table.
 struct Plan : Heading {
@@ -31,6 +37,6 @@ struct Plan : Heading {
     std::vector<std::string> allWarnings() const;
 };
 
-Plan planTable(const Section& section, const ReadOptions& options);
+Plan planTable(const Section& section, const ReadOptions& options, Medium medium = Medium::File);
 
 } // namespace milliard::csv

@@ -19,10 +19,6 @@ bool isAbsent(const Cell& cell) {
     return !cell.isQuoted && cell.text.empty();
 }
 
-bool isUtf8(std::string_view text) {
-    return QByteArrayView(text.data(), static_cast<qsizetype>(text.size())).isValidUtf8();
-}
-
 } // namespace
 
 Scanner::Scanner(Text text, Place start, const Dialect& dialect)
@@ -55,6 +51,7 @@ bool Scanner::findRow(std::size_t limit) {
     const std::size_t first = m_cellCount;
     while (place().offset < std::min(limit, m_text.size())) {
         m_rowStart = place();
+        m_cellsBeforeRow = first;
         if (skipComment()) {
             continue;
         }
@@ -87,8 +84,21 @@ bool Scanner::skipComment() {
     return true;
 }
 
+void Scanner::skipMalformedRow() {
+    m_cellCount = m_cellsBeforeRow;
+    if (place().offset == m_rowStart.offset) {
+        m_line = m_rowStart.line;
+        m_at = std::find_if(m_at, m_text.end(), isLineEnd);
+        skipLineEnd();
+    }
+}
+
+std::string Scanner::describeInRow(std::string_view cause) const {
+    return fmt::format("{}, line {}: {}", m_fileName, m_rowStart.line, cause);
+}
+
 void Scanner::failInRow(std::string_view cause) const {
-    fail("{}, line {}: {}", m_fileName, m_rowStart.line, cause);
+    throw Error(describeInRow(cause));
 }
 
 inline const char* Scanner::afterPadding(const char* at) const {
@@ -105,7 +115,7 @@ const char* Scanner::scanQuotedCell(const char* quote, Cell& cell, std::size_t n
         closing = rest.find('"', closing + 2);
     }
     if (closing == std::string_view::npos) {
-        failInRow(fmt::format("the quote that opens cell {} is never closed", number));
+        throw UnclosedQuote(describeInRow(fmt::format("the quote that opens cell {} is never closed", number)));
     }
     cell = {rest.substr(0, closing), true};
     m_line += countLineEnds(cell.text);
@@ -215,6 +225,10 @@ std::string_view takeLine(std::string_view& text) {
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
     return line;
+}
+
+bool isUtf8(std::string_view text) {
+    return QByteArrayView(text.data(), static_cast<qsizetype>(text.size())).isValidUtf8();
 }
 
 void checkUtf8(Text text, std::int64_t firstLine) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/csv/cell_ends.h"
 #include "core/formats/csv/dialect.h"
@@ -27,6 +28,11 @@ struct Place {
     std::int64_t line = 1;
 };
 
+/// The text has ended inside quotes.
+struct UnclosedQuote : Error {
+    using Error::Error;
+};
+
 /// Cuts text into rows of cells. Lines end in LF, CRLF or CR; blank lines and `#` comments are passed over.
 class Scanner {
 public:
@@ -37,6 +43,8 @@ public:
     /// The same, but keeps the cells of the rows before, and makes sure that this one has `width`.
     bool append(std::size_t limit, std::size_t width);
     void forgetCells() { m_cellCount = 0; }
+    /// After an Error: forgets the row, and if it could not be cut, goes on after its first line.
+    void skipMalformedRow();
 
     std::span<const Cell> cells() const { return {m_cells.data(), m_cellCount}; }
     Place rowStart() const { return m_rowStart; }
@@ -49,6 +57,7 @@ public:
     [[noreturn]] void failInRow(std::string_view cause) const;
 
 private:
+    std::string describeInRow(std::string_view cause) const;
     bool findRow(std::size_t limit);
     bool skipComment();
     void scanRow();
@@ -73,6 +82,7 @@ private:
     /// Longer than `m_cellCount`, so that adding a cell is a store.
     std::vector<Cell> m_cells;
     std::size_t m_cellCount = 0;
+    std::size_t m_cellsBeforeRow = 0;
     std::int64_t m_skippedLines = 0;
 };
 
@@ -84,6 +94,7 @@ std::int64_t countLineEnds(std::string_view text);
 /// Cuts off the first line, and returns it without its end.
 std::string_view takeLine(std::string_view& text);
 
+bool isUtf8(std::string_view text);
 /// Throws an Error with the line unless `text`, which begins at line `firstLine`, is UTF-8.
 void checkUtf8(Text text, std::int64_t firstLine);
 

@@ -1,3 +1,4 @@
+#include "core/formats/csv/row_stream.h"
 #include "tests/support/check.h"
 #include "tests/support/files.h"
 #include "tests/support/tables.h"
@@ -12,6 +13,24 @@ namespace {
 constexpr const char* cleanTable = "id int64: 4295806720123456789 4295806720123456790\n"
                                    "name string: <Vega> <α Cen>\n"
                                    "plx float64: -1.5 null\n";
+
+using Supply = csv::RowStream::Supply;
+
+/// The rows that are whole, joined by bars.
+std::string rowsFrom(csv::RowStream& stream, std::string_view bytes, Supply supply) {
+    stream.append(bytes);
+    std::string text;
+    while (const Table* rows = stream.begin(supply) ? stream.next(supply) : nullptr) {
+        ChunkBuffer buffer;
+        for (std::int64_t row = 0; row < rows->info.rows; ++row) {
+            for (const ColumnPtr& column : rows->columns) {
+                text += toText(valueAt(column->read({row, 1}, buffer), 0)) + " ";
+            }
+            text.back() = '|';
+        }
+    }
+    return text;
+}
 
 } // namespace
 
@@ -368,6 +387,41 @@ open('in.csv', 'w').write('x\n' + '\n'.join(texts)))"),
 x = np.load('x.npy')
 print(np.array_equal(x, h5py.File('out.hdf5')['table/columns/x/data']), np.array_equal(x, np.loadtxt('out.csv', skiprows=1))))"),
                      "True True\n");
+    }
+
+    void aStreamMayBeCutAnywhere() {
+        const std::string text =
+            "\xef\xbb\xbf"
+            "id;x;name\r\n9007199254740993;1,5;\"a;\r\n\"\"é\"\r\n\r\n2;;b\r\n3;4\r\n4;2,25;\"c\"d\r\n5;-1;e";
+        for (std::size_t piece = 1; piece <= text.size(); ++piece) {
+            csv::RowStream stream("s", {});
+            std::string rows;
+            for (std::size_t first = 0; first < text.size(); first += piece) {
+                rows += rowsFrom(stream, text.substr(first, piece), Supply::Paused);
+            }
+            COMPARE_TEXT(rows, "9007199254740993 1.5 a;\r\n\"é|2 null b|");
+            COMPARE_TEXT(rowsFrom(stream, "", Supply::Ended), "5 -1 e|");
+            QCOMPARE(stream.malformed().rows, 2);
+            VERIFY_CONTAINS(stream.malformed().first, "s, line 6: the row has 2 cells");
+        }
+    }
+
+    void aStreamWidensNumbersAndLeavesOutMisfits() {
+        csv::RowStream stream("s", {});
+        COMPARE_TEXT(rowsFrom(stream, "a,b,c\n1,2,\n", Supply::Flowing), "");
+        COMPARE_TEXT(rowsFrom(stream, "", Supply::Paused), "1 2 null|");
+        COMPARE_TEXT(rowsFrom(stream, "1.5,18446744073709551615,x\nNA,3,y\nfour,4,z\n5,5,\xff\n", Supply::Flowing),
+                     "1.5 18446744073709551615 x|null 3 y|");
+        QCOMPARE(stream.malformed().rows, 2);
+        VERIFY_CONTAINS(stream.malformed().first, "s, line 5: column 'a' holds 'four', which is not float64");
+
+        // A stray quote holds up the rows behind it only for so long.
+        std::string rows = rowsFrom(stream, "6,6,\"open\n", Supply::Paused);
+        for (int row = 0; row < 100; ++row) {
+            rows += rowsFrom(stream, "7,7,w\n", Supply::Paused);
+        }
+        QCOMPARE(std::ranges::count(rows, '|'), 100);
+        QCOMPARE(stream.malformed().rows, 3);
     }
 };
 

@@ -1,0 +1,153 @@
+#include "app/cli/aggregate/report.h"
+
+#include "app/cli/aggregate/explanation.h"
+#include "app/cli/aggregate/task.h"
+#include "app/cli/json.h"
+#include "app/cli/terminal.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <cstdio>
+#include <utility>
+
+namespace milliard::cli {
+namespace {
+
+std::string cellText(const Value& value, const ColumnInfo& column) {
+    const auto* ticks = std::get_if<std::int64_t>(&value);
+    return ticks != nullptr && column.type == DataType::Time ? timeText(*ticks, column.timeUnit) : toText(value);
+}
+
+Json cellJson(const Value& value, const ColumnInfo& column) {
+    if (const auto* flag = std::get_if<bool>(&value)) {
+        return *flag;
+    }
+    // A float32 keeps the digits that it was written with, and an infinity stays apart from null.
+    const bool isText = (column.type == DataType::Time && value != Value()) || std::isinf(toDouble(value));
+    return isText                                 ? Json(cellText(value, column))
+           : std::holds_alternative<float>(value) ? Json(*numberIn<double>(toText(value)))
+                                                  : jsonOf(value);
+}
+
+std::string rowsText(std::int64_t rows, std::string_view kind) {
+    return fmt::format("{} {}row{}", withCommas(rows), kind, rows == 1 ? " was" : "s were");
+}
+
+} // namespace
+
+void warn(std::string_view message) {
+    clearProgress();
+    fmt::print(stderr, "milliard: warning: {}\n", message);
+}
+
+void AggregateReport::describe(const Scope& scope, const std::optional<Expression>& window) {
+    m_keyNames.clear();
+    for (const std::string& text : m_options.groupings) {
+        m_keyNames.push_back(keyTexts(scope, text));
+    }
+    m_window = window ? std::optional(scope.describe(*window)) : std::nullopt;
+}
+
+std::vector<std::string> AggregateReport::columnNames(std::size_t grouping, const Groups& groups) const {
+    std::vector<std::string> names(m_window ? 1 : 0, "window");
+    std::ranges::copy(m_keyNames[grouping], std::back_inserter(names));
+    if (m_options.statistics.empty()) {
+        names.push_back(groups.columns.back().name);
+    }
+    std::ranges::copy(m_options.statistics, std::back_inserter(names));
+    return names;
+}
+
+void AggregateReport::show(const Value& window, const Aggregates& results) {
+    clearProgress();
+    m_isJson ? printJson(window, results) : printTables(window, results);
+    m_hasShown = true;
+    m_shownLeftOut = m_window ? m_leftOut : LeftOut();
+    if (std::fflush(stdout) != 0) {
+        fail("cannot write to standard output: {}", std::generic_category().message(errno));
+    }
+}
+
+void AggregateReport::printJson(const Value& window, const Aggregates& results) const {
+    const Json windowJson = m_window ? cellJson(window, *m_window) : Json();
+    // An ordered object copies its members as it grows, so the large ones get their values last.
+    Json report{{"results", Json::array()},
+                {"plan", planJson(results.work)},
+                {"probes", results.work.probes},
+                {"evictions", results.work.evictions},
+                {"aggregated", results.rows},
+                {"late", m_leftOut.late - m_shownLeftOut.late},
+                {"windowless", m_leftOut.unplaced - m_shownLeftOut.unplaced},
+                {"malformed", m_leftOut.malformed - m_shownLeftOut.malformed}};
+    if (m_window) {
+        report["window"] = windowJson;
+    }
+
+    for (std::size_t grouping = 0; grouping < results.groups.size(); ++grouping) {
+        const Groups& groups = results.groups[grouping];
+        Json::array_t rows(groups.size());
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            Json::array_t row;
+            row.reserve(groups.columns.size() + 1);
+            if (m_window) {
+                row.push_back(windowJson);
+            }
+            for (std::size_t column = 0; column < groups.columns.size(); ++column) {
+                row.push_back(cellJson(groups.at(column, group), groups.columns[column]));
+            }
+            rows[group] = std::move(row);
+        }
+        Json result{{"by", m_keyNames[grouping]}, {"columns", columnNames(grouping, groups)}, {"rows", nullptr}};
+        result["rows"] = std::move(rows);
+        report["results"].push_back(std::move(result));
+    }
+
+    print(report);
+}
+
+void AggregateReport::printTables(const Value& window, const Aggregates& results) const {
+    for (std::size_t grouping = 0; grouping < results.groups.size(); ++grouping) {
+        const Groups& groups = results.groups[grouping];
+        TextTable lines{columnNames(grouping, groups)};
+        std::string alignment(m_window ? 1 : 0, '>');
+        for (const ColumnInfo& column : groups.columns) {
+            alignment += column.type == DataType::String ? '<' : '>';
+        }
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            std::vector<std::string>& line =
+                lines.emplace_back(m_window ? 1 : 0, m_window ? cellText(window, *m_window) : "");
+            for (std::size_t column = 0; column < groups.columns.size(); ++column) {
+                line.push_back(cellText(groups.at(column, group), groups.columns[column]));
+            }
+        }
+        fmt::print("{}", m_hasShown || grouping > 0 ? "\n" : "");
+        printTable(lines, alignment);
+    }
+    if (m_options.explains) {
+        fmt::print("\n{}", explanation(results));
+    }
+}
+
+void AggregateReport::note(const LeftOut& leftOut) {
+    const LeftOut before = std::exchange(m_leftOut, leftOut);
+    if (before.malformed == 0 && leftOut.malformed > 0) {
+        warn(leftOut.firstMalformed + "; malformed rows are left out");
+    }
+    if (before.late == 0 && leftOut.late > 0) {
+        warn("a row came after its window had ended; late rows are left out");
+    }
+}
+
+void AggregateReport::warnOfTotals() const {
+    if (m_leftOut.malformed > 0) {
+        warn(rowsText(m_leftOut.malformed, "malformed ") + " left out");
+    }
+    if (m_leftOut.late > 0) {
+        warn(rowsText(m_leftOut.late, "late ") + " left out");
+    }
+    if (m_leftOut.unplaced > 0) {
+        warn(rowsText(m_leftOut.unplaced, "") + " left out because the window is null");
+    }
+}
+
+} // namespace milliard::cli
