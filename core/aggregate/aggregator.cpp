@@ -31,6 +31,8 @@ struct alignas(64) Aggregator::Worker {
     std::vector<ExactTable> exact;
     std::optional<FeedingTree> tree;
     std::vector<Chunk> values;
+    /// Its parts of the sample.
+    std::vector<RecordSpan> sampled;
     std::int64_t rows = 0;
 };
 
@@ -112,6 +114,7 @@ bool Aggregator::sample(Worker& worker, const RecordSpan& rows) {
         return false;
     }
     const bool waits = m_plan.empty();
+    worker.sampled.push_back({m_sample.endOf(0), m_sample.all().pitch, rows.size});
     m_sample.append(rows);
     if (m_sample.size() >= m_sampleSize) {
         if (waits) {
@@ -124,13 +127,26 @@ bool Aggregator::sample(Worker& worker, const RecordSpan& rows) {
     return waits;
 }
 
+void Aggregator::startSampling() {
+    for (const std::unique_ptr<Worker>& worker : m_workers) {
+        worker->sampled.clear();
+    }
+    m_sample.clear();
+    m_isSampling = true;
+}
+
 void Aggregator::plan(double rows) {
     m_workload.rows = std::max(rows / static_cast<double>(m_workers.size()), 1.0);
+    // Runs show only in one worker's rows.
+    Records sample(m_codec.shapeOf(0).columns(), m_sample.size());
+    for (const std::unique_ptr<Worker>& worker : m_workers) {
+        std::ranges::for_each(worker->sampled, [&](const RecordSpan& part) { sample.append(part); });
+    }
     std::unordered_map<KeySet, Traits> known;
     Workload workload = m_workload;
     workload.traitsOf = [&](KeySet keys) {
         const auto [entry, isNew] = known.try_emplace(keys);
-        return isNew ? entry->second = estimateTraits(m_sample.all(), m_codec.shapeOf(keys), workload.rows)
+        return isNew ? entry->second = estimateTraits(sample.all(), m_codec.shapeOf(keys), workload.rows)
                      : entry->second;
     };
 
@@ -186,7 +202,7 @@ Aggregates Aggregator::result(double scale) {
         m_evictionsBefore = soFar.work.evictions;
         m_workers[0]->tree.reset();
         m_plan.clear();
-        m_sample.clear();
+        startSampling();
     }
     return soFar;
 }
@@ -260,8 +276,7 @@ Aggregates Aggregator::endWindow() {
     }
     m_probesBefore = m_evictionsBefore = 0;
     m_codec.forgetTexts();
-    m_sample.clear();
-    m_isSampling = true;
+    startSampling();
     return window;
 }
 

@@ -51,6 +51,7 @@ private:
     void submit(Worker& worker);
     /// Returns whether they wait in the sample for a plan.
     bool sample(Worker& worker, const aggregate::RecordSpan& rows);
+    void startSampling();
     void plan(double rows);
     void startTree(Worker& worker);
     /// Brings all that was added into the first worker's exact tables.

@@ -27,6 +27,8 @@ Forecast forecast(const Plan& plan, const Workload& workload) {
     struct Outflow {
         double duringWindow = 0;
         double atFlush = 0;
+        /// Of its groups, the share that ever leaves during a window.
+        double restlessShare = 1;
     };
     std::vector<Outflow> outflows;
     Forecast result;
@@ -37,13 +39,23 @@ Forecast forecast(const Plan& plan, const Workload& workload) {
         const Outflow in = table.parent ? outflows[*table.parent] : Outflow{workload.rows, 0};
         const auto buckets = static_cast<double>(table.buckets);
         const double runLength = runLengthIn(plan, table);
-        const double rate = result.rates.emplace_back(collisionRate(table.traits.groups, buckets) / runLength);
+
+        // A group that has a bucket to itself is never evicted, so a child meets only some of its groups.
+        const double groups = table.traits.groups;
+        const double finerGroups = table.parent ? std::max(plan[*table.parent].traits.groups / groups, 1.0) : 1;
+        const double met = groups * (1 - std::pow(1 - in.restlessShare, finerGroups));
+        const double restless = met > 1 ? met * (1 - std::pow(1 - 1 / buckets, met - 1)) : 0;
+        const double interruptions = 1 - std::pow(1 - 1 / buckets, table.traits.rowsBetween);
+        const double rate =
+            result.rates.emplace_back(std::lerp(interruptions, collisionRate(met, buckets), 1 / runLength));
 
         // No more can leave at a flush than has come and is still there.
-        const double staying = (in.duringWindow + in.atFlush) / runLength - in.duringWindow * rate;
+        const double staying =
+            (in.duringWindow + in.atFlush) / runLength - in.duringWindow * std::min(rate, 1 / runLength);
         const double resident = bucketsInUse(table.traits.groups, buckets);
-        const Outflow out =
-            outflows.emplace_back(Outflow{in.duringWindow * rate, std::min(resident + in.atFlush * rate, staying)});
+        const Outflow out = outflows.emplace_back(
+            Outflow{in.duringWindow * rate, std::min(resident + in.atFlush * collisionRate(groups, buckets), staying),
+                    restless / groups});
 
         windowCost += probe * in.duringWindow + (table.isQuery ? eviction * out.duringWindow : 0);
         result.flushCost += probe * (in.atFlush + sweepShare * buckets) + (table.isQuery ? eviction * out.atFlush : 0);

@@ -22,6 +22,8 @@ struct Traits {
     /// How many rows of a group come together.
     double runLength = 1;
     std::size_t bucketBytes = 16;
+    /// Where runs interleave: how many other rows usually lie between two of a run.
+    double rowsBetween = 0;
 };
 
 /// What one thread has to do until its next flush.
@@ -44,6 +46,8 @@ struct PlannedTable {
     std::optional<std::size_t> parent;
     Traits traits;
     std::size_t buckets = 1;
+    /// It gets next to no memory.
+    bool isGivenUp = false;
 };
 
 /// A feeding tree, with parents before their children.

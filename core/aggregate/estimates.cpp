@@ -88,13 +88,22 @@ Traits estimateTraits(const RecordSpan& sample, const RecordShape& shape, double
     std::vector<std::uint32_t> runsSoFar(sample.size);
     std::array<double, 4> groupsWithAtLeast{};
     double runs = 0;
+    std::vector<std::uint32_t> distances;
     for (std::size_t row = 0; row < sample.size; ++row) {
         const bool startsRun = previous[row] == row || row - previous[row] > gap;
         runsSoFar[row] = runsSoFar[previous[row]] + startsRun;
         if (startsRun) {
             ++runs;
             groupsWithAtLeast[runsSoFar[row] < groupsWithAtLeast.size() ? runsSoFar[row] : 0] += 1;
+        } else {
+            distances.push_back(static_cast<std::uint32_t>(row) - previous[row]);
         }
+    }
+
+    if (!distances.empty()) {
+        const auto median = distances.begin() + std::ssize(distances) / 2;
+        std::ranges::nth_element(distances, median);
+        traits.rowsBetween = *median - 1;
     }
 
     // Chao's estimate of the groups that were missed, from those met once and twice, and how many of them the other

@@ -8,8 +8,6 @@
 namespace milliard::aggregate {
 namespace {
 
-/// Where collisions are rare, their rate is about this times the groups for each bucket.
-constexpr double collisionSlope = 0.4;
 /// Each costs a look at the sample.
 constexpr std::size_t mostCandidates = 64;
 
@@ -40,9 +38,9 @@ Plan linked(const Workload& workload, std::span<const KeySet> feeders) {
     return plan;
 }
 
-std::size_t bytesOf(const Plan& plan) {
+std::size_t leastBytesOf(const Plan& plan) {
     return std::transform_reduce(plan.begin(), plan.end(), std::size_t{0}, std::plus(),
-                                 [](const PlannedTable& table) { return table.buckets * table.traits.bucketBytes; });
+                                 [](const PlannedTable& table) { return table.traits.bucketBytes; });
 }
 
 struct Priced {
@@ -55,21 +53,49 @@ struct Priced {
     }
 };
 
-/// With all of the memory, unless less is cheaper, as in a short window, or keeps the flush within its budget.
-Priced priced(Plan plan, const Workload& workload) {
-    const std::size_t least = bytesOf(plan);
-    Priced best;
-    for (std::size_t bytes = workload.memoryBytes; bytes >= least; bytes /= 2) {
-        shareMemory(plan, bytes, workload.costs);
-        const Forecast expected = forecast(plan, workload);
-        const bool stalls = expected.flushCost > workload.stallBudget;
-        Priced next{plan, stalls ? expected.flushCost : expected.rowCost, stalls};
+/// Multiplies `setting` by `factor` for as long as that gives a better plan, up to so many times.
+template <class Attempt>
+Priced improved(Priced best, double setting, double factor, int times, const Attempt& attempt) {
+    for (; times > 0; --times) {
+        Priced next = attempt(setting *= factor);
         if (!next.isBetterThan(best)) {
             break;
         }
         best = std::move(next);
     }
     return best;
+}
+
+/// With all of the memory, unless less is cheaper, as in a short window, or keeps the flush within its budget.
+/// No one slope fits where collisions are common, so those around the usual one are tried too.
+Priced priced(Plan plan, const Workload& workload) {
+    const auto withBytes = [&](double bytes) {
+        const auto withSlope = [&](double slope) {
+            shareMemory(plan, static_cast<std::size_t>(bytes), workload.costs, slope);
+            const Forecast expected = forecast(plan, workload);
+            const bool stalls = expected.flushCost > workload.stallBudget;
+            return Priced{plan, stalls ? expected.flushCost : expected.rowCost, stalls};
+        };
+        constexpr int mostSteps = 6;
+        const Priced flatter = improved(withSlope(collisionSlope), collisionSlope, 0.25, mostSteps, withSlope);
+        return improved(flatter, collisionSlope, 4, mostSteps, withSlope);
+    };
+    const auto bytes = static_cast<double>(workload.memoryBytes);
+    const int halvings = std::ilogb(bytes / static_cast<double>(leastBytesOf(plan)));
+    return halvings < 0 ? Priced() : improved(withBytes(bytes), bytes, 0.5, halvings, withBytes);
+}
+
+/// A table with far more groups than buckets collides whatever its share, which may do more for the others.
+Plan withHopelessGivenUp(Priced best, const Workload& workload) {
+    for (std::size_t place = 0; place < best.plan.size(); ++place) {
+        if (best.plan[place].traits.groups > static_cast<double>(best.plan[place].buckets)) {
+            Plan plan = best.plan;
+            plan[place].isGivenUp = true;
+            Priced next = priced(std::move(plan), workload);
+            best = next.isBetterThan(best) ? std::move(next) : best;
+        }
+    }
+    return best.plan;
 }
 
 } // namespace
@@ -119,7 +145,7 @@ std::vector<KeySet> candidateFeeders(const Workload& workload, const Plan& plan)
     return {unions.begin(), unions.end()};
 }
 
-void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs) {
+void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs, double slope) {
     // In s bytes a table collides at about μw/s, where its weight w is its groups times a bucket's bytes, over the
     // length of its runs. A supernode is a table with all below it, and weighs as much as they do together.
     struct Family {
@@ -137,7 +163,8 @@ void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs) {
     for (std::size_t place = plan.size(); place-- > 0;) {
         const PlannedTable& table = plan[place];
         const auto bucketBytes = static_cast<double>(table.traits.bucketBytes);
-        families[place].weight += std::max(table.traits.groups, 1.0) * bucketBytes / runLengthIn(plan, table);
+        const double groups = table.isGivenUp ? 1 : std::max(table.traits.groups, 1.0);
+        families[place].weight += groups * bucketBytes / runLengthIn(plan, table);
         Family& above = familyAbove(table);
         above = {above.weight + families[place].weight, above.children + 1,
                  above.sumOfRoots + std::sqrt(families[place].weight), above.childBytes};
@@ -153,7 +180,7 @@ void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs) {
             // If its children share B of its M bytes by √w, each of its collisions costs k + a/B. Their number goes
             // with 1/(M − B), and the product is least where kB² + 2aB − aM = 0.
             const double k = family.children * costs.probe + (table.isQuery ? costs.eviction : 0);
-            const double a = collisionSlope * costs.eviction * family.sumOfRoots * family.sumOfRoots;
+            const double a = slope * costs.eviction * family.sumOfRoots * family.sumOfRoots;
             family.childBytes = bytes / (1 + std::sqrt(1 + k * bytes / a));
         }
         table.buckets = 1 + static_cast<std::size_t>(bytes - family.childBytes) / table.traits.bucketBytes;
@@ -161,7 +188,7 @@ void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs) {
 }
 
 Plan planWithoutPhantoms(const Workload& workload) {
-    return priced(arrange(workload, {}), workload).plan;
+    return withHopelessGivenUp(priced(arrange(workload, {}), workload), workload);
 }
 
 Plan planGreedily(const Workload& workload) {
@@ -180,7 +207,7 @@ Plan planGreedily(const Workload& workload) {
             feeders.pop_back();
         }
         if (!chosen) {
-            return best.plan;
+            return withHopelessGivenUp(best, workload);
         }
         feeders.push_back(*chosen);
     }

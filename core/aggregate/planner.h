@@ -11,8 +11,11 @@ Plan arrange(const Workload& workload, std::span<const KeySet> feeders);
 /// Unions of the tables' keys that might feed them: all while they are few, and else the most promising.
 std::vector<KeySet> candidateFeeders(const Workload& workload, const Plan& plan);
 
+/// Where collisions are rare, their rate is about this times the groups for each bucket: the paper's μ.
+inline constexpr double collisionSlope = 0.4;
+
 /// The paper's "supernodes with linear combination". Each table keeps at least one bucket.
-void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs);
+void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs, double slope = collisionSlope);
 
 /// Every query takes the rows. It uses less than the memory only if a flush would cost or stall too much.
 Plan planWithoutPhantoms(const Workload& workload);

@@ -3,61 +3,78 @@
 namespace milliard::aggregate {
 namespace {
 
-// A collision cannot be predicted, so nothing here branches on one. Each probe writes the resident after the evicted
-// records, and only a collision moves their end past it.
+// A collision cannot be predicted, so nothing here branches on one. Nor does any address depend on one, or each probe
+// would wait for the one before. So every probe copies the resident, and those that were evicted are picked afterwards.
+
+using BatchWords = std::array<Word, batchSize>;
 
 /// What the probe of its key did for each record, and the other measures must do too.
 struct Outcomes {
     std::array<Word*, batchSize> buckets;
-    /// Twice the number of records that were evicted before it, plus 1 if it found its group.
-    std::array<std::uint32_t, batchSize> marks;
+    /// All ones if it found its group, and else zero.
+    BatchWords hits;
+    /// The records that evicted a group.
+    std::array<std::uint32_t, batchSize> evictors;
+    std::size_t evictions = 0;
+
+    void pickEvicted(const Word* residents, Word* evicted) const {
+        std::transform(evictors.begin(), evictors.begin() + evictions, evicted,
+                       [residents](std::uint32_t row) { return residents[row]; });
+    }
 };
 
 template <class Keys>
-std::size_t probeKeys(const Keys keys, const RecordShape& shape, const RecordSpan batch, Outcomes& outcomes,
-                      Records& evicted) {
-    std::array<Word*, Keys::mostWords> evictedKeys;
-    keys.forEachWord([&](std::size_t word) { evictedKeys[word] = evicted.endOf(shape.key[word].column); });
-    Word* evictedCounts = evicted.endOf(shape.countColumn);
+void probeKeys(const Keys keys, const RecordShape& shape, const RecordSpan batch, Outcomes& outcomes,
+               Records& evicted) {
+    std::array<BatchWords, Keys::mostWords> residentKeys;
+    BatchWords residentCounts;
     const Word* counts = batch.column(shape.countColumn);
-
-    std::size_t evictions = 0;
     for (std::size_t row = 0; row < batch.size; ++row) {
         Word* bucket = outcomes.buckets[row];
-        const Word count = bucket[keys.size()];
         Word difference = 0;
         keys.forEachWord([&](std::size_t word) {
             const Word resident = bucket[word];
             const Word key = keys.at(word, row);
             difference |= resident ^ key;
-            evictedKeys[word][evictions] = resident;
+            residentKeys[word][row] = resident;
             bucket[word] = key;
         });
-        const Word isHit = difference == 0;
-        const Word kept = count & -isHit;
-        evictedCounts[evictions] = count;
-        bucket[keys.size()] = kept + counts[row];
-        outcomes.marks[row] = static_cast<std::uint32_t>(2 * evictions + isHit);
-        evictions += kept != count;
+        const Word hit = -Word{difference == 0};
+        const Word count = bucket[keys.size()];
+        bucket[keys.size()] = (count & hit) + counts[row];
+        residentCounts[row] = count & ~hit;
+        outcomes.hits[row] = hit;
     }
-    return evictions;
+
+    std::size_t evictions = 0;
+#pragma GCC unroll 4
+    for (std::uint32_t row = 0; row < batch.size; ++row) {
+        outcomes.evictors[evictions] = row;
+        evictions += residentCounts[row] != 0;
+    }
+    outcomes.evictions = evictions;
+    keys.forEachWord([&](std::size_t word) {
+        outcomes.pickEvicted(residentKeys[word].data(), evicted.endOf(shape.key[word].column));
+    });
+    outcomes.pickEvicted(residentCounts.data(), evicted.endOf(shape.countColumn));
 }
 
 template <class Kind>
 void probeMeasure(const RecordSpan batch, const Outcomes& outcomes, std::size_t place, std::size_t column,
                   Records& evicted) {
     using State = typename Kind::State;
+    std::array<Word, std::tuple_size_v<State> * batchSize> residents;
     const Word* arriving = batch.column(column);
-    Word* leaving = evicted.endOf(column);
-    const std::size_t leavingPitch = evicted.all().pitch;
     for (std::size_t row = 0; row < batch.size; ++row) {
         Word* cell = outcomes.buckets[row] + place;
-        const Word mark = outcomes.marks[row];
         auto state = loadState<State>(cell, 1);
-        storeState(state, leaving + mark / 2, leavingPitch);
-        state.front() &= -(mark & 1);
-        state.back() &= -(mark & 1);
+        storeState(state, &residents[row], batchSize);
+        state.front() &= outcomes.hits[row];
+        state.back() &= outcomes.hits[row];
         storeState(Kind::of(state, loadState<State>(arriving + row, batch.pitch)), cell, 1);
+    }
+    for (std::size_t word = 0; word < std::tuple_size_v<State>; ++word) {
+        outcomes.pickEvicted(&residents[word * batchSize], evicted.endOf(column + word));
     }
 }
 
@@ -67,12 +84,11 @@ void SmallTable::probe(const RecordSpan& batch, Records& evicted) {
     const RecordShape& shape = m_buckets.shape();
     Outcomes outcomes;
     m_buckets.locate(batch, outcomes.buckets.data());
-    std::size_t evictions = 0;
-    visitKeys(shape, batch, [&](auto keys) { evictions = probeKeys(keys, shape, batch, outcomes, evicted); });
+    visitKeys(shape, batch, [&](auto keys) { probeKeys(keys, shape, batch, outcomes, evicted); });
     forEachFold(shape, [&]<class Kind>(Kind, std::size_t place, std::size_t column) {
         probeMeasure<Kind>(batch, outcomes, place, column, evicted);
     });
-    evicted.grow(evictions);
+    evicted.grow(outcomes.evictions);
 }
 
 } // namespace milliard::aggregate

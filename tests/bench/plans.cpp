@@ -153,21 +153,29 @@ public:
         }
     }
 
-    /// The rates of the plan that would run here.
+    /// The model is of the average hash function. How many groups collide under ours is a matter of chance, which the
+    /// second figure leaves out by taking only tables where they are many.
     void printRates() const {
-        std::array<double, 2> worst{};
-        const AggregateWork work = run(planGreedily, papersCosts);
-        for (const AggregateWork& each : {work, run(planWithoutPhantoms, papersCosts)}) {
-            for (const AggregateWork::HashTable& table : each.tables) {
+        constexpr double manyGroups = 500;
+        fmt::print("{}", m_label);
+        for (const Planner& planner : {Planner(planWithoutPhantoms), Planner(planGreedily)}) {
+            double predicted = 0;
+            double observed = 0;
+            std::optional<double> worst;
+            for (const AggregateWork::HashTable& table : run(planner, papersCosts).tables) {
+                predicted += table.predictedRate * static_cast<double>(table.probes);
+                observed += static_cast<double>(table.collisions);
                 const double error = table.predictedRate / table.observedRate() - 1;
-                double& kept = worst[table.parent ? 1 : 0];
-                kept = std::abs(error) > std::abs(kept) ? error : kept;
-                fmt::print(stderr, "{} {} g {:.0f} b {} run {:.1f} {} predicted {:.4f} observed {:.4f}\n", m_label,
-                           fmt::join(table.keys, ""), table.estimatedGroups, table.buckets, table.runLength,
-                           table.parent ? "fed" : "top", table.predictedRate, table.observedRate());
+                if (table.predictedRate * table.runLength * table.estimatedGroups >= manyGroups &&
+                    std::abs(error) >= std::abs(worst.value_or(0))) {
+                    worst = error;
+                }
             }
+            fmt::print(" {} | {} |",
+                       observed > 0 ? fmt::format("{:+.0f}%", 100 * (predicted / observed - 1)) : "no collisions",
+                       worst ? fmt::format("{:+.0f}%", 100 * *worst) : "");
         }
-        fmt::print("{} {:+.0f}% | {:+.0f}% |\n", m_label, 100 * worst[0], 100 * worst[1]);
+        fmt::print("\n");
     }
 
     void printPlanners(std::optional<Costs> costs) const {
@@ -230,7 +238,8 @@ int main(int argc, char** argv) try {
         fmt::print("\n");
     };
 
-    printAll("Worst error of a rate, fed by rows | fed by a phantom", &Trial::printRates);
+    printAll("Error of the collisions without phantoms: all | worst large table | With: all | worst large table",
+             &Trial::printRates);
     const std::string ratios =
         "GCSL / exhaustive, modelled | counted | ∝ g / GCSL | ∝ √g / GCSL | by space / GCSL | no phantoms / GCSL";
     printAll("Plan for c2 = 50 c1 | " + ratios, [](const Trial& trial) { trial.printPlanners(papersCosts); });
