@@ -86,6 +86,18 @@ struct QueryOptions {
     bool explains = false;
 };
 
+struct AggregateOptions {
+    /// Each is the keys of one group-by, with commas between them.
+    std::vector<std::string> groupings;
+    std::vector<std::string> statistics;
+    std::string window;
+    std::size_t memoryBytes = 0;
+    double stallMilliseconds = 100;
+    bool forbidsPhantoms = false;
+    bool explains = false;
+    bool follows = false;
+};
+
 struct RunOptions {
     std::string script;
 };
@@ -98,7 +110,7 @@ struct BenchOptions {
     std::string x;
     std::string y;
     int repeat = 5;
-    /// Each is the axes of a view that follows the lasso.
+    /// Each is the axes of a view that follows the lasso or the brush.
     std::vector<std::string> linked;
 };
 
@@ -108,6 +120,8 @@ struct BenchFlightOptions : BenchOptions {};
 struct BenchLassoOptions : BenchOptions {
     std::vector<double> fractions{0.005, 0.02, 0.2};
 };
+
+struct BenchBrushOptions : BenchOptions {};
 
 /// What several subcommands take.
 struct CommonOptions {
@@ -127,8 +141,8 @@ struct CommonOptions {
 struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
-                 MatchOptions, QueryOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions, BenchFlightOptions,
-                 BenchLassoOptions>
+                 MatchOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions,
+                 BenchFlightOptions, BenchLassoOptions, BenchBrushOptions>
         task;
 };
 
