@@ -58,6 +58,7 @@ public:
         m_app.require_subcommand(0, 1);
         m_app.add_option("SOURCE", m_window.sources, "Files, folders, globs or databases to open in the window");
         m_app.add_flag("--demo", m_window.opensDemo, "Open the synthetic Milky Way");
+        m_app.add_flag("--follow", m_window.follows, "Go on reading the text files as they grow");
         m_app
             .add_option("--screenshot", m_window.screenshot, "Draw the window to a PNG file and quit; needs no display")
             ->type_name("OUT");

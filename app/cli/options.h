@@ -17,6 +17,7 @@ struct Size {
 struct WindowOptions {
     std::vector<std::string> sources;
     bool opensDemo = false;
+    bool follows = false;
     std::string screenshot;
 };
 

@@ -80,7 +80,7 @@ void run(const CommonOptions& common, const WindowOptions& options) {
         source = common.withReadOptions(source);
     }
     if (options.screenshot.empty()) {
-        runWindow(sources, options.opensDemo);
+        runWindow(sources, options.opensDemo, options.follows);
         return;
     }
     if (lowered(std::filesystem::path(options.screenshot).extension().string()) != ".png") {

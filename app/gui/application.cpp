@@ -78,10 +78,13 @@ void waitUntilSettled(const Session& session, const Progress& progress) {
     }
 }
 
-void runWindow(const std::vector<std::string>& sources, bool opensDemo) {
+void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows) {
     const Application application(Application::Screen::Needed);
     QSettings store;
     Assembly assembly(&store, sources, opensDemo);
+    if (follows) {
+        assembly.window.files().followAll();
+    }
     assembly.window.show();
     QApplication::exec();
 }

@@ -22,7 +22,7 @@ public:
 void waitUntilSettled(const Session& session, const Progress& progress = {});
 
 /// Opens the window and returns when it closes.
-void runWindow(const std::vector<std::string>& sources, bool opensDemo);
+void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows);
 
 /// Draws the window as it would open, without a display. Throws Error.
 QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo);

@@ -194,6 +194,7 @@ void MainWindow::buildMenus() {
                            "view.save-bins",
                            "view.save-healpix",
                            "-",
+                           "file.follow",
                            "file.reopen",
                            "file.close",
                            "file.quit"});
@@ -206,8 +207,8 @@ void MainWindow::buildMenus() {
     const QStringList wraps{"view.wrap-none", "view.wrap-180", "view.wrap-360", "view.wrap-other"};
     QMenu* view = addMenu(menuBar(), "&View",
                           {"view.add-density", "view.add-histogram", "view.add-sky", "view.add-volume",
-                           "view.add-corner", "view.add-multiples", "view.add-layer", "-", "view.home", "view.fit",
-                           "view.fit-selection", "view.back", "view.forward", "-"});
+                           "view.add-corner", "view.add-multiples", "view.add-dashboard", "view.add-layer", "-",
+                           "view.home", "view.fit", "view.fit-selection", "view.back", "view.forward", "-"});
     addMenu(view, "&Axes", axes + QStringList{"view.log-z", "view.flip-z", "-"} + wraps);
     addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
@@ -272,8 +273,8 @@ void MainWindow::buildMenus() {
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
              "analyse.join", "analyse.match", "-", "window.query", "query.run"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.adql", "help.scripts", "help.expressions", "help.functions", "-",
-             "help.about"});
+            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.scripts", "help.expressions",
+             "help.functions", "-", "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");
@@ -295,7 +296,8 @@ void MainWindow::buildToolBar() {
     m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(5) +
                              QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect",
                                          "-", "view.home", "view.fit", "-"} +
-                             labelled.sliced(5) + QStringList{"view.add-corner", "view.add-multiples"});
+                             labelled.sliced(5) +
+                             QStringList{"view.add-corner", "view.add-multiples", "view.add-dashboard"});
     for (const QString& id : labelled) {
         qobject_cast<QToolButton*>(bar->widgetForAction(m_actions[id]))
             ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -61,6 +61,8 @@ inline constexpr std::int64_t markerRows = 100'000;
 inline constexpr std::int64_t lineRows = 1'000'000;
 inline constexpr std::size_t colourCategories = 32;
 inline constexpr std::size_t cornerColumns = 10;
+/// Of one chart of a dashboard.
+inline constexpr std::size_t bars = 50'000;
 inline constexpr int panels = 36;
 inline constexpr int mapOrder = 11;
 inline constexpr int threads = 1'024;

@@ -94,6 +94,33 @@ void Document::startFrom(Workspace workspace, Navigation navigation, std::vector
     show(recorded());
 }
 
+void Document::replaceRows(TableId table, const Engine::Opened& opened) {
+    std::vector<Workspace> results;
+    for (const Step& step : m_steps) {
+        Workspace& result = results.emplace_back(step.result);
+        if (result.findTable(table) == nullptr) {
+            continue;
+        }
+        TableState& state = result.table(table);
+        if (state.stored->derivation() != nullptr) {
+            fail("the table has been edited");
+        }
+        const bool isRetyped = !std::ranges::equal(
+            state.info().columns, opened.table->info().columns,
+            [](const ColumnInfo& a, const ColumnInfo& b) { return a.name == b.name && a.type == b.type; });
+        state.stored = state.table = opened.table;
+        state.warnings = opened.warnings;
+        result.settleGuests();
+        if (isRetyped) {
+            result.check(table);
+        }
+    }
+    for (std::size_t step = 0; step < results.size(); ++step) {
+        m_steps[step].result = std::move(results[step]);
+    }
+    show(recorded());
+}
+
 void Document::navigate(const std::function<void(Navigation&)>& move) {
     move(m_navigation);
     noteLooks();

@@ -64,6 +64,10 @@ public:
     /// Forgets all else. `history` is the script that led to `workspace`.
     void startFrom(Workspace workspace, Navigation navigation, std::vector<std::string> history);
 
+    /// Gives a table the rows that its growing file has now, in every step: undo does not take rows back. Throws Error,
+    /// and changes nothing, if the table has edits or a definition no longer fits.
+    void replaceRows(TableId table, const Engine::Opened& opened);
+
     const Navigation& navigation() const { return m_navigation; }
     void navigate(const std::function<void(Navigation&)>& move);
 

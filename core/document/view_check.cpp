@@ -17,17 +17,17 @@ void checkScalar(const Expression& expression, const Scope& scope) {
 
 void checkAxes(const ViewSettings& view, const Scope& scope) {
     if (view.directions().size() > limits::cornerColumns) {
-        fail("a corner plot can have {} columns", limits::cornerColumns);
+        fail("a corner plot or a dashboard can have {} columns", limits::cornerColumns);
     }
     for (const Direction direction : view.directions()) {
         const AxisSettings& axis = view.axis(direction);
         const bool isPlain = axis.coordinate() == axis.expression;
-        const bool mayBeText =
-            isPlain && (view.isHistogram() || (view.kind == Kind::Multiples && direction == Direction::Z));
+        const bool mayBeText = isPlain && (view.isHistogram() || view.isDashboard() ||
+                                           (view.kind == Kind::Multiples && direction == Direction::Z));
         (mayBeText ? compile : compileNumber)(scope.resolve(axis.coordinate()), scope.table());
         checkScalar(axis.expression, scope);
-        if (view.isSky() && (!isPlain || axis.isFlipped)) {
-            fail("a position on the sky takes no log, flip or wrap");
+        if ((view.isSky() || view.isDashboard()) && (!isPlain || axis.isFlipped)) {
+            fail("{} takes no log, flip or wrap", view.isSky() ? "a position on the sky" : "a dashboard's key");
         }
     }
 }
@@ -40,6 +40,9 @@ void checkColouring(const ViewSettings& view, const Scope& scope) {
     }
     if (!view.isDensity() && (density.fitDegree || density.hasEqualAspect)) {
         fail("only a density map takes a fit or an equal aspect");
+    }
+    if (view.isDashboard() && density.statistic.kind > Statistic::Kind::Max) {
+        fail("a dashboard shows counts, sums, means or extremes");
     }
     Statistic statistic = density.statistic;
     for (Expression& argument : statistic.arguments) {

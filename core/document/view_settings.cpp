@@ -130,8 +130,8 @@ std::string_view stretchName(Stretch stretch) {
 }
 
 std::string_view ViewSettings::kindTitle() const {
-    constexpr std::array<std::string_view, 6> titles{"Density map", "Histogram",   "Sky view",
-                                                     "3-D view",    "Corner plot", "Small multiples"};
+    constexpr std::array<std::string_view, 7> titles{"Density map", "Histogram",       "Sky view", "3-D view",
+                                                     "Corner plot", "Small multiples", "Dashboard"};
     return nameIn(titles, kind);
 }
 
@@ -179,12 +179,14 @@ void ViewSettings::forEachExpression(const std::function<void(Expression&)>& vis
 std::string ViewSettings::script() const {
     std::string words(nameIn(kindNames, kind));
     for (const Direction direction : directions()) {
-        words += (kind != Kind::Corner        ? " " + directionName(direction)
+        words += (!isList()                   ? " " + directionName(direction)
                   : direction == Direction::X ? ""
                                               : ",") +
                  " " + axis(direction).script();
     }
-    words += isHistogram() ? scriptOf(histogram) + scriptOption("height-label", y.label) : scriptOf(density);
+    words += isHistogram()   ? scriptOf(histogram) + scriptOption("height-label", y.label)
+             : isDashboard() ? " stat " + scriptWord(density.statistic.text())
+                             : scriptOf(density);
     words += isSky()                   ? scriptOf(sky)
              : isVolume()              ? scriptOf(volume)
              : kind == Kind::Multiples ? fmt::format(" panels {}", panels)

@@ -130,9 +130,9 @@ struct HistogramSettings {
 };
 
 struct ViewSettings {
-    enum class Kind : std::uint8_t { Density, Histogram, Sky, Volume, Corner, Multiples };
-    static constexpr std::array<std::string_view, 6> kindNames{"density", "histogram", "sky",
-                                                               "volume",  "corner",    "multiples"};
+    enum class Kind : std::uint8_t { Density, Histogram, Sky, Volume, Corner, Multiples, Dashboard };
+    static constexpr std::array<std::string_view, 7> kindNames{"density", "histogram", "sky",      "volume",
+                                                               "corner",  "multiples", "dashboard"};
 
     ViewId id{};
     TableId table{};
@@ -157,6 +157,10 @@ struct ViewSettings {
     bool isHistogram() const { return kind == Kind::Histogram; }
     bool isSky() const { return kind == Kind::Sky; }
     bool isVolume() const { return kind == Kind::Volume; }
+    bool isDashboard() const { return kind == Kind::Dashboard; }
+    /// Its axes are any number of equals.
+    bool isList() const { return kind == Kind::Corner || isDashboard(); }
+    bool hasColours() const { return !isHistogram() && !isDashboard(); }
     /// Its bins can show more than counts.
     bool isMap() const { return isDensity() || isSky(); }
 

@@ -93,7 +93,7 @@ private:
 
     void readAxes() {
         m_view.more.resize(m_view.isVolume() || m_view.kind == Kind::Multiples ? 1 : 0);
-        const bool isList = m_view.kind == Kind::Corner;
+        const bool isList = m_view.isList();
         for (const Direction direction : m_view.directions()) {
             if (!isList || direction != Direction::X) {
                 m_words.expect(isList ? "," : directionName(direction));

@@ -46,6 +46,14 @@ FileActions::FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Pre
                  {},
                  [this] { askForOptions(qt(m_session.table()->table->source()), {}, m_session.table()->id); },
                  isText});
+    const auto follows = [this] { return m_followers.follows(m_session.table()->id); };
+    const auto toggleFollowing = [this, follows] {
+        m_session.attempt(
+            [&] { follows() ? m_followers.stop(m_session.table()->id) : m_followers.start(*m_session.table()); });
+    };
+    actions.add({"file.follow", "Fo&llow as It Grows", {}, {}, toggleFollowing, isText, follows})
+        ->setToolTip("Show the rows that are appended to the table's text file");
+    connect(&m_followers, &Followers::changed, &actions, &ActionRegistry::update);
     actions.add({"file.demo", "Open the &Demo", "galaxy", {}, [this] { openDemo(); }});
     actions
         .add({"file.export-selection", "&Export Selection…", "export", "Ctrl+E",
@@ -87,6 +95,10 @@ Tasks::Sequel FileActions::prepare(const Engine::Opened& opened, const QString& 
             m_textSources.insert(opened.table->source());
         }
         m_session.run(commands::openTable(opened, title.toStdString(), views, degrees));
+        if (m_followsAll && m_session.table() != nullptr && m_session.table()->stored == opened.table) {
+            m_session.attempt(
+                [&] { isText ? m_followers.start(*m_session.table()) : fail("only a text file can be followed"); });
+        }
         QStringList warnings;
         std::ranges::transform(opened.warnings, std::back_inserter(warnings), sentence);
         if (!warnings.isEmpty()) {

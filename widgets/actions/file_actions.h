@@ -5,6 +5,7 @@
 #include "core/scan/executor.h"
 #include "widgets/actions/workspace_actions.h"
 #include "widgets/session/action_registry.h"
+#include "widgets/session/followers.h"
 #include "widgets/session/preferences.h"
 #include "widgets/session/tasks.h"
 
@@ -23,6 +24,8 @@ public:
     /// A table, or a workspace.
     void open(const QString& source);
     void openDemo();
+    /// Text files that are opened from now on are followed.
+    void followAll() { m_followsAll = true; }
 
     /// Keeps `menu` filled with the recent files.
     void listRecentIn(QMenu& menu);
@@ -48,6 +51,8 @@ private:
     QWidget& m_window;
     std::set<std::string> m_textSources;
     QString m_exportFolder = QDir::currentPath();
+    bool m_followsAll = false;
+    Followers m_followers{m_session};
     Tasks m_tasks{m_session};
 };
 

@@ -26,6 +26,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     add("window", "&Manual", "F1");
     add("workbench", "The Table &Workbench", {});
     add("adql", "AD&QL", {});
+    add("aggregate", "Many &Group-bys and Streams", {});
     add("scripts", "&Scripts", {});
     add("expressions", "&Expressions", {});
     add("functions", "&Functions", {});

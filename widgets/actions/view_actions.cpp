@@ -1,6 +1,7 @@
 #include "widgets/actions/view_actions.h"
 
 #include "core/base/text.h"
+#include "core/document/bar_charts.h"
 #include "core/document/column_roles.h"
 #include "core/document/first_views.h"
 #include "widgets/views/maps/coloured_view.h"
@@ -41,6 +42,9 @@ ViewSettings newView(const Session& session, ViewSettings::Kind kind) {
     if (const std::optional<ViewSettings> sky = kind == Sky ? usualSkyView(scope) : std::nullopt) {
         return *sky;
     }
+    if (kind == Dashboard) {
+        return customaryView(scope, kind, usualKeys(scope));
+    }
     std::vector<Expression> axes = freshColumns(session, kind == Corner                        ? 4
                                                          : kind == Volume || kind == Multiples ? 3
                                                                                                : 2);
@@ -80,6 +84,7 @@ public:
         add(ViewSettings::Kind::Volume, "volume", "New &3-D View", "Ctrl+4")->setIconText("3-D");
         add(ViewSettings::Kind::Corner, "corner", "New Cor&ner Plot", "Ctrl+5");
         add(ViewSettings::Kind::Multiples, "multiples", "New Small M&ultiples", "Ctrl+6");
+        add(ViewSettings::Kind::Dashboard, "dashboard", "New Dash&board", "Ctrl+7");
     }
 
     void addNavigation() {
@@ -160,10 +165,10 @@ public:
             {.id = "view.lock-colours",
              .text = "Lock the Colour Limits",
              .isChecked = [&session = m_session] { return session.view()->density.colourLimits.has_value(); }},
-            [](View& view) { dynamic_cast<ColouredView&>(view).toggleColourLock(); }, std::not_fn(isHistogram));
+            [](View& view) { dynamic_cast<ColouredView&>(view).toggleColourLock(); }, &ViewSettings::hasColours);
         addSwitch(
             {"view.bins", "Show the Bins"}, [](ViewSettings& view) -> bool& { return view.density.showsBins; },
-            std::not_fn(isHistogram));
+            &ViewSettings::hasColours);
         addSwitch(
             {"view.grid", "&Grid", {}, "G"}, [](ViewSettings& view) -> bool& { return view.sky.hasGrid; },
             &ViewSettings::isSky);
@@ -203,9 +208,9 @@ private:
 
     static bool isDensity(const ViewSettings& view) { return view.isDensity(); }
     static bool isHistogram(const ViewSettings& view) { return view.isHistogram(); }
-    static bool hasAxes(const ViewSettings& view) { return !view.isSky(); }
+    static bool hasAxes(const ViewSettings& view) { return !view.isSky() && !view.isDashboard(); }
     static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.isHistogram(); }
-    static bool hasThirdAxis(const ViewSettings& view) { return !view.more.empty(); }
+    static bool hasThirdAxis(const ViewSettings& view) { return hasAxes(view) && !view.more.empty(); }
 
     static void askForWrapPoint(View& view) {
         auto* dialog = new QInputDialog(&view);

@@ -33,7 +33,7 @@ ViewPanel::ViewPanel(Session& session, ViewArea& views, ActionRegistry& actions,
         }
     };
     actions.add({"view.limits", "&Type Limits or a Position…", {}, "Ctrl+G", type, [&session] {
-                     return session.view() != nullptr && session.view()->kind != ViewSettings::Kind::Corner;
+                     return session.view() != nullptr && !session.view()->isList();
                  }});
 }
 

@@ -3,6 +3,8 @@
 #include "widgets/look/wording.h"
 #include "widgets/session/activity.h"
 
+#include <QScopedValueRollback>
+
 namespace milliard {
 namespace {
 
@@ -30,6 +32,11 @@ void Session::attempt(const std::function<void()>& work) {
         m_document.dropPreview();
         emit failed(sentence(error.what()));
     }
+}
+
+void Session::replaceRows(TableId table, const Engine::Opened& opened) {
+    const QScopedValueRollback replacing(m_isReplacingRows, true);
+    m_document.replaceRows(table, opened);
 }
 
 const NamedSelection* Session::selection() const {
@@ -106,7 +113,7 @@ void Session::followChange() {
         m_pickedRow.reset();
     }
     m_previous = workspace();
-    setTable(touched);
+    setTable(m_isReplacingRows ? m_table : touched);
 }
 
 void Session::settleOn(TableId table) {

@@ -27,6 +27,8 @@ public:
     void run(const Command& command);
     /// The same for any work.
     void attempt(const std::function<void()>& work);
+    /// Document::replaceRows, which does not make that table the current one.
+    void replaceRows(TableId table, const Engine::Opened& opened);
 
     // The current ones, which follow whatever was last changed or clicked. Null if there is none.
     const TableState* table() const { return workspace().findTable(m_table); }
@@ -100,6 +102,7 @@ private:
     std::string m_selection;
     std::string m_column;
     std::optional<std::int64_t> m_pickedRow;
+    bool m_isReplacingRows = false;
     Tool m_tool = Tool::Pan;
     Combine m_combine = Combine::Replace;
     std::vector<Activity*> m_activities;

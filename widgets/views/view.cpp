@@ -68,7 +68,7 @@ void View::refresh() {
     }
     try {
         m_canvas->room().above = m_settings.title.empty() ? 0 : 1.4;
-        m_canvas->room().right = m_settings.isHistogram() ? 1 : m_settings.density.category ? keyRoom : ColourBar::room;
+        m_canvas->room().right = !m_settings.hasColours() ? 1 : m_settings.density.category ? keyRoom : ColourBar::room;
         m_isReady = learnAxes();
         if (m_isReady) {
             ask();
@@ -172,7 +172,7 @@ void View::goHome() {
 }
 
 void View::fit(const std::optional<Expression>& condition) {
-    if (!m_isReady || facts(Direction::X).isText()) {
+    if (!m_isReady || m_facts.empty() || facts(Direction::X).isText()) {
         goHome();
         return;
     }
@@ -256,7 +256,7 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
         query.isUnderHand = m_session.view() != nullptr && m_session.view()->id == m_settings.id;
     }
     // An index for each of many panels would cost more than it saves.
-    if (m_settings.kind != ViewSettings::Kind::Corner) {
+    if (!m_settings.isList()) {
         m_watches.renew(queries, m_factsKey);
     }
     const auto pass = [this, receive = std::move(receive)](const Answers& answers) {

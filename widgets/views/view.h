@@ -51,7 +51,7 @@ public:
     void fit(const std::optional<Expression>& condition);
 
     void hover(std::optional<QPointF> pixel);
-    void pickAt(QPointF pixel);
+    virtual void pickAt(QPointF pixel);
     /// For parts of a view that are neither its plot nor its axes.
     virtual std::optional<Drag> grabAt(QPointF /*pixel*/) { return std::nullopt; }
 

@@ -30,7 +30,7 @@ ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
     header->setContentsMargins(8, 4, 2, 0);
     header->setSpacing(0);
     const ViewSettings& settings = m_view->settings();
-    if (settings.kind == ViewSettings::Kind::Corner) {
+    if (settings.isList()) {
         header->addWidget(m_columns = makeColumnsEdit(), 1);
         header->addSpacing(8);
     }
@@ -75,7 +75,7 @@ ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
 
 QLineEdit* ViewFrame::makeColumnsEdit() {
     auto* edit = new QLineEdit;
-    edit->setAccessibleName("Columns of the corner plot");
+    edit->setAccessibleName(m_view->settings().isDashboard() ? "Keys of the dashboard" : "Columns of the corner plot");
     edit->setToolTip("Expressions parted by commas. A column that is dropped on the plot is added.");
     connect(edit, &QLineEdit::returnPressed, this, [this, edit] { plotColumns(edit->text()); });
     return edit;
@@ -93,7 +93,7 @@ void ViewFrame::plotColumns(const QString& list) {
             }
         }
         if (axes.size() < 2) {
-            fail("a corner plot needs two columns or more, parted by commas");
+            fail("this view needs two columns or more, parted by commas");
         }
         ViewSettings changed = present;
         changed.x = axes[0];

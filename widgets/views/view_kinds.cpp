@@ -1,5 +1,6 @@
 // The one place that knows every kind of view.
 
+#include "widgets/views/dashboard/dashboard_view.h"
 #include "widgets/views/histogram_view.h"
 #include "widgets/views/maps/density_view.h"
 #include "widgets/views/panels/corner_view.h"
@@ -22,6 +23,8 @@ View* View::make(Session& session, ViewId id) {
         return new CornerView(session, id);
     case Multiples:
         return new MultiplesView(session, id);
+    case Dashboard:
+        return new DashboardView(session, id);
     case Density:
         break;
     }

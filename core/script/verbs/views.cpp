@@ -154,6 +154,7 @@ std::vector<Verb> viewVerbs() {
             {"volume", plot<Kind::Volume>},
             {"corner", plot<Kind::Corner>},
             {"multiples", plot<Kind::Multiples>},
+            {"dashboard", plot<Kind::Dashboard>},
             {"layer", layer},
             {"look", look},
             {"figure", figure},

@@ -21,7 +21,7 @@ QString widthText(const View& view) {
 }
 
 bool hasAxis(const ViewSettings& view, Direction direction) {
-    return view.kind != ViewSettings::Kind::Corner && std::ranges::count(view.directions(), direction) > 0;
+    return !view.isList() && std::ranges::count(view.directions(), direction) > 0;
 }
 
 Interval valuesOf(const AxisSettings& axis, Interval range) {
@@ -163,7 +163,7 @@ void addLabelsSection(ViewForm& form) {
     }
     form.addRow("Colour",
                 form.label("Colour Label", [](ViewSettings& view) -> std::string& { return view.density.colourLabel; }),
-                std::not_fn(&ViewSettings::isHistogram));
+                &ViewSettings::hasColours);
 }
 
 } // namespace milliard

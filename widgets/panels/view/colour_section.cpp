@@ -113,10 +113,35 @@ void addSubject(ViewForm& form) {
                 });
 }
 
+void addDashboardSection(ViewForm& form) {
+    using Kind = Statistic::Kind;
+    const auto show = [](ViewSettings& view, Kind kind, const Expression& subject) {
+        view.density.statistic = kind == Kind::Count ? Statistic() : Statistic{kind, {subject}};
+    };
+    form.addSection("Bars", &ViewSettings::isDashboard);
+    form.addRow("Show", form.choice(
+                            "The bars' statistic", {"count", "sum", "mean", "minimum", "maximum"},
+                            [](const ViewSettings& view) {
+                                return view.isDashboard() ? static_cast<int>(view.density.statistic.kind) : 0;
+                            },
+                            [&form, show](ViewSettings& view, int entry) {
+                                show(view, static_cast<Kind>(entry), likelySubject(form.session(), view, 1));
+                            }));
+    form.addRow("Of", form.expression("The bars' expression", "rows", subjectOf,
+                                      [show](ViewSettings& view, const std::optional<Expression>& typed) {
+                                          show(view,
+                                               !typed                   ? Kind::Count
+                                               : view.density.isCount() ? Kind::Mean
+                                                                        : view.density.statistic.kind,
+                                               typed.value_or(Expression()));
+                                      }));
+}
+
 } // namespace
 
 void addColourSection(ViewForm& form) {
-    form.addSection("Colour", std::not_fn(&ViewSettings::isHistogram));
+    addDashboardSection(form);
+    form.addSection("Colour", &ViewSettings::hasColours);
     addSubject(form);
 
     QSpinBox* minimum =

@@ -123,7 +123,7 @@ void Gestures::click(const Press& press) {
     } else if (press.button != Qt::LeftButton || !m_view.isReady() ||
                !m_view.paneAt(press.pixel)->area().contains(press.pixel)) {
         return;
-    } else if (m_view.regionEditor().takesClicksAt(press.pixel)) {
+    } else if (!m_view.settings().isDashboard() && m_view.regionEditor().takesClicksAt(press.pixel)) {
         m_view.regionEditor().addVertex(press.pixel, press.modifiers);
     } else if (m_view.session().engine().capabilities().hasRowNumbers) {
         m_view.pickAt(press.pixel);
@@ -157,7 +157,9 @@ Drag Gestures::beginDrag(const Press& press) {
         if (std::optional<Drag> drag = m_view.grabAt(press.pixel)) {
             return *drag;
         }
-        if (std::optional<Drag> drag = m_view.regionEditor().grabAt(press.pixel, press.modifiers)) {
+        if (std::optional<Drag> drag = m_view.settings().isDashboard()
+                                           ? std::nullopt
+                                           : m_view.regionEditor().grabAt(press.pixel, press.modifiers)) {
             return *drag;
         }
     }

@@ -30,12 +30,6 @@ bool isClosed(const QList<QPolygonF>& lines) {
     return lines.size() == 1 && distance(lines[0].front(), lines[0].back()) < 2;
 }
 
-Combine combineFor(Qt::KeyboardModifiers modifiers, Combine otherwise) {
-    const bool adds = modifiers.testFlag(Qt::ShiftModifier);
-    const bool subtracts = modifiers.testFlag(Qt::ControlModifier);
-    return adds && subtracts ? Combine::Intersect : adds ? Combine::Add : subtracts ? Combine::Subtract : otherwise;
-}
-
 /// Where a place that cannot be seen is put.
 constexpr QPointF farAway(-1e6, -1e6);
 
@@ -49,6 +43,12 @@ std::vector<QPointF> handlesOf(const Region& region, const Pane& pane) {
 }
 
 } // namespace
+
+Combine combineFor(Qt::KeyboardModifiers modifiers, Combine otherwise) {
+    const bool adds = modifiers.testFlag(Qt::ShiftModifier);
+    const bool subtracts = modifiers.testFlag(Qt::ControlModifier);
+    return adds && subtracts ? Combine::Intersect : adds ? Combine::Add : subtracts ? Combine::Subtract : otherwise;
+}
 
 std::vector<RegionEditor::Outline> RegionEditor::outlinesIn(const Pane& pane) const {
     std::vector<Outline> found;

@@ -62,4 +62,7 @@ private:
     QTimer m_previewSoon;
 };
 
+/// How the keys that are held join a new region to the selection.
+Combine combineFor(Qt::KeyboardModifiers modifiers, Combine otherwise);
+
 } // namespace milliard
