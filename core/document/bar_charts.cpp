@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace milliard {
 namespace {
@@ -148,21 +149,43 @@ std::vector<BarChart> BarChartPlan::charts(std::span<const Answer> answers) cons
     return made;
 }
 
-std::vector<Expression> usualKeys(const Scope& scope) {
+RowsRequest sampleOfKeys(const TableInfo& table) {
+    constexpr std::size_t mostCandidates = 100;
+    std::vector<ColumnInfo> columns = table.columns;
+    std::erase_if(columns, [](const ColumnInfo& column) {
+        return !column.isReadable() || column.isArray() || isIdentifier(column);
+    });
+    std::ranges::stable_sort(columns, {}, [](const ColumnInfo& column) {
+        return !isFloat(column.type) ? 0 : column.unit == "mag" ? 1 : 2;
+    });
+    RowsRequest request{.limit = 2000};
+    for (const ColumnInfo& column : std::span(columns).first(std::min(columns.size(), mostCandidates))) {
+        const Expression name = Expression::named(column.name);
+        request.expressions.push_back(isFloat(column.type) ? Expression::call("floor", {name}) : name);
+    }
+    return request;
+}
+
+std::vector<Expression> usualKeys(const RowsRequest& request, const Batch* sample) {
     constexpr std::size_t usualCharts = 4;
+    constexpr std::size_t fewValues = 60;
     std::vector<Expression> keys;
-    std::vector<Expression> steps;
-    for (const ColumnInfo& column : scope.table().columns) {
-        const bool isFewValued =
-            column.type == DataType::String || (!isFloat(column.type) && column.type != DataType::Time);
-        if (column.isReadable() && !column.isArray() && !column.isBlank && !isIdentifier(column) &&
-            column.type != DataType::Time) {
-            const Expression name = Expression::named(column.name);
-            isFewValued ? keys.push_back(name) : steps.push_back(Expression::call("floor", {name}));
+    for (std::size_t column = 0; sample != nullptr && column < sample->columns.size() && keys.size() < usualCharts;
+         ++column) {
+        std::set<Value> values;
+        for (std::size_t row = 0; row < sample->rows && values.size() <= fewValues; ++row) {
+            values.insert(valueAt(sample->columns[column], row));
+        }
+        if (values.size() > 1 && values.size() <= fewValues) {
+            keys.push_back(request.expressions[column]);
         }
     }
-    keys.insert(keys.end(), steps.begin(), steps.end());
-    keys.resize(std::clamp<std::size_t>(keys.size(), 2, usualCharts), Expression::literal(std::int64_t{0}));
+    for (const Expression& other : request.expressions) {
+        if (keys.size() < 2 && std::ranges::count(keys, other) == 0) {
+            keys.push_back(other);
+        }
+    }
+    keys.resize(std::max<std::size_t>(keys.size(), 2), Expression::literal(std::int64_t{0}));
     return keys;
 }
 

@@ -53,7 +53,9 @@ private:
     std::vector<std::optional<Brushing>> m_brushings;
 };
 
-/// Some that suit a table: its columns of few values, and then whole steps of its others.
-std::vector<Expression> usualKeys(const Scope& scope);
+/// The first rows of what might be keys: columns, and whole steps of those that hold fractions.
+RowsRequest sampleOfKeys(const TableInfo& table);
+/// A few of those, which have few values in the sample.
+std::vector<Expression> usualKeys(const RowsRequest& request, const Batch* sample);
 
 } // namespace milliard

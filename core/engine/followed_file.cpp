@@ -148,8 +148,9 @@ Engine::Opened FollowedFile::next(const Progress& progress) {
     Engine::Opened opened{LocalEngine::adopt(std::make_shared<Table>(std::move(whole)), m_source.text()),
                           m_stream.warnings()};
     if (const csv::RowStream::Malformed& malformed = m_stream.malformed(); malformed.rows > 0) {
-        opened.warnings.push_back(
-            fmt::format("malformed rows left out: {}; the first: {}", withCommas(malformed.rows), malformed.first));
+        opened.warnings.push_back(fmt::format("left out {} malformed row{}, the first at {}",
+                                              withCommas(malformed.rows), malformed.rows == 1 ? "" : "s",
+                                              malformed.first));
     }
     return opened;
 }

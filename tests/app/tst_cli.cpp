@@ -343,6 +343,27 @@ print(all(step["inside"] == inside(step) for step in flight["flight"][::4]),
         QCOMPARE(process.exitCode(), SIGINT);
         COMPARE_TEXT(folder.listing(), "");
     }
+
+    void queryPrintsWritesExplainsAndChecks() {
+        const Folder folder;
+        folder.put("t.csv", "id,k\n4295806720123456789,a\n2,\n");
+        COMPARE_TEXT(runIn(folder, "query \"SELECT * FROM t ORDER BY id\" --table t.csv").output,
+                     "id,k\n2,\n4295806720123456789,a\n");
+        COMPARE_TEXT(
+            runIn(folder, "query \"-- all\nSELECT id, k, POINT(1, 2) p FROM g.s\" --table g.s=t.csv --json").output,
+            "{\"columns\":[\"id\",\"k\",\"p\"],\"rows\":[[4295806720123456789,\"a\",[1.0,2.0]],[2,null,[1.0,2.0]]]}\n");
+        COMPARE_TEXT(runIn(folder, "query \"SELECT TOP 1 k FROM t\" --table t.csv -o o.fits").output,
+                     "wrote 1 rows to o.fits\n");
+        COMPARE_TEXT(runIn(folder, "query \"SELECT COUNT(*) FROM t WHERE id > 2\" --table t.csv --explain").output,
+                     "step 1: sum up t (where id > 2), giving count\nresult: step 1\n");
+
+        QCOMPARE(runIn(folder, "query \"SELECT own(x) FROM nowhere\" --check --udf OWN").status, 0);
+        const Outcome unknown = runIn(folder, "query \"SELECT\n own(x) FROM nowhere\" --check");
+        QCOMPARE(unknown.status, 1);
+        VERIFY_CONTAINS(unknown.errors, "milliard: line 2, character 2 of the query: ADQL has no function own");
+        VERIFY_CONTAINS(runIn(folder, "query \"SELECT own(id) FROM t\" --table t.csv --udf own").errors,
+                        "cannot run the archive's own function own");
+    }
 };
 
 QTEST_GUILESS_MAIN(TestCli)

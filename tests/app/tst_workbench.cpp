@@ -1,16 +1,20 @@
 #include "tests/app/window_driver.h"
 #include "tests/support/files.h"
+#include "widgets/look/wording.h"
 #include "widgets/panels/banners.h"
+#include "widgets/views/dashboard/dashboard_view.h"
 #include "widgets/workbench/sheet.h"
 
-#include "widgets/look/wording.h"
 #include <QClipboard>
 #include <QComboBox>
+#include <QLabel>
 #include <QListWidget>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollBar>
 #include <QSettings>
 #include <QTreeWidget>
+#include <fstream>
 
 using namespace milliard;
 using namespace milliard::test;
@@ -190,6 +194,101 @@ private slots:
         COMPARE_TEXT(driver.shown(3), "0.123456789 8 -5 7");
         QVERIFY(driver.session.document().hasUnsavedEdits());
         QVERIFY(driver.named<Banner>("Recovery").isHidden());
+    }
+
+    void aQueryIsCheckedCompletedRunAndRemembered() {
+        const StarFolder folder;
+        SheetDriver driver;
+        driver.open(folder);
+        driver.press(Qt::Key_F4);
+        auto& edit = driver.named<QPlainTextEdit>("ADQL query");
+        const auto& message = driver.named<QLabel>("What the query would do, or what is wrong with it");
+        QCOMPARE(edit.toPlainText(), "SELECT TOP 1000 *\nFROM stars\n");
+
+        edit.setPlainText("SELECT 'α', id FROM stars WHERE mog > 0");
+        QTRY_COMPARE(message.text(), "There is no column mog (the nearest is mag)");
+        QCOMPARE(edit.extraSelections().at(0).cursor.selectedText(), "mog");
+
+        edit.setPlainText("SELECT id FROM stars WHERE 0 < ");
+        edit.moveCursor(QTextCursor::End);
+        QTest::keyClicks(&edit, "ma");
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Tab);
+        QTest::keyClick(&edit, Qt::Key_Return, Qt::ControlModifier);
+        driver.settle();
+        QCOMPARE(message.text(), "The table query has 2 rows");
+        QCOMPARE(driver.preferences.recentQueries(), {"SELECT id FROM stars WHERE 0 < mag"});
+        QCOMPARE(driver.named<QListWidget>("Earlier queries").count(), 1);
+
+        driver.enter("table stars select \"mag > 1\"");
+        driver.window.registry()["select.copy-adql"]->trigger();
+        QCOMPARE(QGuiApplication::clipboard()->text(), "SELECT *\nFROM stars\nWHERE mag > 1");
+    }
+
+    void aDashboardIsBrushedAndKeepsUpWithItsFile() {
+        const Folder folder;
+        folder.put("stars.csv", "band,chip,flux\ng,1,1\nr,1,2\nr,2,3\n,2,4\nr,,5\n");
+        SheetDriver driver;
+        driver.open(folder);
+        driver.enter("dashboard band, chip");
+        driver.press(Qt::Key_F5);
+        const auto& dashboard = dynamic_cast<DashboardView&>(driver.view(driver.session.workspace().views.size() - 1));
+        const auto bars = [&] {
+            driver.settle();
+            std::string text;
+            for (const BarChart& chart : dashboard.charts()) {
+                for (std::size_t bar = 0; bar < chart.values.size(); ++bar) {
+                    text += fmt::format("{}:{}/{} ", toText(chart.values[bar]), chart.series.back().rows[bar],
+                                        chart.series[0].heights[bar]);
+                }
+            }
+            return QString::fromStdString(text).trimmed();
+        };
+        const auto at = [&](std::size_t chart, std::size_t bar) {
+            return dashboard.mapTo(&driver.window, dashboard.lineOf(chart, bar).center().toPoint());
+        };
+        const auto definition = [&] { return qt(driver.session.selection()->selection.condition().text()); };
+        QCOMPARE(bars(), "r:3/3 g:1/1 null:1/1 1:2/2 2:2/2 null:1/1");
+
+        driver.click(at(0, 0));
+        QCOMPARE(definition(), "band = 'r'");
+        QCOMPARE(bars(), "r:3/3 g:0/1 null:0/1 1:1/2 2:1/2 null:1/1");
+        driver.drag({at(1, 1), at(1, 2)});
+        QCOMPARE(definition(), "chip = 2 or chip is null");
+        QCOMPARE(bars(), "r:2/3 g:0/1 null:1/1 1:0/2 2:2/2 null:1/1");
+        driver.drag({at(0, 0), at(0, 1)}, Qt::ShiftModifier | Qt::ControlModifier);
+        QCOMPARE(bars(), "r:2/3 g:0/1 null:0/1 1:0/2 2:1/2 null:1/1");
+        driver.enter(
+            fmt::format("view {} dashboard band, chip stat \"sum(flux)\"", static_cast<int>(dashboard.settings().id)));
+
+        driver.window.registry()["file.follow"]->trigger();
+        std::ofstream file(folder / "stars.csv", std::ios::app);
+        file << "g,2,0.5\nbroken\ng,2" << std::flush;
+        QTRY_COMPARE(bars(), "r:2/10 g:1/1.5 null:0/4 1:0/3 2:2/7.5 null:1/5");
+        file << ",100\n" << std::flush;
+        QTRY_COMPARE(bars(), "g:2/101.5 r:2/10 null:0/4 1:0/3 2:3/107.5 null:1/5");
+        QVERIFY(driver.session.table()->warnings.at(0).starts_with("left out 1 malformed row"));
+        driver.session.document().undo();
+        QCOMPARE(bars(), "g:2/3 r:2/3 null:0/1 1:0/2 2:3/4 null:1/1");
+
+        folder.put("stars.csv", "band\n");
+        QTRY_VERIFY(!driver.window.registry()["file.follow"]->isChecked());
+        QCOMPARE(driver.session.table()->info().rows, 7);
+    }
+
+    void aBrushOnADashboardAsksTheSameQueriesWhereverItIs() {
+        const StarFolder folder;
+        SheetDriver driver;
+        driver.open(folder);
+        driver.press(Qt::CTRL | Qt::Key_7);
+        const auto& dashboard = dynamic_cast<DashboardView&>(driver.view(driver.session.workspace().views.size() - 1));
+        const auto keyFor = [&](std::string_view cut) {
+            return BarChartPlan(dashboard.table(), dashboard.settings(), std::array{Expression::parse(cut)},
+                                dashboard.charts())
+                .queries()[1]
+                .key();
+        };
+        QVERIFY(keyFor("floor(ra) = 10") == keyFor("floor(ra) from 20 to 40"));
+        QVERIFY(keyFor("ra = 10") != keyFor("ra = 20"));
     }
 };
 

@@ -4,6 +4,7 @@
 #include "core/document/bar_charts.h"
 #include "core/document/column_roles.h"
 #include "core/document/first_views.h"
+#include "widgets/session/asker.h"
 #include "widgets/views/maps/coloured_view.h"
 
 #include <QClipboard>
@@ -42,9 +43,7 @@ ViewSettings newView(const Session& session, ViewSettings::Kind kind) {
     if (const std::optional<ViewSettings> sky = kind == Sky ? usualSkyView(scope) : std::nullopt) {
         return *sky;
     }
-    if (kind == Dashboard) {
-        return customaryView(scope, kind, usualKeys(scope));
-    }
+
     std::vector<Expression> axes = freshColumns(session, kind == Corner                        ? 4
                                                          : kind == Volume || kind == Multiples ? 3
                                                                                                : 2);
@@ -60,6 +59,21 @@ ViewSettings newView(const Session& session, ViewSettings::Kind kind) {
         }
     }
     return customaryView(scope, kind, kind == Volume && space.size() == 3 ? space : axes);
+}
+
+void addDashboard(Session& session, Asker& asker) {
+    const TableState& table = *session.table();
+    const RowsRequest request = sampleOfKeys(table.info());
+    asker.stop();
+    asker.ask({{table.table, {}, request}}, [&session, request, table](const Answers& answers) {
+        const std::shared_ptr<const Batch> sample = answers.error.empty() ? answers.each[0].as<Batch>() : nullptr;
+        if (answers.isExact || !answers.error.empty()) {
+            ViewSettings view =
+                customaryView(table.scope(), ViewSettings::Kind::Dashboard, usualKeys(request, sample.get()));
+            view.table = table.id;
+            session.run(commands::addView(view));
+        }
+    });
 }
 
 class ViewActions {
@@ -84,7 +98,12 @@ public:
         add(ViewSettings::Kind::Volume, "volume", "New &3-D View", "Ctrl+4")->setIconText("3-D");
         add(ViewSettings::Kind::Corner, "corner", "New Cor&ner Plot", "Ctrl+5");
         add(ViewSettings::Kind::Multiples, "multiples", "New Small M&ultiples", "Ctrl+6");
-        add(ViewSettings::Kind::Dashboard, "dashboard", "New Dash&board", "Ctrl+7");
+
+        auto* asker = new Asker(m_session, "Choosing keys");
+        asker->setParent(&m_actions);
+        m_actions.add({"view.add-dashboard", "New Dash&board", "add-dashboard", "Ctrl+7",
+                       std::bind_front(addDashboard, std::ref(m_session), std::ref(*asker)),
+                       [&session = m_session] { return session.table() != nullptr; }});
     }
 
     void addNavigation() {

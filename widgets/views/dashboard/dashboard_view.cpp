@@ -1,8 +1,6 @@
 #include "widgets/views/dashboard/dashboard_view.h"
 
 #include "core/document/bin_list.h"
-#include "widgets/look/colour_maps.h"
-#include "widgets/look/theme.h"
 #include "widgets/look/wording.h"
 #include "widgets/views/hand/plane_pane.h"
 #include "widgets/views/hand/region_editor.h"
@@ -30,24 +28,6 @@ public:
 private:
     DashboardView& m_dashboard;
 };
-
-QString barLabel(const BarChart& chart, std::size_t bar) {
-    const Value& value = chart.values[bar];
-    if (chart.key.type == DataType::Time && value != Value()) {
-        return qt(timeText(std::get<std::int64_t>(value), chart.key.timeUnit));
-    }
-    return chart.key.type == DataType::String ? qt(toText(value)).simplified() : qt(toText(value)).replace('-', "−");
-}
-
-Interval heightsIn(const BarChart& chart) {
-    Interval range{0, 0};
-    for (const BarChart::Series& series : chart.series) {
-        for (const double height : series.heights) {
-            range = std::isfinite(height) ? range.including(height) : range;
-        }
-    }
-    return range.size() > 0 ? range : Interval{0, 1};
-}
 
 } // namespace
 
@@ -89,7 +69,7 @@ void DashboardView::draw() {
 
 DashboardView::Frame DashboardView::frameOf(std::size_t chart) const {
     const double line = QFontMetricsF(smallFont(font())).height();
-    const QRectF area = QRectF(canvas().plotArea()).adjusted(line / 2, 1.4 * line, line / 2, 0);
+    const QRectF area = QRectF(canvas().plotArea()).adjusted(line / 2, 1.4 * line, line, 0);
     const auto count = static_cast<int>(m_charts.size());
     // Lines of text want width, so there are as many columns as can be about as wide as they are high, or wider.
     const int wanted =
@@ -99,7 +79,7 @@ DashboardView::Frame DashboardView::frameOf(std::size_t chart) const {
     const QSizeF step(area.width() / columns, area.height() / rows);
     const int row = static_cast<int>(chart) / columns;
     const QRectF cell(area.topLeft() + QPointF(static_cast<int>(chart) % columns * step.width(), row * step.height()),
-                      step - QSizeF(line / 2, line / 3));
+                      step - QSizeF(line, line / 3));
 
     Frame frame{QRectF(cell.topLeft(), QSizeF(cell.width(), 1.3 * line)), cell.adjusted(0, 1.3 * line, 0, 0)};
     const auto bars = static_cast<double>(m_charts[chart].values.size());
@@ -174,130 +154,6 @@ std::optional<Drag> DashboardView::grabAt(QPointF pixel) {
                 },
                 [this, command] { session().attempt([&] { session().document().run(command()); }); },
                 [this] { session().document().dropPreview(); }};
-}
-
-QString DashboardView::heightText(double height) const {
-    return std::isnan(height)             ? ""
-           : settings().density.isCount() ? countText(std::llround(height))
-                                          : numberText(height, 4);
-}
-
-void DashboardView::paintOnData(QPainter& painter, bool /*isFigure*/) const {
-    painter.setFont(smallFont(font()));
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    for (std::size_t chart = 0; chart < charts().size(); ++chart) {
-        painter.save();
-        paintChart(painter, chart);
-        painter.restore();
-    }
-    paintLegendLine(painter);
-}
-
-/// Above the charts, where it hides no bar.
-void DashboardView::paintLegendLine(QPainter& painter) const {
-    const Inks inks(palette());
-    const int line = painter.fontMetrics().height();
-    QRect room(canvas().plotArea().topLeft() + QPoint(line / 2, 0), QSize(canvas().plotArea().width(), line));
-    for (std::size_t layer = 0; !charts().empty() && layer < m_layers.size(); ++layer) {
-        const std::vector<std::int64_t>& rows = m_charts[0].series[layer].rows;
-        const std::int64_t total = std::accumulate(rows.begin(), rows.end(), std::int64_t{0});
-        const std::optional<QColor> colour = colourOf(m_layers[layer]);
-        if (colour) {
-            painter.fillRect(room.left(), room.center().y() - 3, 9, 9, *colour);
-            room.adjust(13, 0, 0, 0);
-        }
-        const QString text = layer > 0 ? qt(m_layers[layer]) + "  " + countText(total)
-                             : settings().density.isCount()
-                                 ? rowsText(total)
-                                 : qt(settings().density.statistic.text()) + " of " + rowsText(total);
-        if (colour || layer == 0) {
-            painter.setPen(layer == 0 ? inks.faint : inks.text);
-            painter.drawText(room, Qt::AlignVCenter, text);
-            room.adjust(painter.fontMetrics().horizontalAdvance(text) + line, 0, 0, 0);
-        }
-    }
-}
-
-void DashboardView::paintChart(QPainter& painter, std::size_t index) const {
-    const Inks inks(palette());
-    const BarChart& chart = m_charts[index];
-    const Frame frame = frameOf(index);
-    const QFontMetricsF metrics(painter.font());
-    const double gap = metrics.height() / 3;
-    const bool isEmpty = chart.values.empty();
-    const std::size_t first = isEmpty ? 0 : barAt(index, frame.lines.top());
-    const std::size_t end = isEmpty ? 0 : barAt(index, frame.lines.bottom() - 1) + 1;
-
-    const QString extent = end - first < chart.values.size()
-                               ? QString("%1–%2 of %3").arg(first + 1).arg(end).arg(countText(std::ssize(chart.values)))
-                               : "";
-    const std::string& label = settings().axis(static_cast<Direction>(index)).label;
-    painter.setPen(inks.faint);
-    painter.drawText(frame.heading, Qt::AlignRight | Qt::AlignVCenter, extent);
-    painter.setPen(inks.text);
-    painter.drawText(frame.heading, Qt::AlignVCenter,
-                     metrics.elidedText(label.empty() ? titleOf(chart.key) : qt(label), Qt::ElideRight,
-                                        frame.heading.width() - metrics.horizontalAdvance(extent) - gap));
-    painter.fillRect(frame.lines, inks.paper);
-    painter.setClipRect(frame.lines, Qt::IntersectClip);
-
-    const auto everyNth = static_cast<std::size_t>(std::ceil(metrics.height() / frame.pitch - 0.01));
-    const Interval heights = heightsIn(chart);
-    double labelWidth = 0;
-    double numberWidth = everyNth > 1 ? metrics.horizontalAdvance(heightText(heights.high)) : 0;
-    for (std::size_t bar = first; bar < end; bar += everyNth) {
-        labelWidth = std::max(labelWidth,
-                              std::min(metrics.horizontalAdvance(barLabel(chart, bar)) + 1, 0.4 * frame.lines.width()));
-        numberWidth = std::max(numberWidth, metrics.horizontalAdvance(heightText(chart.series[0].heights[bar])));
-    }
-    const Interval across{frame.lines.left() + labelWidth + 2 * gap, frame.lines.right() - numberWidth - 2 * gap};
-
-    std::vector<std::pair<std::size_t, QColor>> shown{{0, {}}};
-    for (std::size_t layer = 1; layer < m_layers.size(); ++layer) {
-        if (const std::optional<QColor> colour = colourOf(m_layers[layer])) {
-            shown.emplace_back(layer, *colour);
-        }
-    }
-    shown[0].second =
-        mixed(inks.paper, shown.size() > 1 ? inks.text : mixed(colourMapNamed("magma").stops[9], inks.text, 0.1),
-              shown.size() > 1 ? 0.25 : 0.75);
-    const std::vector<double>& base = chart.series[0].heights;
-    const std::size_t tallest = std::ranges::find(base, heights.high) - base.begin();
-
-    for (std::size_t bar = first; bar < end; ++bar) {
-        const QRectF line = lineOf(index, bar);
-        const double margin = frame.pitch >= 4 ? 0.1 * frame.pitch : 0;
-        for (std::size_t place = 0; place < shown.size(); ++place) {
-            // Selections share the thickness of a bar. A part of a count lies within it, but a mean may reach beyond.
-            const double thickness =
-                (line.height() - 2 * margin) /
-                static_cast<double>(place == 0 ? 1 : shown.size() - (settings().density.isCount() ? 1 : 0));
-            const double height = chart.series[shown[place].first].heights[bar];
-            const Interval sides =
-                Interval::between(across.at(heights.fractionOf(0)),
-                                  across.at(heights.fractionOf(std::clamp(height, heights.low, heights.high))));
-            if (!std::isnan(height)) {
-                painter.fillRect(
-                    QRectF(sides.low, line.top() + margin + thickness * static_cast<double>(place == 0 ? 0 : place - 1),
-                           std::max(sides.size(), 1.0), thickness),
-                    shown[place].second);
-            }
-        }
-        const double top =
-            std::clamp(line.center().y() - metrics.height() / 2, frame.lines.top() - (everyNth > 1 ? 0 : line.height()),
-                       std::max(frame.lines.bottom() - (everyNth > 1 ? metrics.height() : 0), frame.lines.top()));
-        const QRectF text(line.left() + gap, top, line.width() - 2 * gap, metrics.height());
-        if (bar % everyNth == everyNth / 2) {
-            painter.setPen(chart.values[bar] == Value() ? inks.faint : inks.text);
-            painter.drawText(
-                QRectF(text.topLeft(), QSizeF(labelWidth, text.height())), Qt::AlignRight | Qt::TextDontClip,
-                metrics.elidedText(barLabel(chart, bar), Qt::ElideMiddle, everyNth > 1 ? 2 * labelWidth : labelWidth));
-        }
-        if (everyNth == 1 || bar == tallest) {
-            painter.setPen(inks.faint);
-            painter.drawText(text, Qt::AlignRight, heightText(base[bar]));
-        }
-    }
 }
 
 QString DashboardView::readoutAt(QPointF pixel) const {

@@ -12,7 +12,8 @@ public:
 
     /// Empty until there are some for the present keys.
     std::span<const BarChart> charts() const {
-        return std::span(m_charts).first(m_keys == axesKey() ? m_charts.size() : 0);
+        return std::span(m_charts).first(
+            m_keys == axesKey() && status().state != ViewStatus::State::Failed ? m_charts.size() : 0);
     }
     /// The whole line of a bar, with its label.
     QRectF lineOf(std::size_t chart, std::size_t bar) const;
@@ -53,6 +54,7 @@ private:
     std::size_t barAt(std::size_t chart, double y) const;
     void paintChart(QPainter& painter, std::size_t index) const;
     void paintLegendLine(QPainter& painter) const;
+    static QString barLabel(const BarChart& chart, std::size_t bar);
     QString heightText(double height) const;
 
     std::vector<BarChart> m_charts;

@@ -128,7 +128,7 @@ void QueryEdit::suggest(bool isAskedFor) {
         item->setData(qt(inserted), insertedRole);
         m_choices.appendRow(item);
     }
-    QRect place = cursorRect();
+    QRect place = cursorRect().translated(0, 4);
     place.setWidth(std::min(m_completer.popup()->sizeHintForColumn(0) + 30, 520));
     m_completer.complete(place);
     m_completer.popup()->setCurrentIndex({});
@@ -164,6 +164,10 @@ void QueryEdit::keyPressEvent(QKeyEvent* event) {
             popup->hide();
         }
     }
+}
+
+bool QueryEdit::focusNextPrevChild(bool next) {
+    return !m_completer.popup()->isVisible() && QPlainTextEdit::focusNextPrevChild(next);
 }
 
 void QueryEdit::changeEvent(QEvent* event) {
