@@ -46,7 +46,7 @@ struct PlannedTable {
     std::optional<std::size_t> parent;
     Traits traits;
     std::size_t buckets = 1;
-    /// It gets next to no memory.
+    /// Its share of the memory is not meant to hold its groups.
     bool isGivenUp = false;
 };
 

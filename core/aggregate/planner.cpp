@@ -8,6 +8,8 @@
 namespace milliard::aggregate {
 namespace {
 
+/// Of a supernode's memory, for a feeder that is only meant to merge runs.
+constexpr double shareForRuns = 0.125;
 /// Each costs a look at the sample.
 constexpr std::size_t mostCandidates = 64;
 
@@ -181,7 +183,8 @@ void shareMemory(Plan& plan, std::size_t memoryBytes, Costs costs, double slope)
             // with 1/(M − B), and the product is least where kB² + 2aB − aM = 0.
             const double k = family.children * costs.probe + (table.isQuery ? costs.eviction : 0);
             const double a = slope * costs.eviction * family.sumOfRoots * family.sumOfRoots;
-            family.childBytes = bytes / (1 + std::sqrt(1 + k * bytes / a));
+            family.childBytes =
+                table.isGivenUp ? bytes * (1 - shareForRuns) : bytes / (1 + std::sqrt(1 + k * bytes / a));
         }
         table.buckets = 1 + static_cast<std::size_t>(bytes - family.childBytes) / table.traits.bucketBytes;
     }
