@@ -18,15 +18,37 @@ std::string cellText(const Value& value, const ColumnInfo& column) {
     return ticks != nullptr && column.type == DataType::Time ? timeText(*ticks, column.timeUnit) : toText(value);
 }
 
-Json cellJson(const Value& value, const ColumnInfo& column) {
-    if (const auto* flag = std::get_if<bool>(&value)) {
-        return *flag;
+std::string dumped(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// A float32 keeps the digits that it was written with, and an infinity stays apart from null.
+void appendJson(std::string& text, const Value& value, const ColumnInfo& column) {
+    const std::string cell = cellText(value, column);
+    if (value != Value() &&
+        (column.type == DataType::String || column.type == DataType::Time || std::isinf(toDouble(value)))) {
+        text += dumped(cell);
+    } else {
+        text += cell;
+        text += isFloat(column.type) && cell.find_first_not_of("-0123456789") == std::string::npos ? ".0" : "";
     }
-    // A float32 keeps the digits that it was written with, and an infinity stays apart from null.
-    const bool isText = (column.type == DataType::Time && value != Value()) || std::isinf(toDouble(value));
-    return isText                                 ? Json(cellText(value, column))
-           : std::holds_alternative<float>(value) ? Json(*numberIn<double>(toText(value)))
-                                                  : jsonOf(value);
+}
+
+/// As they are written, since a tree of JSON values would take many times the memory of the groups.
+void printJsonRows(const Groups& groups, std::string_view rowStart) {
+    constexpr std::size_t bytesAtOnce = 1 << 16;
+    std::string text;
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        text += rowStart.substr(group == 0 ? 1 : 0);
+        for (std::size_t column = 0; column < groups.columns.size(); ++column) {
+            appendJson(text, groups.at(column, group), groups.columns[column]);
+            text += column + 1 < groups.columns.size() ? ',' : ']';
+        }
+        if (text.size() >= bytesAtOnce || group + 1 == groups.size()) {
+            fmt::print("{}", text);
+            text.clear();
+        }
+    }
 }
 
 std::string rowsText(std::int64_t rows, std::string_view kind) {
@@ -69,40 +91,23 @@ void AggregateReport::show(const Value& window, const Aggregates& results) {
 }
 
 void AggregateReport::printJson(const Value& window, const Aggregates& results) const {
-    const Json windowJson = m_window ? cellJson(window, *m_window) : Json();
-    // An ordered object copies its members as it grows, so the large ones get their values last.
-    Json report{{"results", Json::array()},
-                {"plan", planJson(results.work)},
-                {"probes", results.work.probes},
-                {"evictions", results.work.evictions},
-                {"aggregated", results.rows},
-                {"late", m_leftOut.late - m_shownLeftOut.late},
-                {"windowless", m_leftOut.unplaced - m_shownLeftOut.unplaced},
-                {"malformed", m_leftOut.malformed - m_shownLeftOut.malformed}};
+    std::string windowCell;
     if (m_window) {
-        report["window"] = windowJson;
+        appendJson(windowCell, window, *m_window);
+        windowCell += ',';
     }
-
+    fmt::print(R"({{"results":[)");
     for (std::size_t grouping = 0; grouping < results.groups.size(); ++grouping) {
-        const Groups& groups = results.groups[grouping];
-        Json::array_t rows(groups.size());
-        for (std::size_t group = 0; group < groups.size(); ++group) {
-            Json::array_t row;
-            row.reserve(groups.columns.size() + 1);
-            if (m_window) {
-                row.push_back(windowJson);
-            }
-            for (std::size_t column = 0; column < groups.columns.size(); ++column) {
-                row.push_back(cellJson(groups.at(column, group), groups.columns[column]));
-            }
-            rows[group] = std::move(row);
-        }
-        Json result{{"by", m_keyNames[grouping]}, {"columns", columnNames(grouping, groups)}, {"rows", nullptr}};
-        result["rows"] = std::move(rows);
-        report["results"].push_back(std::move(result));
+        fmt::print(R"({}{{"by":{},"columns":{},"rows":[)", grouping > 0 ? "," : "", dumped(m_keyNames[grouping]),
+                   dumped(columnNames(grouping, results.groups[grouping])));
+        printJsonRows(results.groups[grouping], ",[" + windowCell);
+        fmt::print("]}}");
     }
-
-    print(report);
+    fmt::print(R"(],"plan":{},"probes":{},"evictions":{},{}{})", dumped(planJson(results.work)), results.work.probes,
+               results.work.evictions, m_window ? R"("window":)" : "", windowCell);
+    fmt::print(R"("aggregated":{},"late":{},"windowless":{},"malformed":{}}}{})", results.rows,
+               m_leftOut.late - m_shownLeftOut.late, m_leftOut.unplaced - m_shownLeftOut.unplaced,
+               m_leftOut.malformed - m_shownLeftOut.malformed, '\n');
 }
 
 void AggregateReport::printTables(const Value& window, const Aggregates& results) const {
