@@ -251,6 +251,34 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         COMPARE_TEXT(driver.selected(), "0 1 2");
     }
 
+    void aMovingBrushIsExactBeforeItIsLetGo() {
+        const Folder folder;
+        folder.write("points.hdf5", DrawnPlane::even(20'000).table);
+        Tuning tuning = asIfLarge;
+        // So no scan can answer during the drag.
+        tuning.holdOff = std::chrono::hours(1);
+        WindowDriver driver(tuning);
+        driver.window.files().open(qt((folder / "points.hdf5").string()));
+        driver.settle();
+        const auto& histogram = dynamic_cast<HistogramView&>(driver.view(driver.session.workspace().views.size() - 1));
+        const Interval shown = histogram.projection().viewport().x;
+        const auto at = [&](double share) {
+            return driver.pixelOf(histogram, {shown.at(share), histogram.projection().viewport().y.centre()});
+        };
+
+        driver.press(Qt::Key_L);
+        driver.drag({at(0.1), at(0.3)}, {}, Qt::LeftButton, [&] {
+            using enum ViewStatus::State;
+            for (int step = 1; step == 1 || (step < 1000 && histogram.status().state != Exact); ++step) {
+                QTest::mouseMove(driver.window.windowHandle(), at(0.3 + 0.015 * (step % 40)));
+                QTRY_VERIFY(histogram.status().state != Outdated);
+            }
+            QCOMPARE(histogram.status().state, Exact);
+            QVERIFY(driver.session.document().isProvisional());
+            QCOMPARE(histogram.series()[1].grid->inside, std::ssize(selectedIds(driver, "id")));
+        });
+    }
+
     void navigationHasItsOwnHistory() {
         SquareDriver driver;
         const auto viewport = [&] { return driver.view(0).projection().viewport(); };

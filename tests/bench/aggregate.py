@@ -70,7 +70,8 @@ def time_phantoms(options, folder, data):
         return report["probes"] * report["plan"]["probe_ns"] + report["evictions"] * report["plan"]["eviction_ns"]
 
     write_native(folder / "t.hdf5", DATA[data](int(options.rows)))
-    print(f"| {data} | M | Phantoms | Chosen plan, s | No phantoms, s | Ratio | Of counted costs |\n" + "|---" * 7 + "|")
+    print(f"| {data} | M | Phantoms | Chosen plan, s | No phantoms, s | Ratio | Of counted costs |")
+    print("|---" * 7 + "|")
     for queries in QUERY_SETS:
         for memory in ["16K", "64K", "256K", "1M"]:
             runs = [[aggregate(options, folder, queries, "--memory", memory, *flags)

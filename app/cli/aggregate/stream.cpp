@@ -147,7 +147,8 @@ private:
     void noteLeftOut() { m_report.note({m_windows->leftOut(), m_rows.malformed().rows, m_rows.malformed().first}); }
 
     void showRunningTotals(Supply supply) {
-        const bool isDue = Clock::now() >= m_lastUpdate + updateInterval && supply != Supply::Ended;
+        const bool hasCaughtUp = m_rowsShown == 0 && supply == Supply::Paused;
+        const bool isDue = hasCaughtUp || (Clock::now() >= m_lastUpdate + updateInterval && supply != Supply::Ended);
         if (m_options.follows && !m_task.window && isDue && m_rows.info().rows != m_rowsShown) {
             m_windows->showSoFar();
             m_rowsShown = m_rows.info().rows;
@@ -171,7 +172,7 @@ private:
     std::optional<Frame> m_frame;
 
     std::optional<Clock::time_point> m_firstArrival;
-    Clock::time_point m_lastUpdate;
+    Clock::time_point m_lastUpdate = Clock::now();
     std::int64_t m_rowsShown = 0;
 };
 

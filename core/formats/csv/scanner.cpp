@@ -119,6 +119,9 @@ const char* Scanner::scanQuotedCell(const char* quote, Cell& cell, std::size_t n
     }
     cell = {rest.substr(0, closing), true};
     m_line += countLineEnds(cell.text);
+    if (m_line - m_rowStart.line >= m_mostQuotedLines) {
+        failInRow(fmt::format("the quote that opens cell {} is not closed within {} lines", number, m_mostQuotedLines));
+    }
     const char* after = rest.data() + closing + 1;
     const char* end = m_separator == ' ' ? after : afterPadding(after);
     if (end != m_text.end() && *end != m_separator && !isLineEnd(*end) && !isPadding(*end)) {

@@ -43,6 +43,8 @@ public:
     /// The same, but keeps the cells of the rows before, and makes sure that this one has `width`.
     bool append(std::size_t limit, std::size_t width);
     void forgetCells() { m_cellCount = 0; }
+    /// A quote that is open for so many line ends makes its row malformed.
+    void limitQuotedLines(std::int64_t lines) { m_mostQuotedLines = lines; }
     /// After an Error: forgets the row, and if it could not be cut, goes on after its first line.
     void skipMalformedRow();
 
@@ -84,6 +86,7 @@ private:
     std::size_t m_cellCount = 0;
     std::size_t m_cellsBeforeRow = 0;
     std::int64_t m_skippedLines = 0;
+    std::int64_t m_mostQuotedLines = INT64_MAX;
 };
 
 /// The first offset from `offset` on at which a line starts, or else the size of `text`.

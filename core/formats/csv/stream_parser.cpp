@@ -148,12 +148,13 @@ void StreamParser::parseColumn(StreamColumn& column, const CellRun& cells, Text 
 
 std::size_t StreamParser::parse(Text lines, bool areLast) {
     Scanner scanner(lines, {0, m_line}, m_dialect);
+    scanner.limitQuotedLines(limits::streamRowLines);
     const Place end = cutRows(scanner, lines, areLast);
     m_line = end.line;
     m_isLeftOut.assign(m_lines.size(), false);
     for (std::size_t place = 0; place < m_columns.size() && !m_lines.empty(); ++place) {
         if (m_columns[place].isRead) {
-            parseColumn(m_columns[place], {&scanner.cells()[place], m_columns.size(), m_lines, lines.bytes.data()},
+            parseColumn(m_columns[place], {&scanner.cells()[place], m_columns.size(), m_lines, lines.bytes.begin()},
                         {lines.bytes.substr(0, end.offset), lines.name});
         }
     }

@@ -116,7 +116,8 @@ AggregateRequest drawRequest() {
 Plan drawPlan(const Workload& workload) {
     std::vector<KeySet> sets = workload.queries;
     for (auto phantoms = drawInteger(0, 5); phantoms > 0; --phantoms) {
-        const KeySet keys = sets[drawInteger(0, std::ssize(sets) - 1)] | sets[drawInteger(0, std::ssize(sets) - 1)];
+        const std::vector<KeySet> parts = drawMany(2, [&] { return sets[drawInteger(0, std::ssize(sets) - 1)]; });
+        const KeySet keys = parts[0] | parts[1];
         if (std::ranges::count(sets, keys) == 0) {
             sets.push_back(keys);
         }
@@ -517,7 +518,7 @@ private Q_SLOTS:
                                                     ? std::vector<std::string>{"name in ('a', 'z')"}
                                                     : std::vector{fmt::format("{0} >= 0 and {0} < 0.777", subject),
                                                                   fmt::format("{0} >= -100 and {0} < 100", subject)}) {
-                    const Answer answer = table.watch(views[1], rest + "(" + where + ")");
+                    const Answer answer = table.watch(views[1], fmt::format("{}({})", rest, where));
                     RC_ASSERT(answer.way != Answer::Way::Phantom && table.matchesScan(answer, views[1], rest + where));
                 }
             },

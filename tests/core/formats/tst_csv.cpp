@@ -422,6 +422,8 @@ print(np.array_equal(x, h5py.File('out.hdf5')['table/columns/x/data']), np.array
         }
         QCOMPARE(std::ranges::count(rows, '|'), 100);
         QCOMPARE(stream.malformed().rows, 3);
+        rows = rowsFrom(stream, "6,6,\"open\n" + std::string(100, '\n') + "7,7,w\n8,8,closed\"\n", Supply::Paused);
+        COMPARE_TEXT(rows, "7 7 w|8 8 closed\"|");
     }
 };
 
