@@ -219,7 +219,7 @@ private slots:
         QCOMPARE(driver.preferences.recentQueries(), {"SELECT id FROM stars WHERE 0 < mag"});
         QCOMPARE(driver.named<QListWidget>("Earlier queries").count(), 1);
 
-        driver.enter("table stars select \"mag > 1\"");
+        driver.enter("table stars select faint mag > 1");
         driver.window.registry()["select.copy-adql"]->trigger();
         QCOMPARE(QGuiApplication::clipboard()->text(), "SELECT *\nFROM stars\nWHERE mag > 1");
     }
