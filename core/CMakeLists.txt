@@ -30,10 +30,7 @@ milliard_library(analysis PUBLIC milliard_binning milliard_select milliard_sky
 
 milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard_simd)
 
-milliard_library(aggregate PUBLIC milliard_analysis)
-# At -O2, GCC vectorises no loop of unknown length.
-set_source_files_properties(aggregate/key_layout.cpp aggregate/measures.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
+milliard_library(aggregate PUBLIC milliard_analysis PRIVATE milliard_simd)
 
 milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate PRIVATE nlohmann_json::nlohmann_json)
 

@@ -1,5 +1,7 @@
 #include "core/aggregate/buckets.h"
 
+#include "core/aggregate/word_kernels.h"
+
 namespace milliard::aggregate {
 
 Buckets::Buckets(RecordShape shape, std::size_t count, Word seed)
@@ -9,15 +11,8 @@ Buckets::Buckets(RecordShape shape, std::size_t count, Word seed)
 }
 
 void Buckets::locate(const RecordSpan& batch, Word** homes) const {
-    visitKeys(
-        m_shape, batch,
-        [homes, size = batch.size, first = words(), count = m_count, stride = m_stride, seed = m_seed](auto keys) {
-            for (std::size_t row = 0; row < size; ++row) {
-                Word hash = seed;
-                keys.forEachWord([&](std::size_t word) { hash = mixHash(hash, keys.at(word, row)); });
-                homes[row] = first + ((finishHash(hash) >> 32) * count >> 32) * stride;
-            }
-        });
+    hashToBuckets(batch, m_shape.key, m_seed, words(), static_cast<std::uint32_t>(m_count),
+                  static_cast<std::uint32_t>(m_stride), homes);
 }
 
 void Buckets::list(Records& to, const std::function<void()>& onBatch) const {

@@ -1,9 +1,9 @@
 #include "core/aggregate/key_layout.h"
 
+#include "core/aggregate/word_kernels.h"
 #include "core/expr/conversion.h"
 
 #include <bit>
-#include <cmath>
 #include <stdexcept>
 
 namespace milliard::aggregate {
@@ -12,15 +12,6 @@ namespace {
 template <class T>
 using BitsOf = std::make_unsigned_t<
     std::conditional_t<std::is_integral_v<T>, T, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>>;
-
-/// The two zeros are one key, and so are all NaNs.
-template <class T>
-Word bitsOf(T value) {
-    if constexpr (std::is_floating_point_v<T>) {
-        value = std::isnan(value) ? nullValue<T>() : value + T{0};
-    }
-    return std::bit_cast<BitsOf<T>>(value);
-}
 
 } // namespace
 
@@ -63,15 +54,7 @@ std::vector<KeyWord> KeyLayout::wordsOf(KeySet keys) const {
 void KeyLayout::encode(std::size_t key, const Chunk& values, Records& to) const {
     const auto [type, field, nullFlag] = m_keys[key];
     const std::size_t size = values.size;
-    Word* words = to.endOf(field.column);
-    visitType(type, [&, shift = field.shift]<class T>(T) {
-        if constexpr (std::is_arithmetic_v<T>) {
-            const T* from = values.values<T>().data();
-            for (std::size_t row = 0; row < size; ++row) {
-                words[row] |= bitsOf(from[row]) << shift;
-            }
-        }
-    });
+    packKeys(values, field.shift, to.endOf(field.column));
 
     if (values.nulls == nullptr || std::find(values.nulls, values.nulls + size, 1) == values.nulls + size) {
         return;

@@ -38,7 +38,8 @@ struct RecordSpan {
 /// Room for records.
 class Records {
 public:
-    /// A cache line between the columns keeps them in different sets of the cache.
+    /// A cache line between the columns keeps them in different sets of the cache, and lets a vector reach past the
+    /// end.
     Records(std::size_t columns, std::size_t capacity) : m_pitch(capacity + 8), m_words(columns * m_pitch) {}
 
     std::size_t size() const { return m_size; }
@@ -68,16 +69,19 @@ struct KeyWord {
     Word mask = 0;
 };
 
+inline constexpr Word mixingFactor = 0x9e37'79b9'7f4a'7c15;
+inline constexpr Word finishingFactor = 0xd6e8'feb8'6659'fd93;
+
 /// Takes one more word into a hash. The model of collisions needs hashes that are as good as random, even of keys that
 /// count up, so it takes finishHash() too.
 constexpr Word mixHash(Word hash, Word word) {
-    const Word product = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
+    const Word product = (hash ^ word) * mixingFactor;
     return product ^ product >> 32;
 }
 
 /// Its upper bits are the good ones.
 constexpr Word finishHash(Word hash) {
-    return hash * 0xd6e8'feb8'6659'fd93;
+    return hash * finishingFactor;
 }
 
 } // namespace milliard::aggregate

@@ -1,5 +1,7 @@
 #include "core/aggregate/small_table.h"
 
+#include "core/aggregate/word_kernels.h"
+
 namespace milliard::aggregate {
 namespace {
 
@@ -14,12 +16,12 @@ struct Outcomes {
     /// All ones if it found its group, and else zero.
     BatchWords hits;
     /// The records that evicted a group.
-    std::array<std::uint32_t, batchSize> evictors;
+    BatchWords evictors;
     std::size_t evictions = 0;
 
     void pickEvicted(const Word* residents, Word* evicted) const {
         std::transform(evictors.begin(), evictors.begin() + evictions, evicted,
-                       [residents](std::uint32_t row) { return residents[row]; });
+                       [residents](Word row) { return residents[row]; });
     }
 };
 
@@ -46,13 +48,7 @@ void probeKeys(const Keys keys, const RecordShape& shape, const RecordSpan batch
         outcomes.hits[row] = hit;
     }
 
-    std::size_t evictions = 0;
-#pragma GCC unroll 4
-    for (std::uint32_t row = 0; row < batch.size; ++row) {
-        outcomes.evictors[evictions] = row;
-        evictions += residentCounts[row] != 0;
-    }
-    outcomes.evictions = evictions;
+    outcomes.evictions = findNonZero({residentCounts.data(), batch.size}, outcomes.evictors.data());
     keys.forEachWord([&](std::size_t word) {
         outcomes.pickEvicted(residentKeys[word].data(), evicted.endOf(shape.key[word].column));
     });

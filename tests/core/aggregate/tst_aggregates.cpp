@@ -4,6 +4,7 @@
 #include "core/select/region.h"
 #include "core/select/selection.h"
 #include "tests/support/check.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/properties.h"
 #include "tests/support/queries.h"
 #include "tests/support/tables.h"
@@ -251,6 +252,9 @@ class TestAggregates : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void initTestCase_data() { addInstructionSets(); }
+    void init() { useInstructionSet(); }
+
     void everyPlanEqualsAPlainGroupBy() {
         checkProperty(
             [] {
