@@ -287,8 +287,8 @@ private slots:
                 .queries()[1]
                 .key();
         };
-        QVERIFY(keyFor("floor(ra) = 10") == keyFor("floor(ra) from 20 to 40"));
-        QVERIFY(keyFor("ra = 10") != keyFor("ra = 20"));
+        QVERIFY(keyFor("ra = 10") == keyFor("ra from 20 to 40"));
+        QVERIFY(keyFor("ra > 10 * dec") != keyFor("ra > 20 * dec"));
     }
 };
 

@@ -207,7 +207,7 @@ void View::lookAtExtremes(const std::vector<Interval>& extremes) {
     View::look(ranges);
 }
 
-void View::pickAt(QPointF pixel) {
+void View::pickAt(QPointF pixel, Qt::KeyboardModifiers /*modifiers*/) {
     std::optional<Pane::Search> search = paneAt(pixel)->searchAt(pixel);
     if (!search) {
         return;

@@ -51,9 +51,9 @@ public:
     void fit(const std::optional<Expression>& condition);
 
     void hover(std::optional<QPointF> pixel);
-    virtual void pickAt(QPointF pixel);
+    virtual void pickAt(QPointF pixel, Qt::KeyboardModifiers modifiers);
     /// For parts of a view that are neither its plot nor its axes.
-    virtual std::optional<Drag> grabAt(QPointF /*pixel*/) { return std::nullopt; }
+    virtual std::optional<Drag> grabAt(QPointF /*pixel*/, Qt::KeyboardModifiers /*modifiers*/) { return std::nullopt; }
 
     /// The nearest place where a range may end.
     virtual double snapped(double x) const { return x; }

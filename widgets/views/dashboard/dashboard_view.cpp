@@ -126,19 +126,18 @@ void DashboardView::goHome() {
     refresh();
 }
 
-void DashboardView::pickAt(QPointF pixel) {
-    if (const std::optional<Drag> drag = grabAt(pixel)) {
+void DashboardView::pickAt(QPointF pixel, Qt::KeyboardModifiers modifiers) {
+    if (const std::optional<Drag> drag = grabAt(pixel, modifiers)) {
         drag->finish();
     }
 }
 
-std::optional<Drag> DashboardView::grabAt(QPointF pixel) {
+std::optional<Drag> DashboardView::grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers) {
     const std::optional<Spot> spot = spotAt(pixel);
     if (!spot || session().table() == nullptr || session().table()->id != table().id) {
         return std::nullopt;
     }
-    const auto select =
-        session().selector(combineFor(QGuiApplication::keyboardModifiers(), session().combine()), "Select Bars");
+    const auto select = session().selector(combineFor(modifiers, session().combine()), "Select Bars");
     const auto end = std::make_shared<std::size_t>(spot->bar);
     const auto command = [this, select, spot, end, keys = m_keys] {
         const BarChart& chart = m_charts.at(spot->chart);

@@ -22,8 +22,8 @@ public:
     Interval range(Direction /*direction*/) const override { return {0, 1}; }
     void goHome() override;
     void listBins(BinList& list) const override;
-    void pickAt(QPointF pixel) override;
-    std::optional<Drag> grabAt(QPointF pixel) override;
+    void pickAt(QPointF pixel, Qt::KeyboardModifiers modifiers) override;
+    std::optional<Drag> grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers) override;
     /// Moves the bars under `pixel` up by a share of their chart's height.
     void scroll(QPointF pixel, double share);
 

@@ -99,8 +99,9 @@ void Gestures::move(const QMouseEvent& event) {
     } else if (editor.isBuildingPolygon()) {
         editor.aimAt(event.position());
     } else if (m_view.isReady()) {
-        m_view.canvas().setCursor(
-            m_view.grabAt(event.position()) ? Qt::SizeVerCursor : editor.cursorAt(event.position(), event.modifiers()));
+        m_view.canvas().setCursor(m_view.grabAt(event.position(), event.modifiers())
+                                      ? Qt::SizeVerCursor
+                                      : editor.cursorAt(event.position(), event.modifiers()));
     }
     m_view.hover(event.position());
 }
@@ -126,7 +127,7 @@ void Gestures::click(const Press& press) {
     } else if (!m_view.settings().isDashboard() && m_view.regionEditor().takesClicksAt(press.pixel)) {
         m_view.regionEditor().addVertex(press.pixel, press.modifiers);
     } else if (m_view.session().engine().capabilities().hasRowNumbers) {
-        m_view.pickAt(press.pixel);
+        m_view.pickAt(press.pixel, press.modifiers);
     }
 }
 
@@ -154,7 +155,7 @@ void Gestures::cancel() {
 
 Drag Gestures::beginDrag(const Press& press) {
     if (press.button == Qt::LeftButton) {
-        if (std::optional<Drag> drag = m_view.grabAt(press.pixel)) {
+        if (std::optional<Drag> drag = m_view.grabAt(press.pixel, press.modifiers)) {
             return *drag;
         }
         if (std::optional<Drag> drag = m_view.settings().isDashboard()

@@ -139,7 +139,7 @@ void ColouredView::toggleColourLock() {
     session().run(withColourLimits(settings().density.colourLimits ? std::nullopt : std::optional(colourLimits())));
 }
 
-std::optional<Drag> ColouredView::grabAt(QPointF pixel) {
+std::optional<Drag> ColouredView::grabAt(QPointF pixel, Qt::KeyboardModifiers /*modifiers*/) {
     if (m_colourBar.scale.ramp.empty() || !m_colourBar.strip().adjusted(-4, 0, 24, 0).contains(pixel.toPoint())) {
         return std::nullopt;
     }

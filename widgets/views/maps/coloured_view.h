@@ -14,7 +14,7 @@ class ColouredView : public View {
 public:
     Interval colourLimits() const { return m_colourBar.scale.limits; }
     void toggleColourLock();
-    std::optional<Drag> grabAt(QPointF pixel) override;
+    std::optional<Drag> grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers) override;
 
 protected:
     ColouredView(Session& session, ViewId id);

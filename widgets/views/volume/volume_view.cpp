@@ -250,12 +250,12 @@ void VolumeView::paintOnData(QPainter& painter, bool isFigure) const {
     }
 }
 
-std::optional<Drag> VolumeView::grabAt(QPointF pixel) {
+std::optional<Drag> VolumeView::grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers) {
     const std::optional<Slab> slab = settings().volume.slab;
     const CubeAxes axes(camera());
     const auto distanceTo = [&](double end) { return QLineF(axes.pixelOn(slab->direction, end), pixel).length(); };
     if (!slab || std::min(distanceTo(slab->range.low), distanceTo(slab->range.high)) > 8) {
-        return ColouredView::grabAt(pixel);
+        return ColouredView::grabAt(pixel, modifiers);
     }
     const auto withSlab = [this](const std::optional<Slab>& moved) {
         ViewSettings changed = settings();

@@ -16,7 +16,7 @@ public:
     Interval range(Direction direction) const override;
     Projection projection() const override { return camera().projection; }
     std::vector<PanePtr> panes() override;
-    std::optional<Drag> grabAt(QPointF pixel) override;
+    std::optional<Drag> grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers) override;
     void listBins(BinList& list) const override;
 
 private:
