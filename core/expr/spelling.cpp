@@ -26,14 +26,16 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 } // namespace
 
-const std::string& nearestSpelling(std::string_view typed, std::span<const std::string> candidates) {
+double unlikeness(std::string_view a, std::string_view b) {
     constexpr std::size_t compared = 64;
-    const std::string wanted = lowered(typed.substr(0, compared));
-    return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-        const std::string offered = lowered(candidate.substr(0, compared));
-        return static_cast<double>(editDistance(wanted, offered)) /
-               static_cast<double>(wanted.size() + offered.size() + 1);
-    });
+    const std::string first = lowered(a.substr(0, compared));
+    const std::string second = lowered(b.substr(0, compared));
+    return static_cast<double>(editDistance(first, second)) / static_cast<double>(first.size() + second.size() + 1);
+}
+
+const std::string& nearestSpelling(std::string_view typed, std::span<const std::string> candidates) {
+    return *std::ranges::min_element(candidates, {},
+                                     [&](const std::string& candidate) { return unlikeness(typed, candidate); });
 }
 
 } // namespace milliard

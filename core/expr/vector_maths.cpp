@@ -191,6 +191,10 @@ HWY_EXPORT(applyBinary);
 HWY_EXPORT(findInBox);
 HWY_EXPORT(target);
 
+bool hasVectors() {
+    return (HWY_DYNAMIC_DISPATCH(target)() & (HWY_SCALAR | HWY_EMU128)) == 0;
+}
+
 std::int64_t kernelIdentity() {
     // Raise it when a function of the expression language changes its results, or indexes on disk would disagree.
     constexpr int version = 1;

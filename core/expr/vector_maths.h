@@ -20,4 +20,7 @@ std::size_t findInBox(const double* x, const double* y, std::size_t count, const
 /// Changes whenever any function's results might: with the kernels' version, and with the instruction set in use.
 std::int64_t kernelIdentity();
 
+/// Whether the kernels run on an instruction set with vectors.
+bool hasVectors();
+
 } // namespace milliard::maths

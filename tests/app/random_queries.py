@@ -58,7 +58,8 @@ class Writer:
         return self.rng.choice(list(TYPES.values()))
 
     def literal(self, kind):
-        return {"whole": f"({self.rng.randint(-2, 4)})«|::bigint»", "real": f"({self.rng.randint(-8, 8) / 4})«|::float8»",
+        return {"whole": f"({self.rng.randint(-2, 4)})«|::bigint»",
+                "real": f"({self.rng.randint(-8, 8) / 4})«|::float8»",
                 "text": f"'{self.rng.choice(WORDS)}'«|::text»"}[kind]
 
     def column(self, scope, kind):
@@ -107,7 +108,8 @@ class Writer:
             *[lambda: f"{subject} {comparison} {self.value(scope, kind, 1)}"] * 3,
             lambda: f"{self.column(scope, kind)} IS {negation}NULL",
             lambda: f"{subject} {negation}BETWEEN {self.value(scope, kind, 0)} AND {self.value(scope, kind, 0)}",
-            lambda: f"{subject} {negation}IN ({self.literal(kind)}, {self.value(scope, kind, 0)}, {self.literal(kind)})",
+            lambda: f"{subject} {negation}IN ({self.literal(kind)}, {self.value(scope, kind, 0)}, "
+                    f"{self.literal(kind)})",
             lambda: f"{self.value(scope, 'text', 1)} {negation}{self.rng.choice(['LIKE', 'ILIKE'])} "
                     f"'{self.rng.choice(['a%', '_b', '%b%', 'A_'])}'") + ")"
 
@@ -121,13 +123,15 @@ class Writer:
 
     def tie(self, left, right):
         kind = self.rng.choice(["whole", "whole", "text"])
-        return f"{self.column(left, kind)} = {self.column(right, 'real' if kind == 'whole' and self.chance(0.2) else kind)}"
+        other = "real" if kind == "whole" and self.chance(0.2) else kind
+        return f"{self.column(left, kind)} = {self.column(right, other)}"
 
     def table(self, depth):
         alias = self.name("a")
         if depth > 0 and self.chance(0.3):
             kinds = [self.kind() for _ in range(3)]
-            return f"({self.query(kinds, depth - 1)}) AS {alias}", [(f"{alias}.c{n}", its) for n, its in enumerate(kinds)]
+            columns = [(f"{alias}.c{n}", its) for n, its in enumerate(kinds)]
+            return f"({self.query(kinds, depth - 1)}) AS {alias}", columns
         name, columns = self.rng.choice([*((name, TYPES) for name in "tuv"), *self.common.items()])
         return f"{name} {alias}", [(f"{alias}.{column}", its) for column, its in columns.items()]
 
@@ -159,7 +163,8 @@ class Writer:
         total = f"SUM({distinct}{self.value(scope, kind, 1)})«|::{SQL_TYPES[kind]}»"
         counts = ["COUNT(*)", f"COUNT({distinct}{self.value(scope, self.kind(), 1)})"]
         mean = f"FLOOR(AVG({distinct}{self.value(scope, kind, 1)}) * 16 + 0.0001)"
-        return self.rng.choice({"text": [extreme], "whole": [extreme, total, *counts], "real": [extreme, total, mean]}[kind])
+        fitting = {"text": [extreme], "whole": [extreme, total, *counts], "real": [extreme, total, mean]}
+        return self.rng.choice(fitting[kind])
 
     def select(self, kinds, depth):
         tables, scope = self.tables(depth)
@@ -211,7 +216,8 @@ def ask_postgresql(tables, queries):
     script = []
     for name, rows in tables.items():
         script.append(f"CREATE TABLE {name} ({', '.join(f'{c} {SQL_TYPES[kind]}' for c, kind in TYPES.items())});")
-        script += [f"INSERT INTO {name} VALUES ({', '.join('NULL' if c is None else repr(c) for c in row)});" for row in rows]
+        script += [f"INSERT INTO {name} VALUES ({', '.join('NULL' if c is None else repr(c) for c in row)});"
+                   for row in rows]
     script += [f"SELECT coalesce(json_agg(q), '[]')::jsonb FROM ({query}) q;" for query in queries]
     with postgresql.server(jit="off") as address:
         printed = subprocess.run([postgresql.program("psql"), "-Atq", "-v", "ON_ERROR_STOP=1", address], check=True,
@@ -247,11 +253,13 @@ def main(program, count="400", seed="1"):
 
         def fault_of(case, theirs):
             (query, _), is_ordered = case
-            run = subprocess.run([program, "query", query, "--json", *(f"--table={name}.csv" for name in tables)], text=True,
-                                 cwd=folder, capture_output=True, env={**os.environ, "MILLIARD_CACHE_DIR": f"{folder}/cache"})
+            run = subprocess.run([program, "query", query, "--json", *(f"--table={name}.csv" for name in tables)],
+                                 text=True, cwd=folder, capture_output=True,
+                                 env={**os.environ, "MILLIARD_CACHE_DIR": f"{folder}/cache"})
             ours = json.loads(run.stdout)["rows"] if run.returncode == 0 else None
             if ours is None or not agree(ours, theirs, is_ordered):
-                return f"{query}\n  ours:   {str(ours)[:300]} {run.returncode} {run.stderr}\n  theirs: {str(theirs)[:300]}"
+                return (f"{query}\n  ours:   {str(ours)[:300]} {run.returncode} {run.stderr}\n"
+                        f"  theirs: {str(theirs)[:300]}")
 
         with concurrent.futures.ThreadPoolExecutor(2) as pool:
             faults = sorted(filter(None, pool.map(fault_of, cases, expected)), key=len)

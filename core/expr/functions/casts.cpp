@@ -36,7 +36,7 @@ Function toNumber(const std::string& name, DataType type, std::string help) {
 }
 
 StepPtr written(const Arguments& arguments) {
-    const StepPtr value = requireScalar(arguments[0]);
+    StepPtr value = requireScalar(arguments[0]);
     if (value->type == DataType::String) {
         return value;
     }
@@ -65,6 +65,13 @@ StepPtr inMicroseconds(const Arguments& arguments) {
     const std::int64_t ratio =
         isFiner ? ticksPerDay(value->timeUnit) / ticksPerDay(unit) : ticksPerDay(unit) / ticksPerDay(value->timeUnit);
     return asTime(callStep(isFiner ? "div" : "*", {value, constantStep(ratio)}), unit);
+}
+
+StepPtr inSeconds(const Arguments& arguments) {
+    const StepPtr time = arguments[0]->type == DataType::Time ? arguments[0] : inMicroseconds(arguments);
+    const bool isDate = time->timeUnit == TimeUnit::Day;
+    const auto factor = static_cast<double>(isDate ? ticksPerDay(TimeUnit::Second) : ticksPerSecond(time->timeUnit));
+    return callStep(isDate ? "*" : "/", {toFloat64(time), constantStep(factor)});
 }
 
 StepPtr gathered(const Arguments& arguments) {
@@ -101,6 +108,7 @@ std::vector<Function> castFunctions() {
         toNumber("float32", DataType::Float32, "the same as float, rounded to a float32"),
         {"text", 1, 1, "text(x)", "x as it is written", written},
         {"time", 1, 1, "time(text)", "a time in microseconds, from text such as '2024-02-29T12:00'", inMicroseconds},
+        {"seconds", 1, 1, "seconds(time)", "the seconds since 1970, as a float64, whatever the time's unit", inSeconds},
         {"array", 2, Function::any, "array(a, b, …)", "an array of float64", gathered},
         {"with_unit", 2, 2, "with_unit(x, 'unit')", "x as it is, labelled with that unit", withUnit},
     };

@@ -196,10 +196,17 @@ private:
     }
 };
 
+bool hasPole(const Expression& expression) {
+    return poleOf(expression) || std::ranges::any_of(expression.arguments(), hasPole);
+}
+
 } // namespace
 
 std::string asAdql(const Expression& condition, const TableInfo& table, std::string_view tableName) {
-    return fmt::format("SELECT *\nFROM {}\nWHERE {}", adql::delimited(tableName), AdqlDialect(table).write(condition));
+    return fmt::format("SELECT *\nFROM {}\nWHERE {}{}", adql::delimited(tableName), AdqlDialect(table).write(condition),
+                       hasPole(condition)
+                           ? "\n-- Rows that divide by 0 or take its logarithm may differ: ADQL has no infinity.\n"
+                           : "");
 }
 
 } // namespace milliard

@@ -28,6 +28,7 @@ const std::map<std::string, std::string> formulas{
     {"wrap", "a - 360 * floor((a - b) / 360 + 1)"},
     {"%", "fmod(fmod(a, b) + b, b)"},
     {"float", "1.0 * a"},
+    {"round", "ceil((a - 0.5) / 2) + floor((a + 0.5) / 2)"},
     {"with_unit", "a"},
     {"separation", "degrees(2 * asin(sqrt(sin(radians(d - b) / 2)^2 + cos(radians(b)) * cos(radians(d)) * "
                    "sin(radians(c - a) / 2)^2)))"},
@@ -60,6 +61,15 @@ std::string rotationFormula(const std::string& function) {
 
 std::string oppositeOf(const std::string& comparison) {
     return opposites.at(comparison);
+}
+
+std::optional<std::size_t> poleOf(const Expression& call) {
+    const bool isLog =
+        call.isCallOf("log10", 1) || call.isCallOf("ln", 1) || call.isCallOf("log", 1) || call.isCallOf("log2", 1);
+    const std::size_t place = isLog ? 0 : 1;
+    const bool hasPole =
+        (isLog || call.isCallOf("/", 2)) && call.arguments()[place].kind() != Expression::Kind::Literal;
+    return hasPole ? std::optional(place) : std::nullopt;
 }
 
 std::string formulaAlong(const Vector3& axis) {

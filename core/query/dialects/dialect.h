@@ -60,6 +60,8 @@ private:
 
 /// The comparison that is true where this one is false.
 std::string oppositeOf(const std::string& comparison);
+/// The place of an argument that makes a call infinite where it is 0.
+std::optional<std::size_t> poleOf(const Expression& call);
 /// For the part of the direction (a, b) that lies along `axis`.
 std::string formulaAlong(const Vector3& axis);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace milliard {
@@ -127,6 +128,23 @@ private:
         const std::span<const Expression> values = expression.arguments();
         if (name == "lower" || name == "upper") {
             return Text{fmt::format("np.char.{}({})", name, plain(values[0]))};
+        }
+        if (poleOf(expression)) {
+            // A masked array would hide the infinity.
+            const auto unmasked = [this](const Expression& value) {
+                return value.kind() == Expression::Kind::Literal
+                           ? valueOf(value).within(Level::Atom)
+                           : fmt::format("np.ma.filled(1.0 * {}, np.nan)", valueOf(value).within(Level::Atom));
+            };
+            return name == "/" ? Text{fmt::format("{} / {}", unmasked(values[0]), unmasked(values[1])), Level::Product}
+                               : Text{fmt::format("np.{}({})", name == "ln" ? "log" : name, unmasked(values[0]))};
+        }
+        if (name == "coalesce" && compiled(expression)->type != DataType::String) {
+            std::string text = valueOf(values.back()).text;
+            for (const Expression& value : values.first(values.size() - 1) | std::views::reverse) {
+                text = fmt::format("np.ma.where({}, {}, {})", nullTest(value, true).text, text, valueOf(value).text);
+            }
+            return Text{text};
         }
         if (name == "pi") {
             return Text{"np.pi"};

@@ -69,7 +69,8 @@ std::vector<Trapezoid> trapezoidsOf(std::span<const Point> outline) {
         const SlantedEdge* left = nullptr;
         for (const SlantedEdge* edge : crossed) {
             left = winding == 0 ? edge : left;
-            if ((winding += edge->winding) != 0) {
+            winding += edge->winding;
+            if (winding != 0) {
                 continue;
             }
             const auto latest = latestBetween.find({left, edge});

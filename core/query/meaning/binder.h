@@ -99,7 +99,8 @@ private:
     Expression scalar(const Term& term, Block& block);
     Operand shape(const Term& term, Block& block);
     Operand asShape(const Operand& value, std::size_t position) const;
-    static Operand column(const Term& term, const Block& block);
+    Operand column(const Term& term, const Block& block);
+    std::string whyNoColumn(const Path& path, const Block& block) const;
     Expression chain(const Term& term, Block& block);
     Expression quotient(const Expression& dividend, const Expression& divisor);
     Operand cast(const Term& term, Block& block);
@@ -132,6 +133,8 @@ private:
     /// Has a column for each symbol.
     TableInfo m_symbols;
     std::map<std::string, std::size_t> m_placesByLoweredName;
+    /// The SELECT that is being bound.
+    const Select* m_innermost = nullptr;
     std::vector<std::string> m_warnings;
 };
 

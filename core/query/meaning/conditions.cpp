@@ -101,6 +101,11 @@ Expression Binder::comparison(const Term& term, Block& block) {
         }
         return Expression::call("like", values);
     }
+    if (values.size() == 2 && std::ranges::any_of(term.arguments, [](const Term& side) {
+            return side.kind == Term::Kind::Literal && side.value == Value();
+        })) {
+        warn("a comparison with NULL is true for no row; write IS NULL or IS NOT NULL");
+    }
     if (values.size() == 2) {
         for (const std::size_t side : {0, 1}) {
             if (const std::optional<Expression> test = bareTest(term.name, values[side], values[1 - side])) {

@@ -3,6 +3,7 @@
 #include "core/query/meaning/binder.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace milliard::adql {
 namespace {
@@ -167,7 +168,9 @@ Binder::Relation Binder::bindSubquery(const Subquery& subquery, const Block* out
     }
     Relation result;
     if (const auto* select = std::get_if<Select>(&subquery.body)) {
+        const Select* around = std::exchange(m_innermost, select);
         result = SelectBinder(*this, *select, outer).bind(subquery);
+        m_innermost = around;
     } else {
         const auto* operation = std::get_if<SetOperation>(&subquery.body);
         result = operation != nullptr ? bindSet(*operation, subquery.position, outer)

@@ -40,9 +40,9 @@ std::pair<Stack, Binder::Fields> Binder::stacked(std::vector<Relation> parts, st
     Fields fields = parts[0].fields;
     for (Relation& part : parts) {
         if (part.fields.size() != fields.size()) {
-            throw ExpressionError(
-                fmt::format("one side selects {} columns, and the other {}", fields.size(), part.fields.size()),
-                position);
+            throw ExpressionError(fmt::format("the two sides select different numbers of columns: {} and {}",
+                                              fields.size(), part.fields.size()),
+                                  position);
         }
         stack.parts.push_back({(part = asTable(part)).root});
     }

@@ -79,7 +79,8 @@ Measure measureOf(std::string_view unit) {
             (match.captured(3).isEmpty() ? 1 : match.captured(3).toInt()) * (match.captured(1) == "/" ? -1 : 1);
         const auto [base, size] = baseOf(match.captured(2).toStdString());
         measure.size *= std::pow(size, power);
-        if ((measure.powers[base] += power) == 0) {
+        measure.powers[base] += power;
+        if (measure.powers[base] == 0) {
             measure.powers.erase(base);
         }
         end = match.capturedEnd();

@@ -1,11 +1,12 @@
 #include "core/analysis/groups/group_by.h"
 #include "core/base/text.h"
 #include "core/expr/conversion.h"
-#include "core/expr/spelling.h"
 #include "core/query/meaning/binder.h"
 #include "core/query/syntax/tokens.h"
 
 #include <algorithm>
+#include <fmt/ranges.h>
+#include <set>
 #include <sstream>
 
 namespace milliard::adql {
@@ -113,21 +114,33 @@ Operand Binder::column(const Term& term, const Block& block) {
         return value;
     }
 
-    const Path table(term.path.begin(), term.path.end() - 1);
+    throw ExpressionError(whyNoColumn(term.path, block), term.position);
+}
+
+std::string Binder::whyNoColumn(const Path& path, const Block& block) const {
+    const Path table(path.begin(), path.end() - 1);
     std::vector<std::string> names;
+    std::set<std::string> tables;
     for (const Block* around = &block; around != nullptr; around = around->outer) {
         for (const Field& field : around->input.fields) {
             if (table.empty() || isOfTable(field, table)) {
                 names.push_back(field.name);
+            } else if (!field.table.empty()) {
+                tables.insert(delimited(field.table.back()));
             }
         }
     }
-    throw ExpressionError(
-        names.empty() ? fmt::format("FROM has no table {}", textOf(table))
-                      : fmt::format("there is no column {} (the nearest is {}){}", textOf(term.path),
-                                    delimited(nearestSpelling(term.path.back().text, names)),
-                                    term.path[0].isQuoted && table.empty() ? "; text goes in single quotes" : ""),
-        term.position);
+    if (names.empty()) {
+        return fmt::format("FROM has no table {}{}{}", textOf(table), tables.empty() ? "" : "; there they go by ",
+                           fmt::join(tables, ", "));
+    }
+    const auto isAlias = [&](const SelectItem& item) { return item.alias && path[0].fits(item.alias->text); };
+    if (table.empty() && m_innermost != nullptr && std::ranges::any_of(m_innermost->items, isAlias)) {
+        return fmt::format("{} names a column of the result, which cannot be used here; repeat its expression",
+                           textOf(path));
+    }
+    return fmt::format("there is no column {}{}{}", textOf(path), suggestion(path.back().text, names, delimited),
+                       path[0].isQuoted && table.empty() ? "; text goes in single quotes" : "");
 }
 
 Expression Binder::chain(const Term& term, Block& block) {

@@ -20,7 +20,7 @@ Statement Parser::statement() {
 }
 
 SubqueryPtr Parser::subquery() {
-    const SubqueryPtr body = setOperations(false);
+    SubqueryPtr body = setOperations(false);
     if (!peek().is("ORDER") && !peek().is("OFFSET")) {
         return body;
     }

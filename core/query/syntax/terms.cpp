@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/expr/expression.h"
-#include "core/expr/spelling.h"
 #include "core/query/syntax/parser.h"
 #include "core/query/syntax/signatures.h"
 
@@ -87,6 +86,10 @@ Term Parser::predicate() {
         Term comparison = applied(mark.is("<>") ? "!=" : mark.text, Sort::Condition, mark.position,
                                   required(std::move(subject), Sort::Unknown));
         comparison.arguments.push_back(value());
+        if (isAnyOf(peek(), std::array{"<", "<=", ">", ">="})) {
+            throw ExpressionError("comparisons cannot be chained; join them with AND, or write x BETWEEN a AND b",
+                                  peek().position);
+        }
         return comparison;
     }
     if (take("IS")) {
@@ -202,8 +205,8 @@ Term Parser::call() {
     if (signature == nullptr && !isDeclared) {
         std::vector<std::string> names(allSignatures().size());
         std::ranges::transform(allSignatures(), names.begin(), &Signature::name);
-        throw ExpressionError(fmt::format("ADQL has no function {} (the nearest is {})", shortened(token.text),
-                                          nearestSpelling(token.text, names)),
+        throw ExpressionError(fmt::format("ADQL has no function {}{}", shortened(token.text),
+                                          suggestion(term.name == "LN" ? "LOG" : token.text, names)),
                               token.position);
     }
     m_next += 2;

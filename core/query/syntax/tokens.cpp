@@ -1,6 +1,7 @@
 #include "core/query/syntax/tokens.h"
 
 #include "core/base/text.h"
+#include "core/expr/spelling.h"
 #include "core/expr/syntax.h"
 
 #include <fmt/format.h>
@@ -32,6 +33,15 @@ constexpr std::string_view reservedWords =
     "ABS ACOS AREA ASIN ATAN ATAN2 BIGINT BOX CEILING CENTROID CIRCLE CONTAINS COORD1 COORD2 COORDSYS COS COT DEGREES "
     "DISTANCE EXP FLOOR ILIKE INTERSECTS IN_UNIT LOG LOG10 MOD OFFSET PI POINT POLYGON POWER RADIANS RAND REGION ROUND "
     "SIN SQRT TAN TOP TRUNCATE";
+
+constexpr auto foreignMarks = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"^", "write POWER(x, y)"},
+    {"**", "write POWER(x, y)"},
+    {"%", "write MOD(x, y)"},
+    {"&&", "write AND"},
+    {"==", "write ="},
+    {"/*", "a comment starts with -- and ends with its line"},
+});
 
 bool isReserved(const std::string& capitals) {
     static const std::set<std::string_view> words = [] {
@@ -67,7 +77,9 @@ Token readQuoted(std::string_view text) {
     const char quote = text[0];
     Token token{quote == '"' ? Token::Kind::QuotedName : Token::Kind::Text};
     for (std::size_t at = 1; at < text.size(); ++at) {
-        if (text[at] == quote && (++at == text.size() || text[at] != quote)) {
+        const bool isQuote = text[at] == quote;
+        at += isQuote ? 1 : 0;
+        if (isQuote && (at == text.size() || text[at] != quote)) {
             token.length = at;
             return quote == '"' && at == 2 ? Token{Token::Kind::Faulty, "a name cannot be empty", 0, at} : token;
         }
@@ -120,6 +132,11 @@ Token readToken(std::string_view text) {
     if (text.starts_with(syntax::typesetMinus)) {
         return {Token::Kind::Mark, "-", 0, syntax::typesetMinus.size()};
     }
+    for (const auto& [mark, advice] : foreignMarks) {
+        if (text.starts_with(mark)) {
+            return {Token::Kind::Faulty, fmt::format("ADQL has no {}; {}", mark, advice), 0, mark.size()};
+        }
+    }
     for (const std::string_view mark :
          {"<>", "!=", "<=", ">=", "||", "<", ">", "=", "+", "-", "*", "/", "(", ")", ",", ".", ";"}) {
         if (text.starts_with(mark)) {
@@ -163,6 +180,14 @@ std::string quotedText(std::string_view text, char quote) {
         quoted.append(c == quote ? 2 : 1, c);
     }
     return quoted + quote;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string> candidates,
+                       std::string (*spelled)(std::string_view)) {
+    const std::string& nearest = nearestSpelling(typed, candidates);
+    return unlikeness(typed, nearest) < 0.35
+               ? fmt::format(" (the nearest is {})", spelled != nullptr ? spelled(nearest) : nearest)
+               : "";
 }
 
 } // namespace milliard::adql

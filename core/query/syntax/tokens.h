@@ -30,4 +30,8 @@ std::vector<Token> tokenise(std::string_view text);
 std::string delimited(std::string_view name);
 std::string quotedText(std::string_view text, char quote = '\'');
 
+/// " (the nearest is …)", as `spelled` writes that; empty if none is much like `typed`.
+std::string suggestion(std::string_view typed, std::span<const std::string> candidates,
+                       std::string (*spelled)(std::string_view) = nullptr);
+
 } // namespace milliard::adql

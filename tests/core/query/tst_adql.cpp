@@ -93,6 +93,7 @@ const std::vector<std::string> copiedConditions{
     "not (mag from 10 to 12.3) or n is null",
     "n / 2 = 1.5 or n % 3 = 2 and x^2 > 1 or wrap(x * 100, 180) < -90",
     "n & 6 = 2 or n >> 1 = -2",
+    "round(x) = 2 or round(x) = -1 or coalesce(n, x, 7) > 6.5",
     "not (kind like 'a_%') or kind = 'it''s' or n not in (1, n * n)",
     "(ok and seen >= '2020-01-03' or seen < 18263.5) is not true",
     "(log10(abs(x) + 1) > 0.3 or sqrt(x) < 1) is not true",
@@ -352,6 +353,12 @@ private slots:
                      query.c_str());
             script += fmt::format("print('id', *np.flatnonzero({}), sep='; ')\n", asNumpy(condition, table->info()));
             expected += ids + "\n";
+        }
+        for (const std::string text : {"mag / n > 20", "(log10(abs(n)) < 0) is not true"}) {
+            const Expression condition = Expression::parse(text);
+            VERIFY_CONTAINS(asAdql(condition, table->info(), "t"), "ADQL has no infinity");
+            script += fmt::format("print('id', *np.flatnonzero({}), sep='; ')\n", asNumpy(condition, table->info()));
+            expected += bench.text(bench.derive(Sorting{extractOf(table, text, {"id"})})) + "\n";
         }
         COMPARE_TEXT(trimmed(folder.python(script)), trimmed(expected));
 
