@@ -49,6 +49,12 @@ std::vector<Value> barValuesOf(const Groups& groups) {
 
 } // namespace
 
+std::string BarChart::textOf(std::size_t bar) const {
+    const Value& value = values[bar];
+    return key.type == DataType::Time && value != Value() ? timeText(std::get<std::int64_t>(value), key.timeUnit)
+                                                          : toText(value);
+}
+
 Expression BarChart::conditionFor(const Expression& expression, std::size_t first, std::size_t last) const {
     std::vector<Expression> listed{expression};
     for (const Value& value : std::span(values).subspan(first, last - first + 1)) {
@@ -58,7 +64,7 @@ Expression BarChart::conditionFor(const Expression& expression, std::size_t firs
                                  : Expression::literal(value));
         }
     }
-    const Expression isNull = Expression::call("is null", {expression});
+    Expression isNull = Expression::call("is null", {expression});
     if (listed.size() == 1) {
         return isNull;
     }

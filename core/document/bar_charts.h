@@ -15,6 +15,7 @@ struct BarChart {
 
     /// The condition for the rows of the bars from `first` to `last`. `expression` stands for the key.
     Expression conditionFor(const Expression& expression, std::size_t first, std::size_t last) const;
+    std::string textOf(std::size_t bar) const;
 
     ColumnInfo key;
     /// Text from the commonest on, and all else rising. Null comes last.

@@ -4,12 +4,17 @@
 
 namespace milliard {
 
+BinList::Column& BinList::columnLike(const ColumnInfo& column) {
+    const auto found = std::ranges::find(m_columns, column.name, [](const Column& each) { return each.info.name; });
+    return found != m_columns.end() ? *found : m_columns.emplace_back(Column{column});
+}
+
 void BinList::append(const ColumnInfo& column, std::span<const double> values) {
-    auto found = std::ranges::find(m_columns, column.name, [](const Column& each) { return each.info.name; });
-    if (found == m_columns.end()) {
-        found = m_columns.insert(found, {column});
-    }
-    found->values.insert(found->values.end(), values.begin(), values.end());
+    std::ranges::copy(values, std::back_inserter(columnLike(column).values));
+}
+
+void BinList::appendText(const std::string& name, std::span<const std::string> texts) {
+    std::ranges::copy(texts, std::back_inserter(columnLike({.name = name, .type = DataType::String}).texts));
 }
 
 void BinList::appendCounts(const std::string& selection, std::span<const double> counts) {
@@ -43,7 +48,8 @@ NumberTable BinList::table() const {
     }
     NumberTable table("BINS");
     for (const Column& column : m_columns) {
-        table.add(column.info, column.values);
+        column.info.type == DataType::String ? table.addText(column.info, column.texts)
+                                             : table.add(column.info, column.values);
     }
     return table;
 }

@@ -11,10 +11,12 @@ public:
     struct Column {
         ColumnInfo info;
         std::vector<double> values;
+        std::vector<std::string> texts;
     };
 
     /// Lengthens the column of that name, or starts it.
     void append(const ColumnInfo& column, std::span<const double> values);
+    void appendText(const std::string& name, std::span<const std::string> texts);
     void appendCounts(const std::string& selection, std::span<const double> counts);
     /// The edges of all of a grid's bins, in its order, as `x_low`, `x_high` and so on. Categories get their places.
     void appendEdges(const Grid& grid, std::span<const AxisSettings> axes);
@@ -23,6 +25,8 @@ public:
     NumberTable table() const;
 
 private:
+    Column& columnLike(const ColumnInfo& column);
+
     std::vector<Column> m_columns;
 };
 

@@ -11,6 +11,7 @@ public:
 
     /// All columns have the same length. They are written as the column's type, which is Float64 or Int64.
     void add(ColumnInfo column, std::span<const double> values);
+    void addText(ColumnInfo column, std::span<const std::string> values);
     void addKeyword(HeaderEntry entry) { m_table.info.origin.keywords.push_back(std::move(entry)); }
 
     /// Replaces any file of that name.

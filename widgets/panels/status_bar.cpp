@@ -48,6 +48,9 @@ QString StatusBar::hint() const {
     if (m_session.view() == nullptr) {
         return {};
     }
+    if (m_session.view()->isDashboard()) {
+        return "Click or drag over bars to select. Shift adds, Ctrl subtracts, both intersect.";
+    }
     if (m_session.tool() == Tool::Pan) {
         return "Drag to pan, scroll to zoom, click for a row. Press L to lasso.";
     }

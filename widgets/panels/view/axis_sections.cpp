@@ -152,14 +152,18 @@ void addLabelsSection(ViewForm& form) {
     form.addRow("Title", form.label("Title", [](ViewSettings& view) -> std::string& { return view.title; }));
     for (std::size_t place = 0; place < limits::cornerColumns; ++place) {
         const auto direction = static_cast<Direction>(place);
-        const QString name = qt(directionName(direction)).toUpper();
-        const auto exists = [place](const ViewSettings& view) { return place < 2 + view.more.size(); };
-        form.addRow(name,
-                    form.label(name + " Label",
-                               [=](ViewSettings& view) -> std::string& {
-                                   return exists(view) ? view.axis(direction).label : view.title;
-                               }),
-                    exists);
+        for (const bool isChart : {false, true}) {
+            const QString name = isChart ? QString("Chart %1").arg(place + 1) : qt(directionName(direction)).toUpper();
+            const auto exists = [=](const ViewSettings& view) {
+                return view.isDashboard() == isChart && place < 2 + view.more.size();
+            };
+            form.addRow(name,
+                        form.label(name + " Label",
+                                   [=](ViewSettings& view) -> std::string& {
+                                       return exists(view) ? view.axis(direction).label : view.title;
+                                   }),
+                        exists);
+        }
     }
     form.addRow("Colour",
                 form.label("Colour Label", [](ViewSettings& view) -> std::string& { return view.density.colourLabel; }),

@@ -21,11 +21,12 @@ Interval heightsIn(const BarChart& chart) {
 } // namespace
 
 QString DashboardView::barLabel(const BarChart& chart, std::size_t bar) {
-    const Value& value = chart.values[bar];
-    if (chart.key.type == DataType::Time && value != Value()) {
-        return qt(timeText(std::get<std::int64_t>(value), chart.key.timeUnit));
-    }
-    return chart.key.type == DataType::String ? qt(toText(value)).simplified() : qt(toText(value)).replace('-', "−");
+    // The last digits of such a key as floor(x / 0.1) * 0.1 are only rounding.
+    const auto* real = std::get_if<double>(&chart.values[bar]);
+    const QString text =
+        qt(real != nullptr && chart.key.type == DataType::Float64 ? fmt::format("{:.14g}", *real) : chart.textOf(bar));
+    return chart.key.type == DataType::String || chart.key.type == DataType::Time ? text.simplified()
+                                                                                  : QString(text).replace('-', "−");
 }
 
 QString DashboardView::heightText(double height) const {
@@ -97,15 +98,6 @@ void DashboardView::paintChart(QPainter& painter, std::size_t index) const {
 
     const auto everyNth = static_cast<std::size_t>(std::ceil(metrics.height() / frame.pitch - 0.01));
     const Interval heights = heightsIn(chart);
-    double labelWidth = 0;
-    double numberWidth = everyNth > 1 ? metrics.horizontalAdvance(heightText(heights.high)) : 0;
-    for (std::size_t bar = first; bar < end; bar += everyNth) {
-        labelWidth = std::max(labelWidth,
-                              std::min(metrics.horizontalAdvance(barLabel(chart, bar)) + 1, 0.4 * frame.lines.width()));
-        numberWidth = std::max(numberWidth, metrics.horizontalAdvance(heightText(chart.series[0].heights[bar])));
-    }
-    const Interval across{frame.lines.left() + labelWidth + 2 * gap, frame.lines.right() - numberWidth - 2 * gap};
-
     std::vector<std::pair<std::size_t, QColor>> shown{{0, {}}};
     for (std::size_t layer = 1; layer < m_layers.size(); ++layer) {
         if (const std::optional<QColor> colour = colourOf(m_layers[layer])) {
@@ -115,41 +107,62 @@ void DashboardView::paintChart(QPainter& painter, std::size_t index) const {
     shown[0].second =
         mixed(inks.paper, shown.size() > 1 ? inks.text : mixed(colourMapNamed("magma").stops[9], inks.text, 0.1),
               shown.size() > 1 ? 0.25 : 0.75);
+    // Beside a bar stands the number of the one selection on show, in its colour, if that has rows there.
+    const auto numberedLayer = [&](std::size_t bar) {
+        return shown.size() == 2 && chart.series[shown[1].first].rows[bar] > 0 ? shown[1].first : 0;
+    };
+    const auto numberOf = [&](std::size_t bar) { return heightText(chart.series[numberedLayer(bar)].heights[bar]); };
+
+    double labelWidth = 0;
+    double numberWidth = metrics.horizontalAdvance(heightText(heights.high));
+    for (std::size_t bar = first; bar < end; ++bar) {
+        if (bar % everyNth == everyNth / 2) {
+            labelWidth = std::max(
+                labelWidth, std::min(metrics.horizontalAdvance(barLabel(chart, bar)) + 1, 0.4 * frame.lines.width()));
+            numberWidth = std::max(numberWidth, everyNth == 1 ? metrics.horizontalAdvance(numberOf(bar)) : 0);
+        }
+    }
+    const Interval across{frame.lines.left() + labelWidth + 2 * gap, frame.lines.right() - numberWidth - 2 * gap};
+
     const std::vector<double>& base = chart.series[0].heights;
     const std::size_t tallest = std::ranges::find(base, heights.high) - base.begin();
 
+    // Selections share the thickness of a bar. A part of a count lies within it, but a mean may reach beyond.
+    const auto lanes = static_cast<double>(shown.size() - (settings().density.isCount() ? 1 : 0));
+    const double margin = frame.pitch >= 4 ? 0.1 * frame.pitch : 0;
+    // Lanes of less than a pixel would show as false stripes.
+    const bool overlap = lanes > 1 && frame.pitch - 2 * margin < 1.5 * lanes;
     for (std::size_t bar = first; bar < end; ++bar) {
         const QRectF line = lineOf(index, bar);
-        const double margin = frame.pitch >= 4 ? 0.1 * frame.pitch : 0;
         for (std::size_t place = 0; place < shown.size(); ++place) {
-            // Selections share the thickness of a bar. A part of a count lies within it, but a mean may reach beyond.
-            const double thickness =
-                (line.height() - 2 * margin) /
-                static_cast<double>(place == 0 ? 1 : shown.size() - (settings().density.isCount() ? 1 : 0));
+            const bool isWhole = place == 0 || overlap;
+            const double thickness = (line.height() - 2 * margin) / (isWhole ? 1 : lanes);
             const double height = chart.series[shown[place].first].heights[bar];
             const Interval sides =
                 Interval::between(across.at(heights.fractionOf(0)),
                                   across.at(heights.fractionOf(std::clamp(height, heights.low, heights.high))));
             if (!std::isnan(height)) {
-                painter.fillRect(
-                    QRectF(sides.low, line.top() + margin + thickness * static_cast<double>(place == 0 ? 0 : place - 1),
-                           std::max(sides.size(), 1.0), thickness),
-                    shown[place].second);
+                painter.fillRect(QRectF(sides.low,
+                                        line.top() + margin + thickness * static_cast<double>(isWhole ? 0 : place - 1),
+                                        std::max(sides.size(), 1.0), thickness),
+                                 translucent(shown[place].second, overlap && place > 0 ? 0.6 : 1));
             }
         }
         const double top =
             std::clamp(line.center().y() - metrics.height() / 2, frame.lines.top() - (everyNth > 1 ? 0 : line.height()),
                        std::max(frame.lines.bottom() - (everyNth > 1 ? metrics.height() : 0), frame.lines.top()));
         const QRectF text(line.left() + gap, top, line.width() - 2 * gap, metrics.height());
-        if (bar % everyNth == everyNth / 2) {
+        const bool hasShifted = std::abs(text.center().y() - line.center().y()) > gap;
+        if (bar % everyNth == everyNth / 2 && !hasShifted) {
             painter.setPen(chart.values[bar] == Value() ? inks.faint : inks.text);
-            painter.drawText(
-                QRectF(text.topLeft(), QSizeF(labelWidth, text.height())), Qt::AlignRight | Qt::TextDontClip,
-                metrics.elidedText(barLabel(chart, bar), Qt::ElideMiddle, everyNth > 1 ? 2 * labelWidth : labelWidth));
+            painter.drawText(QRectF(text.topLeft(), QSizeF(labelWidth, text.height())),
+                             Qt::AlignRight | Qt::TextDontClip,
+                             metrics.elidedText(barLabel(chart, bar), Qt::ElideMiddle, labelWidth));
         }
         if (everyNth == 1 || bar == tallest) {
-            painter.setPen(inks.faint);
-            painter.drawText(text, Qt::AlignRight, heightText(base[bar]));
+            const bool isOfSelection = everyNth == 1 && numberedLayer(bar) != 0;
+            painter.setPen(isOfSelection ? mixed(shown[1].second, inks.text, 0.25) : inks.faint);
+            painter.drawText(text, Qt::AlignRight, everyNth == 1 ? numberOf(bar) : heightText(base[bar]));
         }
     }
 }

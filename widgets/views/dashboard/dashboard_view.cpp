@@ -5,10 +5,6 @@
 #include "widgets/views/hand/plane_pane.h"
 #include "widgets/views/hand/region_editor.h"
 
-#include <fmt/ranges.h>
-
-#include <numeric>
-
 namespace milliard {
 namespace {
 
@@ -85,6 +81,11 @@ DashboardView::Frame DashboardView::frameOf(std::size_t chart) const {
     const auto bars = static_cast<double>(m_charts[chart].values.size());
     frame.pitch = std::clamp(frame.lines.height() / std::max(bars, 1.0),
                              m_charts[chart].key.type == DataType::String ? line : 1.0, 1.7 * line);
+    if (bars * frame.pitch > frame.lines.height() + 0.5) {
+        // No line is cut in half until the chart is scrolled.
+        frame.pitch = frame.lines.height() / std::max(std::floor(frame.lines.height() / frame.pitch), 1.0);
+        frame.pitch = std::max(frame.pitch, 1.0);
+    }
     const auto scrolled = m_scrolled.find(chart);
     frame.scrolled = scrolled == m_scrolled.end()
                          ? 0
@@ -173,22 +174,13 @@ QString DashboardView::readoutAt(QPointF pixel) const {
 }
 
 void DashboardView::listBins(BinList& list) const {
-    std::vector<std::string> legends;
     for (const BarChart& chart : charts()) {
-        std::vector<std::string> labels(chart.values.size());
-        std::ranges::transform(chart.values, labels.begin(), toText);
-        legends.push_back(fmt::format("{}, from 0: {}", chart.key.name, fmt::join(labels, ", ")));
-    }
-    for (std::size_t index = 0; index < charts().size(); ++index) {
-        const BarChart& chart = m_charts[index];
-        std::vector<double> numbers(chart.values.size(), static_cast<double>(index + 1));
-        list.append(
-            {.name = "chart", .type = DataType::Int64, .description = "the key's place in the dashboard, from 1"},
-            numbers);
-        std::iota(numbers.begin(), numbers.end(), 0);
-        list.append(
-            {.name = "bar", .type = DataType::Int64, .description = fmt::format("{}", fmt::join(legends, "; "))},
-            numbers);
+        std::vector<std::string> labels(chart.values.size(), chart.key.name);
+        list.appendText("key", labels);
+        for (std::size_t bar = 0; bar < labels.size(); ++bar) {
+            labels[bar] = chart.textOf(bar);
+        }
+        list.appendText("bar", labels);
         for (std::size_t layer = 0; layer < m_layers.size(); ++layer) {
             const BarChart::Series& series = chart.series[layer];
             list.appendCounts(m_layers[layer], std::vector<double>(series.rows.begin(), series.rows.end()));

@@ -124,7 +124,8 @@ void QueryEdit::suggest(bool isAskedFor) {
     m_choices.clear();
     found.choices.resize(std::min(found.choices.size(), mostChoices));
     for (const auto& [inserted, hint] : found.choices) {
-        auto* item = new QStandardItem(qt(inserted + (inserted.ends_with('(') || hint.empty() ? "" : "   ") + hint));
+        auto* item =
+            new QStandardItem(qt(inserted) + (inserted.ends_with('(') || hint.empty() ? "" : "   ") + qt(hint));
         item->setData(qt(inserted), insertedRole);
         m_choices.appendRow(item);
     }
