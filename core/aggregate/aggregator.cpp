@@ -58,8 +58,8 @@ Aggregator::Aggregator(const AggregateRequest& request, const TableInfo& table, 
     m_workload.memoryBytes = request.memoryBytes > 0 ? request.memoryBytes : std::max(cacheBytes(), leastBytes);
     m_workload.stallBudget = 1e9 * m_setting.stallSeconds;
     if (m_workload.memoryBytes < leastBytes || m_workload.memoryBytes > limits::aggregateBytes) {
-        fail("these group-bys need a memory of {} bytes to {} GiB, not {} bytes", leastBytes,
-             limits::aggregateBytes >> 30, m_workload.memoryBytes);
+        fail("these group-bys need a memory of {} bytes to {} GiB, not {}", leastBytes, limits::aggregateBytes >> 30,
+             m_workload.memoryBytes);
     }
 
     while (m_workers.size() < m_setting.workers) {

@@ -165,7 +165,7 @@ Value Measures::valueOf(std::size_t statistic, const Argument& argument, const R
     const std::optional<Value> exact =
         argument.type == DataType::UInt64 ? exactly<std::uint64_t>(whole) : exactly<std::int64_t>(whole);
     if (!exact && scale == 1) {
-        fail("{0} does not fit in 64 bits; sum({1} * 1.0) is rounded, but would", wanted.text(),
+        fail("{0} does not fit in 64 bits; for a rounded one, write sum({1} * 1.0)", wanted.text(),
              wanted.arguments[0].text());
     }
     return exact.value_or(Value());

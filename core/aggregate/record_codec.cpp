@@ -134,8 +134,9 @@ void RecordCodec::forgetTexts() {
 }
 
 void RecordCodec::failForTooManyGroups(KeySet keys) const {
-    fail("there are more than {} groups by {}", withCommas(static_cast<std::int64_t>(m_mostGroups)),
-         fmt::join(namesOf(keys), ", "));
+    const ColumnInfo& first = m_keys[std::countr_zero(keys)];
+    fail("there are more than {} groups by {}{}", withCommas(static_cast<std::int64_t>(m_mostGroups)),
+         fmt::join(namesOf(keys), ", "), isFloat(first.type) ? "; floor(…) makes bins of a real number" : "");
 }
 
 Chunk RecordCodec::numbered(std::size_t key, const Chunk& texts, std::size_t worker, ChunkBuffer& buffer) {

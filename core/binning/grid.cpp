@@ -15,7 +15,11 @@ constexpr std::array<std::string_view, 12> kindNames{"count", "sum", "mean", "mi
 } // namespace
 
 Statistic Statistic::parse(std::string_view text) {
-    const Expression call = Expression::parse(text);
+    // SQL's spellings are taken too.
+    const Expression call = Expression::parse(equalIgnoringCase(trimmed(text), "count(*)") ? "count" : text);
+    if (equalIgnoringCase(call.name(), "avg")) {
+        return {Kind::Mean, call.arguments()};
+    }
     if (call.isCallOf("nulls", 1)) {
         return {Kind::Sum, {Expression::call("is null", call.arguments())}};
     }

@@ -78,7 +78,9 @@ Table mergedAs(const TableInfo& info, std::span<const Table> parts, const Progre
 } // namespace
 
 FollowedFile::FollowedFile(const Source& source)
-    : m_source(source), m_feed(source.file), m_stream(source.name(), source.options) {}
+    : m_source(source), m_feed(source.file), m_stream(source.name(), source.options) {
+    m_source.options.isGrowing = true;
+}
 
 std::optional<Table> FollowedFile::readSegment(const Progress& progress) {
     std::optional<SegmentWriter> writer;
@@ -125,27 +127,40 @@ Engine::Opened FollowedFile::next(const Progress& progress) {
     if (segment) {
         add(std::move(*segment), progress);
     }
+    return whole();
+}
 
-    Table whole{m_segments.back().info};
-    whole.info.rows = 0;
+Engine::Opened FollowedFile::asItIs(const Source& source, const Progress& progress) {
+    FollowedFile file(source);
+    std::optional<Table> segment = file.readSegment(progress);
+    if (!segment) {
+        fail("{} has no whole row yet", source.name());
+    }
+    file.add(std::move(*segment), progress);
+    return file.whole();
+}
+
+Engine::Opened FollowedFile::whole() const {
+    Table table{m_segments.back().info};
+    table.info.rows = 0;
     std::vector<std::function<void()>> checks;
     for (const Table& part : m_segments) {
-        whole.info.rows += part.info.rows;
+        table.info.rows += part.info.rows;
         checks.push_back(part.checkIntact);
     }
-    whole.checkIntact = allOf(std::move(checks));
-    for (ColumnInfo& column : whole.info.columns) {
+    table.checkIntact = allOf(std::move(checks));
+    for (ColumnInfo& column : table.info.columns) {
         std::vector<ColumnPart> parts(m_segments.size());
         std::ranges::transform(m_segments, parts.begin(), [&](const Table& part) {
-            return ColumnPart{part.columns[whole.columns.size()], part.info.rows};
+            return ColumnPart{part.columns[table.columns.size()], part.info.rows};
         });
         column.mayHoldNulls = true;
         column.isBlank = false;
-        whole.columns.push_back(concatenated(std::move(parts), column.type, column.valuesPerRow()));
+        table.columns.push_back(concatenated(std::move(parts), column.type, column.valuesPerRow()));
     }
 
     // Without the file's stamp, no edit can be saved over rows that are still arriving.
-    Engine::Opened opened{LocalEngine::adopt(std::make_shared<Table>(std::move(whole)), m_source.text()),
+    Engine::Opened opened{LocalEngine::adopt(std::make_shared<Table>(std::move(table)), m_source.text()),
                           m_stream.warnings()};
     if (const csv::RowStream::Malformed& malformed = m_stream.malformed(); malformed.rows > 0) {
         opened.warnings.push_back(fmt::format("left out {} malformed row{}, the first at {}",

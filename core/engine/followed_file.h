@@ -15,10 +15,14 @@ public:
     /// Blocks until there are more rows. The first table holds all that the file has; each has all warnings so far.
     Engine::Opened next(const Progress& progress);
 
+    /// The table that following would start with, without waiting for a first row.
+    static Engine::Opened asItIs(const Source& source, const Progress& progress);
+
 private:
     /// Nothing if no whole row has come.
     std::optional<Table> readSegment(const Progress& progress);
     void add(Table segment, const Progress& progress);
+    Engine::Opened whole() const;
 
     Source m_source;
     csv::ByteFeed m_feed;

@@ -3,6 +3,7 @@
 #include "core/analysis/statistics/cell_statistics.h"
 #include "core/base/overloaded.h"
 #include "core/engine/derived/derive.h"
+#include "core/engine/followed_file.h"
 #include "core/engine/inquiry.h"
 #include "core/engine/local_snapshot.h"
 #include "core/engine/ordered_reads.h"
@@ -85,6 +86,9 @@ TableRef LocalEngine::adopt(std::shared_ptr<const Table> table, std::string sour
 }
 
 std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Progress& progress) {
+    if (Source::parse(source).options.isGrowing) {
+        return {openFirst(source, progress)};
+    }
     std::vector<Opened> opened;
     for (OpenedTable& table : openTables(Source::parse(source), Tables::All, m_shop->executor, progress)) {
         opened.push_back(
@@ -94,6 +98,9 @@ std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Pro
 }
 
 Engine::Opened LocalEngine::openFirst(std::string_view source, const Progress& progress) {
+    if (const Source parsed = Source::parse(source); parsed.options.isGrowing) {
+        return FollowedFile::asItIs(parsed, progress);
+    }
     OpenedTable table = openTables(Source::parse(source), Tables::First, m_shop->executor, progress).front();
     return {adopt(table.table, table.source.text(), FileStamp::of(table.source)), std::move(table.warnings)};
 }

@@ -13,8 +13,8 @@
 namespace milliard {
 namespace {
 
-constexpr std::array<std::string_view, 7> keys{"separator",  "header-row", "encoding", "decimal",
-                                               "date-order", "type",       "colfits"};
+constexpr std::array<std::string_view, 8> keys{"separator",  "header-row", "encoding", "decimal",
+                                               "date-order", "type",       "colfits",  "growing"};
 
 char separatorNamed(std::string_view name) {
     constexpr std::pair<std::string_view, char> names[]{{"tab", '\t'},  {"\\t", '\t'},      {"space", ' '},
@@ -76,6 +76,11 @@ void ReadOptions::set(std::string_view key, std::string_view value) {
             fail("colfits can only be set to no, not '{}'", value);
         }
         allowsColfits = false;
+    } else if (key == "growing") {
+        if (value != "yes") {
+            fail("growing can only be set to yes, not '{}'", value);
+        }
+        isGrowing = true;
     } else if (key == "type") {
         const auto [column, type] = typeIn(value);
         types[column] = type;
@@ -107,6 +112,9 @@ std::string ReadOptions::text() const {
     }
     if (!allowsColfits) {
         add("colfits", "no");
+    }
+    if (isGrowing) {
+        add("growing", "yes");
     }
     for (const auto& [column, type] : types) {
         add("type", fmt::format("{}={}", column, typeName(type)));

@@ -21,6 +21,8 @@ struct ReadOptions {
     std::map<std::string, DataType> types;
     /// The one option for FITS: false reads a table of one row as that, however much it looks like colfits.
     bool allowsColfits = true;
+    /// It is read by the rules of a followed file. Only the engine heeds this.
+    bool isGrowing = false;
 
     bool areForText() const;
 

@@ -134,6 +134,17 @@ private slots:
         VERIFY_CONTAINS(errors, "1 late row was left out");
     }
 
+    void aColumnOfAStreamThatStartsEmptyTakesTheTypeThatItsUseNeeds() {
+        const Folder folder;
+        QProcess process;
+        startIn(folder, process, "aggregate - --by (band='r')&(flux>1) --window t --json");
+        process.write("t,band,flux\n1,,\n2,,\n");
+        VERIFY_CONTAINS(nextLineOf(process), R"("rows":[[1,null,1]])");
+        process.write("2,r,2\n2,g,2\n");
+        process.closeWriteChannel();
+        VERIFY_CONTAINS(nextLineOf(process), R"("rows":[[2,false,1],[2,true,1],[2,null,1]])");
+    }
+
     void aFollowedFileMustOnlyGrow() {
         const Folder folder;
         const auto follow = [&](const std::function<void(QProcess&)>& end) {
@@ -145,10 +156,12 @@ private slots:
             text += nextLineOf(process);
             end(process);
             process.waitForFinished(60'000);
-            return text + process.readAllStandardError().toStdString();
+            return text + process.readAllStandardOutput().toStdString() + process.readAllStandardError().toStdString();
         };
         VERIFY_CONTAINS(follow([](QProcess& process) { ::kill(static_cast<pid_t>(process.processId()), SIGINT); }),
                         R"("rows":[[2,"a",1],[2,"bc",1]])");
+        VERIFY_CONTAINS(follow([](QProcess& process) { ::kill(static_cast<pid_t>(process.processId()), SIGINT); }),
+                        R"("rows":[[3,"a",1]])");
         VERIFY_CONTAINS(follow([&](QProcess&) { std::filesystem::resize_file(folder / "t.csv", 4); }),
                         "t.csv was truncated");
         VERIFY_CONTAINS(follow([&](QProcess&) { std::fstream(folder / "t.csv") << "t,k\n7,z\n"

@@ -267,6 +267,11 @@ private slots:
         file << ",100\n" << std::flush;
         QTRY_COMPARE(bars(), "g:2/101.5 r:2/10 null:0/4 1:0/3 2:3/107.5 null:1/5");
         QVERIFY(driver.session.table()->warnings.at(0).starts_with("left out 1 malformed row"));
+        file << "r,1,1" << std::flush;
+        QCOMPARE(driver.session.engine().openFirst(driver.session.table()->stored->source(), {}).table->info().rows, 7);
+        driver.enter(fmt::format("view {} grid {}", static_cast<int>(dashboard.settings().id),
+                                 scriptWord((folder / "bars.csv").string())));
+        VERIFY_CONTAINS(folder.bytesOf("bars.csv"), "\nband,g,3,101.5,2,100.5\n");
         driver.session.document().undo();
         QCOMPARE(bars(), "g:2/3 r:2/3 null:0/1 1:0/2 2:3/4 null:1/1");
 

@@ -9,6 +9,8 @@
 #include "core/formats/source.h"
 #include "core/select/row_filter.h"
 
+#include <bit>
+
 namespace milliard::cli {
 namespace {
 
@@ -42,8 +44,7 @@ public:
 private:
     void readToEnd() {
         for (Supply supply = Supply::Flowing; supply != Supply::Ended;) {
-            m_progress.throwIfCancelled();
-            const csv::ByteFeed::Arrival arrival = m_feed.read(patience);
+            const csv::ByteFeed::Arrival arrival = nextArrival();
             supply = arrival.supply;
             m_rows.append(arrival.bytes);
             if (!m_windows && !begin(arrival)) {
@@ -58,6 +59,20 @@ private:
         m_windows->showSoFar();
     }
 
+    /// However the reading ends, the rows that were read are in some result.
+    csv::ByteFeed::Arrival nextArrival() {
+        try {
+            m_progress.throwIfCancelled();
+            return m_feed.read(patience);
+        } catch (...) {
+            if (m_windows && m_rows.info().rows != m_rowsShown) {
+                m_windows->showSoFar();
+                warn(m_task.window ? "the last window was cut short" : "these results are of the rows so far");
+            }
+            throw;
+        }
+    }
+
     bool begin(const csv::ByteFeed::Arrival& arrival) {
         if (!m_firstArrival && !arrival.bytes.empty()) {
             m_firstArrival = Clock::now();
@@ -67,7 +82,7 @@ private:
             return false;
         }
         std::ranges::for_each(m_rows.warnings(), warn);
-        expectNumbers();
+        suitTypesToTask();
 
         m_task = AggregateTask::read(Scope(m_rows.info()), m_options, m_where);
         std::vector<std::size_t> used;
@@ -86,21 +101,47 @@ private:
         return true;
     }
 
-    /// A malformed row among the first makes text of its column. That is fine for a key, but not for arithmetic.
-    void expectNumbers() {
+    static bool suits(const TableInfo& table, const AggregateOptions& options, const std::string& where) {
+        try {
+            AggregateTask::read(Scope(table), options, where);
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
+    /// Of the columns that have had no value, it takes as text those that must be.
+    void expectText(std::span<const std::size_t> blanks, const AggregateOptions& options, const std::string& where) {
+        constexpr std::size_t mostTried = 8;
+        for (std::size_t chosen = 0; chosen < std::size_t{1} << std::min(blanks.size(), mostTried); ++chosen) {
+            TableInfo trial = m_rows.info();
+            std::vector<std::size_t> texts;
+            for (std::size_t rest = chosen; rest != 0; rest &= rest - 1) {
+                trial.columns[texts.emplace_back(blanks[std::countr_zero(rest)])].type = DataType::String;
+            }
+            if (suits(trial, options, where)) {
+                std::ranges::for_each(texts, std::bind_front(&csv::RowStream::expectText, &m_rows));
+                return;
+            }
+        }
+    }
+
+    /// The first rows may mislead: a malformed one makes text of its column, and an empty column passes for numbers.
+    void suitTypesToTask() {
         const auto tryAlone = [this](const std::string& text, const AggregateOptions& options,
                                      const std::string& where) {
+            if (suits(m_rows.info(), options, where)) {
+                return;
+            }
             const Scope scope(m_rows.info());
-            try {
-                AggregateTask::read(scope, options, where);
-            } catch (const Error&) {
-                const Expression formula = within(text, [&] { return scope.respell(Expression::parse(text)); });
-                for (std::size_t place = 0; place < scope.table().columns.size(); ++place) {
-                    if (formula.mentions(scope.table().columns[place].name)) {
-                        m_rows.expectNumbers(place);
-                    }
+            const Expression formula = within(text, [&] { return scope.respell(Expression::parse(text)); });
+            std::vector<std::size_t> blanks;
+            for (std::size_t place = 0; place < scope.table().columns.size(); ++place) {
+                if (const ColumnInfo& column = scope.table().columns[place]; formula.mentions(column.name)) {
+                    column.isBlank ? blanks.push_back(place) : m_rows.expectNumbers(place);
                 }
             }
+            expectText(blanks, options, where);
         };
         for (const std::string& grouping : m_options.groupings) {
             for (const std::string& key : keyTexts(Scope(m_rows.info()), grouping)) {

@@ -191,7 +191,7 @@ private:
             const Value value = layer.integers.empty() ? static_cast<std::uint64_t>(layer.values[cells[index]])
                                                        : layer.integers[cells[index]];
             if (std::holds_alternative<double>(value)) {
-                fail("{0} does not fit in 64 bits; sum({1} * 1.0) is rounded, but would",
+                fail("{0} does not fit in 64 bits; for a rounded one, write sum({1} * 1.0)",
                      m_statistics[statistic].text(), m_statistics[statistic].arguments[0].text());
             }
             const auto* whole = std::get_if<std::int64_t>(&value);

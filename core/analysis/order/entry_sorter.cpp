@@ -1,8 +1,10 @@
 #include "core/analysis/order/entry_sorter.h"
 
+#include "core/expr/vector_maths.h"
+
 #include <algorithm>
+
 #include <hwy/contrib/sort/vqsort.h>
-#include <hwy/targets.h>
 
 namespace milliard {
 namespace {
@@ -23,7 +25,7 @@ std::size_t rankIn(const LargeArray<Entry>& run, const Entry& entry) {
 void sortEntries(std::span<Entry> entries) {
     constexpr std::size_t fewestForVectors = 16;
     // Without vectors, as on some virtual machines, Highway aborts on keys of 128 bits.
-    if (entries.size() < fewestForVectors || (hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128)) == 0) {
+    if (entries.size() < fewestForVectors || !maths::hasVectors()) {
         std::sort(entries.begin(), entries.end());
     } else if (!std::is_sorted(entries.begin(), entries.end())) {
         static thread_local const hwy::Sorter sorter;

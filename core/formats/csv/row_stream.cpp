@@ -49,8 +49,8 @@ bool RowStream::begin(Supply supply) {
     if (m_parser || (!m_knowsEncoding && !hasEnded)) {
         return m_parser != nullptr;
     }
-    if (m_text.substr(0, 4096).find('\0') != std::string::npos) {
-        fail("cannot read {}: a stream must be plain text, such as CSV", m_name);
+    if (m_text.substr(0, 4096).find('\0') != std::string::npos || m_text.starts_with("SIMPLE  =")) {
+        fail("cannot read {}: a stream or a followed file must be plain text, such as CSV", m_name);
     }
     const std::string_view lines = wholeLines(m_text, supply);
     const bool hasPlenty = lines.size() >= sampleBytes;
@@ -100,6 +100,10 @@ void RowStream::readOnly(std::span<const std::size_t> columns) {
 
 void RowStream::expectNumbers(std::size_t column) {
     m_parser->expectNumbers(column);
+}
+
+void RowStream::expectText(std::size_t column) {
+    m_parser->expectText(column);
 }
 
 const Table* RowStream::next(Supply supply) {

@@ -45,6 +45,8 @@ public:
     /// Makes numbers of a column that is text only for a few words, whose rows are then malformed. It leaves
     /// any other as it is.
     void expectNumbers(std::size_t column);
+    /// For a column that has had no value yet.
+    void expectText(std::size_t column);
 
     /// The next whole rows, at most 8,192; null while there are none. A last line without its end waits until the
     /// supply has ended. The table has info()'s columns, and lasts until the next call of any function here.

@@ -63,6 +63,13 @@ void StreamParser::expectNumbers(std::size_t column) {
     retype(m_columns[column], std::move(plan));
 }
 
+void StreamParser::expectText(std::size_t column) {
+    ColumnPlan plan = m_columns[column].plan;
+    plan.info.type = DataType::String;
+    plan.declared = Declared::ByUser;
+    retype(m_columns[column], std::move(plan));
+}
+
 void StreamParser::retype(StreamColumn& column, ColumnPlan plan) {
     const auto place = static_cast<std::size_t>(&column - m_columns.data());
     plan.info.isBlank = hasNoValues(plan);
@@ -137,9 +144,12 @@ void StreamParser::parseColumn(StreamColumn& column, const CellRun& cells, Text 
                          : column.values.isNull(row) && !kindOf(text, m_dialect.spelling).has(CellKind::Missing);
         if (isWrong && !m_isLeftOut[row]) {
             m_isLeftOut[row] = true;
-            const std::string cause = mayBeGarbled
-                                          ? "text that is not UTF-8; set its encoding, such as windows-1252"
-                                          : fmt::format("'{}', which is not {}", shortened(text), info.fullTypeName());
+            const bool isFiner =
+                info.type == DataType::Time && kindOf(text, m_dialect.spelling).timeUnit > info.timeUnit;
+            const std::string cause =
+                mayBeGarbled ? "text that is not UTF-8; set its encoding, such as windows-1252"
+                : isFiner    ? fmt::format("'{}', which is finer than the times of the first rows", shortened(text))
+                             : fmt::format("'{}', which is not {}", shortened(text), info.fullTypeName());
             noteMalformed(cells.lines[row], fmt::format("{}, line {}: column '{}' holds {}", lines.name,
                                                         cells.lines[row], info.name, cause));
         }

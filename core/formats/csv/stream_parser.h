@@ -15,6 +15,7 @@ public:
     const RowStream::Malformed& malformed() const { return m_malformed; }
     void readOnly(std::span<const std::size_t> columns);
     void expectNumbers(std::size_t column);
+    void expectText(std::size_t column);
 
     /// Fills rows() from the start of `lines`, and returns how many bytes that took.
     std::size_t parse(Text lines, bool areLast);
