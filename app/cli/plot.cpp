@@ -5,6 +5,7 @@
 #include "app/gui/application.h"
 #include "core/base/text.h"
 #include "core/document/first_views.h"
+#include "core/script/workspace_file.h"
 #include "widgets/scripting/figure_views.h"
 #include "widgets/views/view.h"
 
@@ -78,6 +79,11 @@ void run(const CommonOptions& common, const WindowOptions& options) {
     std::vector<std::string> sources = options.sources;
     for (std::string& source : sources) {
         source = common.withReadOptions(source);
+        if (options.follows && !lowered(source).ends_with(script::workspaceSuffix)) {
+            Source growing = Source::parse(source);
+            growing.options.isGrowing = true;
+            source = growing.text();
+        }
     }
     if (options.screenshot.empty()) {
         runWindow(sources, options.opensDemo, options.follows);

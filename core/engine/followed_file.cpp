@@ -130,11 +130,11 @@ Engine::Opened FollowedFile::next(const Progress& progress) {
     return whole();
 }
 
-Engine::Opened FollowedFile::asItIs(const Source& source, const Progress& progress) {
+std::optional<Engine::Opened> FollowedFile::asItIs(const Source& source, const Progress& progress) {
     FollowedFile file(source);
     std::optional<Table> segment = file.readSegment(progress);
     if (!segment) {
-        fail("{} has no whole row yet", source.name());
+        return std::nullopt;
     }
     file.add(std::move(*segment), progress);
     return file.whole();

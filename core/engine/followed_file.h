@@ -15,8 +15,8 @@ public:
     /// Blocks until there are more rows. The first table holds all that the file has; each has all warnings so far.
     Engine::Opened next(const Progress& progress);
 
-    /// The table that following would start with, without waiting for a first row.
-    static Engine::Opened asItIs(const Source& source, const Progress& progress);
+    /// The table that following would start with; nothing while the file has no whole row.
+    static std::optional<Engine::Opened> asItIs(const Source& source, const Progress& progress);
 
 private:
     /// Nothing if no whole row has come.

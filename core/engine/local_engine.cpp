@@ -99,7 +99,9 @@ std::vector<Engine::Opened> LocalEngine::open(std::string_view source, const Pro
 
 Engine::Opened LocalEngine::openFirst(std::string_view source, const Progress& progress) {
     if (const Source parsed = Source::parse(source); parsed.options.isGrowing) {
-        return FollowedFile::asItIs(parsed, progress);
+        if (std::optional<Opened> rows = FollowedFile::asItIs(parsed, progress)) {
+            return std::move(*rows);
+        }
     }
     OpenedTable table = openTables(Source::parse(source), Tables::First, m_shop->executor, progress).front();
     return {adopt(table.table, table.source.text(), FileStamp::of(table.source)), std::move(table.warnings)};

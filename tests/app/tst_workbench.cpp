@@ -267,6 +267,7 @@ private slots:
         file << ",100\n" << std::flush;
         QTRY_COMPARE(bars(), "g:2/101.5 r:2/10 null:0/4 1:0/3 2:3/107.5 null:1/5");
         QVERIFY(driver.session.table()->warnings.at(0).starts_with("left out 1 malformed row"));
+        QVERIFY(driver.window.registry()["file.follow"]->isEnabled());
         file << "r,1,1" << std::flush;
         QCOMPARE(driver.session.engine().openFirst(driver.session.table()->stored->source(), {}).table->info().rows, 7);
         driver.enter(fmt::format("view {} grid {}", static_cast<int>(dashboard.settings().id),

@@ -32,7 +32,8 @@ FileActions::FileActions(ScriptRunner& runner, WorkspaceActions& workspaces, Pre
         });
     };
     const auto isText = [this] {
-        return m_session.table() != nullptr && m_textSources.contains(m_session.table()->table->source());
+        const std::string source = m_session.table() != nullptr ? m_session.table()->table->source() : "";
+        return m_textSources.contains(source) || (!source.empty() && Source::parse(source).options.isGrowing);
     };
     actions.add({"file.open", "&Open…", "open", "Ctrl+O", std::bind_front(browse, &FileActions::open)});
     actions.add({"file.open-folder", "Open &Folder as One Table…", {}, {}, [this] {

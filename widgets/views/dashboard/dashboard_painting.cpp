@@ -113,10 +113,16 @@ void DashboardView::paintChart(QPainter& painter, std::size_t index) const {
     };
     const auto numberOf = [&](std::size_t bar) { return heightText(chart.series[numberedLayer(bar)].heights[bar]); };
 
+    // Without its label, the bar of the nulls would pass for the next value.
+    const std::size_t nullBar = !isEmpty && chart.values.back() == Value() ? chart.values.size() - 1 : SIZE_MAX;
+    const auto isLabelled = [&](std::size_t bar) {
+        return bar == nullBar || (bar % everyNth == everyNth / 2 && nullBar - bar >= everyNth + everyNth / 2);
+    };
+
     double labelWidth = 0;
     double numberWidth = metrics.horizontalAdvance(heightText(heights.high));
     for (std::size_t bar = first; bar < end; ++bar) {
-        if (bar % everyNth == everyNth / 2) {
+        if (isLabelled(bar)) {
             labelWidth = std::max(
                 labelWidth, std::min(metrics.horizontalAdvance(barLabel(chart, bar)) + 1, 0.4 * frame.lines.width()));
             numberWidth = std::max(numberWidth, everyNth == 1 ? metrics.horizontalAdvance(numberOf(bar)) : 0);
@@ -153,7 +159,7 @@ void DashboardView::paintChart(QPainter& painter, std::size_t index) const {
                        std::max(frame.lines.bottom() - (everyNth > 1 ? metrics.height() : 0), frame.lines.top()));
         const QRectF text(line.left() + gap, top, line.width() - 2 * gap, metrics.height());
         const bool hasShifted = std::abs(text.center().y() - line.center().y()) > gap;
-        if (bar % everyNth == everyNth / 2 && !hasShifted) {
+        if (isLabelled(bar) && (!hasShifted || bar == nullBar)) {
             painter.setPen(chart.values[bar] == Value() ? inks.faint : inks.text);
             painter.drawText(QRectF(text.topLeft(), QSizeF(labelWidth, text.height())),
                              Qt::AlignRight | Qt::TextDontClip,
