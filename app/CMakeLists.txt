@@ -5,6 +5,8 @@ milliard_library(cli PUBLIC milliard_gui PRIVATE CLI11::CLI11 nlohmann_json::nlo
 set_source_files_properties(cli/options.cpp gui/application.cpp PROPERTIES
     COMPILE_DEFINITIONS MILLIARD_VERSION="${PROJECT_VERSION}")
 
+milliard_join_sources(cli)
+
 add_executable(milliard main.cpp)
 target_link_libraries(milliard PRIVATE milliard_cli)
 set_target_properties(milliard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -44,7 +44,10 @@ def read_sources(build: Path) -> list[Source]:
     sources = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path = Path(entry["file"]).resolve()
-        if path.is_relative_to(ROOT) and not path.is_relative_to(build):
+        joined = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE) if path.parent.name == "Unity" else []
+        for path in [Path(name).resolve() for name in joined] or [path]:
+            if not path.is_relative_to(ROOT) or path.is_relative_to(build):
+                continue
             words = shlex.split(entry["command"])
             flags = [word for word in words if word.startswith(("-D", "-I"))]
             flags += [word + following for word, following in zip(words, words[1:]) if word == "-isystem"]
@@ -65,6 +68,15 @@ def tool_identity() -> str:
     return version + (ROOT / ".clang-tidy").read_text() + Path(__file__).read_text()
 
 
+def kept_apart(text: str, number: int) -> str:
+    """Puts a whole program into a namespace of its own, with no line moved, so that its names clash with no other's."""
+    if not re.search(r"^QTEST_\w*MAIN\(|^int main\(|LLVMFuzzerTestOneInput", text, re.MULTILINE):
+        return text
+    text = text.replace('extern "C" int', "int")
+    start = list(re.finditer(r'^#include [<"](?!.*\.moc").*\n', text, re.MULTILINE))[-1].end()
+    return f"{text[:start]}namespace program{number} {{ {text[start:]}\n}}"
+
+
 class Unit:
     """Sources pasted into one file."""
 
@@ -75,10 +87,10 @@ class Unit:
         self.lines_before = []
         text = ""
         for number, source in enumerate(sources):
-            # Each program keeps its main(). A macro also makes readability-duplicate-include start afresh.
-            text += f"#undef main\n#define main main{number}\n"
+            # A macro makes readability-duplicate-include start afresh.
+            text += f"#define MILLIARD_SOURCE_{number}\n"
             self.lines_before.append(text.count("\n"))
-            text += source.path.read_text() + "\n"
+            text += kept_apart(source.path.read_text(), number) + "\n"
         file.write_text(text)
 
     def fingerprint(self) -> str | None:

@@ -24,3 +24,5 @@ milliard_library(dialogs PUBLIC milliard_scripting)
 milliard_library(workbench PUBLIC milliard_panels milliard_dialogs)
 
 milliard_library(actions PUBLIC milliard_workbench)
+
+milliard_join_sources(look session controls drawing views scripting panels dialogs workbench actions)

@@ -33,12 +33,12 @@ GridRequest requestFor(Context& context, const BinOptions& options) {
     return request;
 }
 
-Json jsonOf(const GridRequest& request, const Grid& grid, const std::vector<double>& seconds) {
+Json gridJson(const GridRequest& request, const Grid& grid, const std::vector<double>& seconds) {
     Json shape = Json::array();
     std::ranges::transform(grid.axes, std::back_inserter(shape), binCount);
     Json values = Json::array();
     for (std::size_t cell = 0; cell < grid.layers[0].values.size(); ++cell) {
-        values.push_back(cli::jsonOf(cellValue(request.statistics[0], grid.layers[0], cell)));
+        values.push_back(jsonOf(cellValue(request.statistics[0], grid.layers[0], cell)));
     }
     return {{"shape", std::move(shape)}, {"values", std::move(values)}, {"inside", grid.inside},
             {"outside", grid.outside},   {"null", grid.null},           {"seconds", seconds}};
@@ -86,7 +86,7 @@ void run(Context& context, const BinOptions& options) {
         context.write(cells);
     }
     if (context.options().json) {
-        print(jsonOf(request, *grid, seconds));
+        print(gridJson(request, *grid, seconds));
     } else if (output != "-") {
         if (output.empty() && cells.info().rows <= mostCellsPrinted) {
             printCells(cells);

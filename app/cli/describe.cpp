@@ -26,7 +26,7 @@ TableInfo describe(Context& context, const TableRef& table) {
     return all;
 }
 
-Json jsonOf(const TableInfo& table, std::size_t storedColumns) {
+Json tableJson(const TableInfo& table, std::size_t storedColumns) {
     Json columns = Json::array();
     for (const ColumnInfo& column : table.columns) {
         Json& entry = columns.emplace_back(Json{{"name", column.name},
@@ -76,7 +76,7 @@ void run(Context& context, const InfoOptions& /*options*/) {
     if (context.options().json) {
         Json list = Json::array();
         for (const TableRef& table : tables) {
-            list.push_back(jsonOf(describe(context, table), table->info().columns.size()));
+            list.push_back(tableJson(describe(context, table), table->info().columns.size()));
         }
         print({{"tables", std::move(list)}});
         return;
@@ -133,14 +133,14 @@ void run(Context& context, const StatsOptions& options) {
         const ColumnSummary& column = summary->columns[index];
         columns.push_back({{"name", names[index]},
                            {"count", column.count},
-                           {"min", cli::jsonOf(column.min)},
-                           {"max", cli::jsonOf(column.max)},
+                           {"min", jsonOf(column.min)},
+                           {"max", jsonOf(column.max)},
                            {"mean", column.mean},
                            {"std", column.deviation}});
         rows.push_back({names[index], withCommas(column.count), shortText(column.min), shortText(column.max),
                         rounded(column.mean), rounded(column.deviation)});
         for (std::size_t place = 0; place < options.quantiles.size(); ++place) {
-            columns.back()["quantiles"].push_back(cli::jsonOf(quantiles[index].values[place]));
+            columns.back()["quantiles"].push_back(jsonOf(quantiles[index].values[place]));
             rows.back().push_back(shortText(quantiles[index].values[place]));
         }
     }

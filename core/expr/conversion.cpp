@@ -172,7 +172,7 @@ StepPtr toCondition(const StepPtr& step) {
     const StepPtr wide = widened(step);
     return kernelStep("!=", DataType::Bool, {wide, constantStep(std::int64_t{0}, wide->type)},
                       [](std::span<const Chunk> inputs, ChunkBuffer& output) {
-                          return loops::compare(Comparison::Unequal, inputs[0], inputs[1], output);
+                          return loops::compare(ComparisonKind::Unequal, inputs[0], inputs[1], output);
                       });
 }
 

@@ -74,17 +74,17 @@ void compareBy(Test test, const Chunk& left, const Chunk& right, Flag* HWY_RESTR
     }
 }
 
-void compare(Comparison comparison, const Chunk& left, const Chunk& right, Flag* result, Flag* nulls) {
+void compare(ComparisonKind comparison, const Chunk& left, const Chunk& right, Flag* result, Flag* nulls) {
     visitType(left.type, [&]<class T>(T) {
         if constexpr (!std::is_integral_v<T> || sizeof(T) == 8) {
             switch (comparison) {
-            case Comparison::Less:
+            case ComparisonKind::Less:
                 return compareBy<T>(std::less<>(), left, right, result, nulls);
-            case Comparison::LessOrEqual:
+            case ComparisonKind::LessOrEqual:
                 return compareBy<T>(std::less_equal<>(), left, right, result, nulls);
-            case Comparison::Equal:
+            case ComparisonKind::Equal:
                 return compareBy<T>(std::equal_to<>(), left, right, result, nulls);
-            case Comparison::Unequal:
+            case ComparisonKind::Unequal:
                 return compareBy<T>(std::not_equal_to<>(), left, right, result, nulls);
             }
         }
@@ -156,7 +156,7 @@ Chunk toFloat64(const Chunk& numbers, ChunkBuffer& output) {
     return Chunk::of(result);
 }
 
-Chunk compare(Comparison comparison, const Chunk& left, const Chunk& right, ChunkBuffer& output) {
+Chunk compare(ComparisonKind comparison, const Chunk& left, const Chunk& right, ChunkBuffer& output) {
     std::uint8_t* result = output.values<std::uint8_t>(left.size).data();
     std::uint8_t* nulls = output.nulls(left.size).data();
     HWY_DYNAMIC_DISPATCH(compare)(comparison, left, right, result, nulls);

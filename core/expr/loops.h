@@ -4,7 +4,7 @@
 
 namespace milliard {
 
-enum class Comparison : std::uint8_t { Less, LessOrEqual, Equal, Unequal };
+enum class ComparisonKind : std::uint8_t { Less, LessOrEqual, Equal, Unequal };
 
 /// The plain loops that most expressions spend their time in, compiled once for each instruction set.
 namespace loops {
@@ -12,7 +12,7 @@ namespace loops {
 Chunk toFloat64(const Chunk& numbers, ChunkBuffer& output);
 
 /// Both sides have one type: a float, a 64-bit integer or text.
-Chunk compare(Comparison comparison, const Chunk& left, const Chunk& right, ChunkBuffer& output);
+Chunk compare(ComparisonKind comparison, const Chunk& left, const Chunk& right, ChunkBuffer& output);
 
 /// Three-valued. `decisive` is the value that settles the result alone: false for `and`, true for `or`.
 Chunk connect(bool decisive, const Chunk& left, const Chunk& right, ChunkBuffer& output);

@@ -11,7 +11,7 @@ namespace {
 
 using syntax::Precedence;
 
-constexpr Precedence compared = syntax::tighterThan(Precedence::Comparison);
+constexpr Precedence compared = syntax::tighterThan(Precedence::ComparisonKind);
 
 /// Negative numbers are literals, which keeps the least int64 exact.
 Expression negated(const Expression& operand) {
@@ -83,7 +83,7 @@ private:
             if (infix != nullptr && infix->precedence >= loosest) {
                 take();
                 left = joined(left, *infix, position, lastCompared);
-            } else if (const auto tested = loosest <= Precedence::Comparison ? test(left) : std::nullopt) {
+            } else if (const auto tested = loosest <= Precedence::ComparisonKind ? test(left) : std::nullopt) {
                 left = tested->at(position);
                 lastCompared.reset();
             } else {
@@ -96,7 +96,7 @@ private:
     /// Reads the right side of an operator. `a < b < c` is `a < b and b < c`, hence `lastCompared`.
     Expression joined(const Expression& left, const syntax::Infix& infix, std::size_t position,
                       std::optional<Expression>& lastCompared) {
-        const bool isComparison = infix.precedence == Precedence::Comparison;
+        const bool isComparison = infix.precedence == Precedence::ComparisonKind;
         const bool isChained = isComparison && lastCompared;
         const Expression right =
             parse(infix.precedence == Precedence::Power ? Precedence::Sign : syntax::tighterThan(infix.precedence));

@@ -26,7 +26,7 @@ std::string operand(const Expression& expression, Precedence loosest) {
 }
 
 std::string comparand(const Expression& expression) {
-    return operand(expression, syntax::tighterThan(Precedence::Comparison));
+    return operand(expression, syntax::tighterThan(Precedence::ComparisonKind));
 }
 
 std::string commaSeparated(std::span<const Expression> expressions) {
@@ -66,7 +66,7 @@ Printed printInfix(const syntax::Infix& infix, const Expression& left, const Exp
     if (own == Precedence::Power) {
         return {operand(left, Precedence::Atom) + "^" + operand(right, Precedence::Sign), own};
     }
-    return {fmt::format("{} {} {}", own == Precedence::Comparison ? comparand(left) : operand(left, own),
+    return {fmt::format("{} {} {}", own == Precedence::ComparisonKind ? comparand(left) : operand(left, own),
                         infix.function, operand(right, syntax::tighterThan(own))),
             own};
 }
@@ -79,12 +79,12 @@ Printed printCall(const Expression& call) {
     if (call.isCallOf("not", 1)) {
         const Expression& inner = arguments[0];
         if (inner.isCallOf("is null", 1) || inner.isCallOf("is true", 1)) {
-            return {comparand(inner.arguments()[0]) + " is not" + inner.name().substr(2), Precedence::Comparison};
+            return {comparand(inner.arguments()[0]) + " is not" + inner.name().substr(2), Precedence::ComparisonKind};
         }
         return {"not " + comparand(inner), Precedence::Not};
     }
     if (call.isCallOf("is null", 1) || call.isCallOf("is true", 1)) {
-        return {comparand(arguments[0]) + " " + call.name(), Precedence::Comparison};
+        return {comparand(arguments[0]) + " " + call.name(), Precedence::ComparisonKind};
     }
     if (call.isCallOf("-", 1)) {
         return {"-" + operand(arguments[0], Precedence::Power), Precedence::Sign};
@@ -92,11 +92,11 @@ Printed printCall(const Expression& call) {
     if (call.isCallOf("from", 3)) {
         return {
             fmt::format("{} from {} to {}", comparand(arguments[0]), comparand(arguments[1]), comparand(arguments[2])),
-            Precedence::Comparison};
+            Precedence::ComparisonKind};
     }
     if (call.name() == "in" && arguments.size() > 1) {
         return {fmt::format("{} in ({})", comparand(arguments[0]), commaSeparated(arguments.subspan(1))),
-                Precedence::Comparison};
+                Precedence::ComparisonKind};
     }
     if (call.isCallOf("[]", 2)) {
         return {fmt::format("{}[{}]", operand(arguments[0], Precedence::Atom), arguments[1].text())};

@@ -74,15 +74,21 @@ def time_phantoms(options, folder, data):
     print("|---" * 7 + "|")
     for queries in QUERY_SETS:
         for memory in ["16K", "64K", "256K", "1M"]:
-            runs = [[aggregate(options, folder, queries, "--memory", memory, *flags)
-                     for flags in ([], ["--no-phantoms"])] for _ in range(options.rounds)]
+            sides = [[], ["--no-phantoms"]]
+            runs = []
+            for turn in range(options.rounds):
+                # Neither always goes first.
+                step = -1 if turn % 2 else 1
+                runs.append([aggregate(options, folder, queries, "--memory", memory, *flags)
+                             for flags in sides[::step]][::step])
             (chosen, _), (plain, _) = runs[-1]
             assert chosen["results"] == plain["results"]
             ours, theirs = (statistics.median(seconds for _, seconds in side) for side in zip(*runs))
+            ratio = statistics.median(without[1] / with_them[1] for with_them, without in runs)
             phantoms = " ".join("".join(table["by"]) for table in chosen["plan"]["tables"] if table["phantom"])
             plain["plan"] = chosen["plan"]
             print(f"| {' '.join(queries)} | {memory} | {phantoms or 'none'} | {ours:.2f} | {theirs:.2f} "
-                  f"| {theirs / ours:.2f} | {cost(plain) / cost(chosen):.1f} |", flush=True)
+                  f"| {ratio:.2f} | {cost(plain) / cost(chosen):.1f} |", flush=True)
     print()
 
 

@@ -23,12 +23,12 @@ long double exactValue(const Chunk& chunk, std::size_t row) {
 }
 
 /// For two of int64, uint64 and float64, neither of which holds all the values of another.
-Chunk compareMixed(Comparison comparison, std::span<const Chunk> inputs, ChunkBuffer& output) {
+Chunk compareMixed(ComparisonKind comparison, std::span<const Chunk> inputs, ChunkBuffer& output) {
     const std::span<std::uint8_t> result = output.values<std::uint8_t>(inputs[0].size);
     const std::span<std::uint8_t> nulls = mergedNulls(inputs, output);
-    const bool ifLess = comparison != Comparison::Equal;
-    const bool ifEqual = comparison == Comparison::Equal || comparison == Comparison::LessOrEqual;
-    const bool ifGreater = comparison == Comparison::Unequal;
+    const bool ifLess = comparison != ComparisonKind::Equal;
+    const bool ifEqual = comparison == ComparisonKind::Equal || comparison == ComparisonKind::LessOrEqual;
+    const bool ifGreater = comparison == ComparisonKind::Unequal;
     for (std::size_t row = 0; row < result.size(); ++row) {
         const long double a = exactValue(inputs[0], row);
         const long double b = exactValue(inputs[1], row);
@@ -61,7 +61,7 @@ DataType comparedType(const StepPtr& step, const StepPtr& other) {
     return isUnsigned || step->type == DataType::UInt64 ? DataType::UInt64 : DataType::Int64;
 }
 
-StepPtr compare(Comparison comparison, const StepPtr& a, const StepPtr& b) {
+StepPtr compare(ComparisonKind comparison, const StepPtr& a, const StepPtr& b) {
     if ((a->type == DataType::String) != (b->type == DataType::String) && !a->isNullConstant() &&
         !b->isNullConstant()) {
         fail("text cannot be compared with a number");
@@ -76,7 +76,7 @@ StepPtr compare(Comparison comparison, const StepPtr& a, const StepPtr& b) {
     });
 }
 
-Function comparing(std::string name, Comparison comparison, bool isSwapped = false) {
+Function comparing(std::string name, ComparisonKind comparison, bool isSwapped = false) {
     return {std::move(name), 2, 2, "", "", [=](const Arguments& sides) {
                 return compare(comparison, sides[isSwapped ? 1 : 0], sides[isSwapped ? 0 : 1]);
             }};
@@ -141,12 +141,12 @@ Function extreme(const std::string& name, const std::string& wins, std::string h
 
 std::vector<Function> comparisonFunctions() {
     return {
-        comparing("=", Comparison::Equal),
-        comparing("!=", Comparison::Unequal),
-        comparing("<", Comparison::Less),
-        comparing("<=", Comparison::LessOrEqual),
-        comparing(">", Comparison::Less, true),
-        comparing(">=", Comparison::LessOrEqual, true),
+        comparing("=", ComparisonKind::Equal),
+        comparing("!=", ComparisonKind::Unequal),
+        comparing("<", ComparisonKind::Less),
+        comparing("<=", ComparisonKind::LessOrEqual),
+        comparing(">", ComparisonKind::Less, true),
+        comparing(">=", ComparisonKind::LessOrEqual, true),
         {"from", 3, 3, "", "", between},
         {"in", 2, Function::any, "", "", isIn},
         extreme("min", "<", "the least of its arguments"),

@@ -83,7 +83,7 @@ double readCoordinate(Line& line, const std::string& name) {
     return *degrees;
 }
 
-SkyColumns readPosition(Line& line) {
+SkyColumns readSkyColumns(Line& line) {
     return readSkySide({}, line.table().scope(),
                        {line.take("at") ? line.list("a coordinate") : std::vector<std::string>()})
         .position;
@@ -95,7 +95,7 @@ void selectCone(Line& line) {
     const double longitude = readCoordinate(line, "ra");
     const double latitude = readCoordinate(line, "dec");
     const double radius = readRadius(line.next("a radius")) / 3600;
-    const SkyColumns position = readPosition(line);
+    const SkyColumns position = readSkyColumns(line);
     const Expression distance =
         Expression::call("separation", {position.longitude, position.latitude, Expression::literal(longitude),
                                         Expression::literal(latitude)});
@@ -114,7 +114,7 @@ void buildIndex(Line& line) {
     const std::size_t start = line.place();
     const TableState& table = line.table();
     const Request request = line.take("sky")
-                                ? Request(SkyIndexRequest{readPosition(line)})
+                                ? Request(SkyIndexRequest{readSkyColumns(line)})
                                 : PageRequest{.order = SortKey{table.scope().resolve(line.readExpression())}};
     line.later("Indexing",
                [&stage = line.stage(), query = Query{table.table, {}, request},

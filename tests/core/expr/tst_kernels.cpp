@@ -203,7 +203,7 @@ private Q_SLOTS:
             const DrawnChunk b(a.chunk.type, a.chunk.size);
             for (const int comparison : {0, 1, 2, 3}) {
                 ChunkBuffer buffer;
-                const Chunk result = loops::compare(static_cast<Comparison>(comparison), a.chunk, b.chunk, buffer);
+                const Chunk result = loops::compare(static_cast<ComparisonKind>(comparison), a.chunk, b.chunk, buffer);
                 for (std::size_t row = 0; row < a.chunk.size; ++row) {
                     const std::array answers{a[row] < b[row], a[row] <= b[row], a[row] == b[row], a[row] != b[row]};
                     const bool isNull = a[row] == Value() || b[row] == Value();

@@ -58,7 +58,8 @@ void CornerView::ask() {
     const std::vector<Layer> shown = layers();
     std::vector<Query> queries;
     for (const Panel& panel : panels()) {
-        GridRequest request{{axisFor(panel.across, panel.area.width(), colouring)}};
+        GridRequest request;
+        request.axes.push_back(axisFor(panel.across, panel.area.width(), colouring));
         if (panel.upwards) {
             request.axes.push_back(axisFor(*panel.upwards, panel.area.height(), colouring));
         } else {

@@ -28,8 +28,8 @@ std::optional<Pane::Search> SkyPane::searchAt(QPointF pixel) const {
     const double reach = pickReach * m_window.degreesPerPixel();
     const Expression distance = Expression::call(
         "separation", {m_longitude, m_latitude, Expression::literal(place.x), Expression::literal(place.y)});
-    return Search{{distance, Expression::literal(0.0), {0, 0}, {reach, 1}},
-                  Region::cone(m_longitude, m_latitude, place, reach).condition()};
+    const NearestRequest request{distance, Expression::literal(0.0), {0, 0}, {reach, 1}};
+    return Search{request, Region::cone(m_longitude, m_latitude, place, reach).condition()};
 }
 
 std::optional<Region> SkyPane::adopted(const Region& region) const {
