@@ -10,6 +10,8 @@ namespace {
 
 /// Of a supernode's memory, for a feeder that is only meant to merge runs.
 constexpr double shareForRuns = 0.125;
+/// Passing evictions on takes a little time that the model leaves out, so phantoms must be expected to save so much.
+constexpr double leastSaving = 0.08;
 /// Each costs a look at the sample.
 constexpr std::size_t mostCandidates = 64;
 
@@ -195,7 +197,8 @@ Plan planWithoutPhantoms(const Workload& workload) {
 }
 
 Plan planGreedily(const Workload& workload) {
-    Priced best = priced(arrange(workload, {}), workload);
+    const Priced plain = priced(arrange(workload, {}), workload);
+    Priced best = plain;
     for (std::vector<KeySet> feeders;;) {
         std::optional<KeySet> chosen;
         for (const KeySet candidate : candidateFeeders(workload, best.plan)) {
@@ -210,7 +213,8 @@ Plan planGreedily(const Workload& workload) {
             feeders.pop_back();
         }
         if (!chosen) {
-            return withHopelessGivenUp(best, workload);
+            const bool pays = plain.stalls || best.cost < (1 - leastSaving) * plain.cost;
+            return withHopelessGivenUp(pays ? best : plain, workload);
         }
         feeders.push_back(*chosen);
     }
