@@ -90,7 +90,8 @@ class Unit:
             # A macro makes readability-duplicate-include start afresh.
             text += f"#define MILLIARD_SOURCE_{number}\n"
             self.lines_before.append(text.count("\n"))
-            text += kept_apart(source.path.read_text(), number) + "\n"
+            own = source.path.read_text()
+            text += (kept_apart(own, number) if source.folder.parts[0] == "tests" else own) + "\n"
         file.write_text(text)
 
     def fingerprint(self) -> str | None:

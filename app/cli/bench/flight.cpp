@@ -113,7 +113,7 @@ Json spreadOf(std::span<const Step> steps, std::string_view kind = {}) {
             {"max", quantile(times, 1)}};
 }
 
-Json jsonOf(const Step& step) {
+Json stepJson(const Step& step) {
     Json axes = Json::array();
     for (const Bins& bins : step.bins) {
         axes.push_back({edgeOf(bins, 0), edgeOf(bins, binCount(bins)), binCount(bins)});
@@ -180,7 +180,8 @@ void run(Context& context, const BenchFlightOptions& options) {
     for (const Step& step : steps) {
         report["kinds"][std::string(step.kind)] = spreadOf(steps, step.kind);
     }
-    std::ranges::transform(steps, std::back_inserter(report["flight"]), [](const Step& step) { return jsonOf(step); });
+    std::ranges::transform(steps, std::back_inserter(report["flight"]),
+                           [](const Step& step) { return stepJson(step); });
     context.options().json ? print(report) : printReport(context, yardstick, report);
 }
 
