@@ -11,7 +11,9 @@ milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(formats PUBLIC milliard_scan milliard_sky PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
+milliard_library(net PUBLIC milliard_scan PRIVATE Qt6::Network)
+
+milliard_library(formats PUBLIC milliard_net milliard_sky PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
     FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
@@ -38,12 +40,14 @@ milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 
 milliard_library(query PUBLIC milliard_document PRIVATE Qt6::Core)
 
-milliard_library(script PUBLIC milliard_query PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
+
+milliard_library(script PUBLIC milliard_remote PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
-milliard_join_sources(engine document query script)
+milliard_join_sources(net engine document query remote script)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

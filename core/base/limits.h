@@ -30,6 +30,13 @@ inline constexpr std::size_t queryTables = 500;
 /// Of a lasso that is copied as ADQL.
 inline constexpr std::size_t copiedVertices = 2'000;
 
+/// Of a reply that is no table or file, such as an archive's list of its tables.
+inline constexpr std::size_t replyBytes = std::size_t{256} << 20;
+inline constexpr int redirects = 10;
+/// Tables in one XMATCH, and the tuples that may survive a step of it.
+inline constexpr std::size_t matchedTables = 16;
+inline constexpr std::size_t matchedTuples = 20'000'000;
+
 inline constexpr std::size_t gridAxes = 16;
 inline constexpr std::int64_t gridCells = std::int64_t{1} << 26;
 /// For all threads together, each of which has its own cells.
