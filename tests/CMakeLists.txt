@@ -47,4 +47,7 @@ set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 add_test(NAME random_queries COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/random_queries.py $<TARGET_FILE:milliard>)
 set_tests_properties(random_queries PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME archives COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/archives.py $<TARGET_FILE:milliard>)
+set_tests_properties(archives PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 add_subdirectory(fuzz)
