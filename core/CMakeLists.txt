@@ -11,7 +11,7 @@ milliard_library(table PUBLIC milliard_base PRIVATE Qt6::Core)
 
 milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads PRIVATE TBB::tbb)
 
-milliard_library(net PUBLIC milliard_scan PRIVATE Qt6::Network)
+milliard_library(net PUBLIC milliard_scan PRIVATE Qt6::Core CURL::libcurl)
 
 milliard_library(formats PUBLIC milliard_net milliard_sky PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
     FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})

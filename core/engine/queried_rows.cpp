@@ -2,6 +2,7 @@
 
 #include "core/formats/source.h"
 
+#include "core/formats/truncation.h"
 #include <set>
 
 namespace milliard {
@@ -23,6 +24,9 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     }
     if (!m_table->source().empty() || m_where) {
         m_info.origin = {Source::parse(m_table->source()).absolute().text(), m_where ? m_where->text() : ""};
+    }
+    if (const std::string cause = truncationOf(m_table->info()); truncationOf({.origin = m_info.origin}).empty()) {
+        m_info.origin.source = markedTruncated(m_info.origin.source, cause);
     }
     m_info.rows = std::min(std::max<std::int64_t>(choice.limit, 0),
                            engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);

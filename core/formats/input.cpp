@@ -5,10 +5,15 @@
 
 namespace milliard {
 
-Input::Input(const std::filesystem::path& path) : m_file(std::make_shared<const MappedFile>(path)) {
+Input::Input(const std::filesystem::path& path, const std::string& name) {
+    const auto file = std::make_shared<MappedFile>(path);
+    if (!name.empty()) {
+        file->setName(name);
+    }
+    m_file = file;
     if (isCompressed()) {
         m_start.resize(std::size_t{8} << 10);
-        m_start.resize(Inflater(m_file->bytes(), "cannot read " + name()).read(m_start));
+        m_start.resize(Inflater(file->bytes(), "cannot read " + file->name()).read(m_start));
     }
 }
 

@@ -8,7 +8,8 @@ namespace milliard {
 /// A file to be read, which may be compressed with gzip.
 class Input {
 public:
-    explicit Input(const std::filesystem::path& path);
+    /// Messages call it `name`, if one is given.
+    explicit Input(const std::filesystem::path& path, const std::string& name = {});
 
     const std::string& name() const { return m_file->name(); }
     /// As it lies on the disk.

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "core/formats/truncation.h"
+#include "core/formats/url.h"
 #include <algorithm>
 
 namespace milliard {
@@ -23,7 +25,7 @@ Source sourceOf(Source source, const std::vector<TableEntry>& entries, std::size
 
 std::vector<TableEntry> entriesOf(const Source& source, const ReadContext& context) {
     if (!source.scheme().empty()) {
-        return sql::tablesAt(source);
+        return source.isDatabase() ? sql::tablesAt(source) : tablesAtUrl(source.file, context);
     }
     return source.isManyFiles() ? many::tablesIn(source, context) : tablesInFile(source.file, context);
 }
@@ -38,6 +40,9 @@ OpenedTable finish(Source source, const std::string& name, LoadedTable loaded) {
     }
     info.name = name;
     makeNamesUnique(info.columns);
+    if (const std::string cause = truncationOf(info); !cause.empty()) {
+        loaded.warnings.push_back(cause);
+    }
     for (std::string& warning : loaded.warnings) {
         warning = fmt::format("{}: {}", source.name(), warning);
     }

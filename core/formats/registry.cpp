@@ -118,8 +118,9 @@ const Reader& readerFor(const Input& input) {
     refuse(input, "binary data of an unknown kind");
 }
 
-std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context) {
-    const Input input(file);
+std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context,
+                                     const std::string& name) {
+    const Input input(file, name);
     // Text in UTF-16 without a byte-order mark looks like binary data.
     const Reader& reader =
         lowered(context.options.encoding).starts_with("utf-16") ? *allFormats().back().reader : readerFor(input);

@@ -15,7 +15,8 @@ const std::vector<Format>& allFormats();
 const Reader& readerFor(const Input& input);
 
 /// What the file's reader finds, each with a fingerprint that stands for the file too.
-std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context);
+std::vector<TableEntry> tablesInFile(const std::filesystem::path& file, const ReadContext& context,
+                                     const std::string& name = {});
 
 /// The place of the one that a source's `#` picks. Throws Error.
 std::size_t pickTable(const std::vector<TableEntry>& entries, const Source& source);

@@ -1,6 +1,7 @@
 #include "core/formats/source.h"
 
 #include "core/base/text.h"
+#include "core/net/address.h"
 
 namespace milliard {
 namespace {
@@ -42,7 +43,7 @@ Source Source::parse(std::string_view text) {
     Source source;
     if (const std::size_t query = text.rfind('?'); query != none && text.find('#') < query) {
         std::string_view options = text.substr(query + 1);
-        if ((text[query - 1] == '#' && Source{text}.scheme().empty()) || ReadOptions::isKey(takeUntil(options, '='))) {
+        if ((text[query - 1] == '#' && !Source{text}.isDatabase()) || ReadOptions::isKey(takeUntil(options, '='))) {
             source.options = ReadOptions::parse(text.substr(query + 1));
             text = text.substr(0, query);
         }
@@ -60,7 +61,8 @@ std::string Source::name() const {
 }
 
 std::string Source::stem() const {
-    const fs::path last = file.has_filename() ? file : file.parent_path();
+    const fs::path path = scheme() == "http" ? fs::path("/download" + net::pathOf(file)) : file;
+    const fs::path last = path.has_filename() ? path : path.parent_path();
     return (equalIgnoringCase(last.extension().native(), ".gz") ? last.stem() : last).stem();
 }
 
@@ -70,6 +72,9 @@ std::string Source::text() const {
 }
 
 std::string_view Source::scheme() const {
+    if (net::isUrl(file.native())) {
+        return "http";
+    }
     for (const std::string_view name : {"sqlite", "postgresql", "postgres", "odbc"}) {
         if (file.native().starts_with(std::string(name) + ':') && !isPresent(file)) {
             return name == "postgres" ? "postgresql" : name;

@@ -8,7 +8,7 @@ namespace milliard {
 
 /// Where tables are, perhaps one of them, and how to read it: `FILE`, `FILE#2`, `FILE#NAME` or `FILE#?header-row=3`.
 struct Source {
-    /// A file, a folder, a glob, or a database's address.
+    /// A file, a folder, a glob, a URL, or a database's address.
     std::filesystem::path file;
     /// In a database, also a query.
     std::optional<std::string> table;
@@ -23,8 +23,9 @@ struct Source {
     /// Of the file or folder: without the folders above it, and without a suffix such as .csv.gz.
     std::string stem() const;
 
-    /// "sqlite", "postgresql" or "odbc"; empty if it is no database's address.
+    /// "sqlite", "postgresql", "odbc" or, also for https, "http"; empty for what lies on a disk.
     std::string_view scheme() const;
+    bool isDatabase() const { return !scheme().empty() && scheme() != "http"; }
     /// A folder or a glob.
     bool isManyFiles() const;
     /// The same from any working directory.

@@ -28,6 +28,7 @@ struct Request {
     std::vector<Attachment> attachments;
     /// Posted as text/xml in place of a form.
     std::string xml;
+    /// Without this, a form is still sent on to where the service has moved.
     bool followsRedirects = true;
     /// False for what must not happen twice, and for what is not worth a second try.
     bool mayRepeat = true;
@@ -55,6 +56,8 @@ struct Response {
     /// Empty after a download.
     std::string body;
     Traffic traffic;
+    /// The server marked its end only by hanging up, so the body must show for itself that it is whole.
+    bool mayBeCut = false;
 };
 
 /// The fault lies with the server or the way to it, so that a mirror may do better.
@@ -85,5 +88,8 @@ std::string shortUrl(const std::string& url);
 /// The reply is whole, or this throws.
 Response fetch(const Request& request, const Progress& progress);
 Response download(const Request& request, const std::filesystem::path& file, const Progress& progress);
+
+/// Between two requests.
+void pause(std::chrono::milliseconds time, const Progress& progress);
 
 } // namespace milliard::net

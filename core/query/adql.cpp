@@ -75,7 +75,9 @@ PreparedQuery::Outcome PreparedQuery::run(Engine& engine, SkyIndexes indexes, co
     Runner runner(
         [&](const Derivation& derivation, const std::string&) {
             const Engine::Opened made = engine.derive(derivation, nextPart());
-            std::ranges::copy(made.warnings, std::back_inserter(outcome.warnings));
+            std::ranges::copy_if(made.warnings, std::back_inserter(outcome.warnings), [&](const std::string& warning) {
+                return std::ranges::count(outcome.warnings, warning) == 0;
+            });
             return made.table;
         },
         [&](const TableState& table, const SkyColumns& position) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/queried_rows.h"
 #include "core/remote/replies.h"
 #include "core/scan/executor.h"
 
@@ -7,12 +8,28 @@
 // cache, and a workspace refers to that. It all blocks, and throws Error and Cancelled.
 namespace milliard::remote {
 
+/// For writing: its origin tells when and where it was fetched, and of any truncation.
+class FetchedRows : public RowSource {
+public:
+    FetchedRows(Engine& engine, const Fetched& fetched, const std::vector<HeaderEntry>& provenance,
+                const Progress& progress);
+
+    const TableInfo& info() const override { return m_info; }
+    void read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const override {
+        m_rows.read(columns, consume, progress);
+    }
+
+private:
+    QueriedRows m_rows;
+    TableInfo m_info;
+};
+
 /// MILLIARD_DOWNLOAD_DIR, or else "milliard/downloads" among the user's data. It is created if need be.
 std::filesystem::path downloadFolder();
 
-/// Opens the table from a new file there, whose header holds `provenance` and any truncation.
+/// Opens those rows from a new file there.
 Engine::Opened keep(Engine& engine, const Executor& executor, const Fetched& fetched, const std::string& title,
-                    std::vector<HeaderEntry> provenance, const Progress& progress);
+                    const std::vector<HeaderEntry>& provenance, const Progress& progress);
 
 /// A new file there with the reply's bytes as they came, such as an image. `name` has a suffix, and may be any text.
 std::filesystem::path keepFile(const net::Request& request, const std::string& name, const Progress& progress);

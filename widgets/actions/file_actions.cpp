@@ -161,7 +161,7 @@ void FileActions::askForOptions(const QString& source, const QString& trouble, s
 void FileActions::askForDatabase() {
     QString address = "postgresql://localhost/";
     for (const QString& recent : m_preferences.recentSources()) {
-        if (const Source source = Source::parse(recent.toStdString()); !source.scheme().empty()) {
+        if (const Source source = Source::parse(recent.toStdString()); source.isDatabase()) {
             address = qt(source.file.string());
             break;
         }

@@ -15,6 +15,9 @@
 #include "core/expr/conversion.h"
 #include "core/table/column_cache.h"
 
+#include "core/engine/derivation_json.h"
+#include "core/formats/truncation.h"
+#include <nlohmann/json.hpp>
 #include <numeric>
 #include <set>
 
@@ -328,12 +331,28 @@ private:
     std::vector<ColumnAppender> m_appenders;
 };
 
+/// What is made from an incomplete table is incomplete too.
+void inheritTruncation(LoadedTable& made, const Derivation& derivation) {
+    std::string cause;
+    toJson(derivation, [&cause](const TableRef& input) {
+        cause = cause.empty() ? truncationOf(input->info()) : cause;
+        return nlohmann::json();
+    });
+    if (!cause.empty()) {
+        TableInfo& info = made.table.info;
+        info.origin.source =
+            truncationOf(info).empty() ? markedTruncated(info.origin.source, cause) : info.origin.source;
+        made.warnings.push_back("it is made from an incomplete table: " + cause);
+    }
+}
+
 Engine::Opened snapshotOf(LoadedTable loaded, const Derivation& derivation, const Digest& key, Pairing pairing) {
     if (const auto* sorting = std::get_if<Sorting>(&derivation.how);
         sorting != nullptr && !sorting->from.table->source().empty()) {
         loaded.table.info.origin = {Source::parse(sorting->from.table->source()).absolute().text(),
                                     sorting->from.where ? sorting->from.where->text() : ""};
     }
+    inheritTruncation(loaded, derivation);
     return {std::make_shared<LocalSnapshot>(std::make_shared<Table>(std::move(loaded.table)), derivation, key,
                                             std::move(pairing)),
             std::move(loaded.warnings)};

@@ -180,7 +180,8 @@ public:
 
     std::vector<TableEntry> tables(const Input& input, const ReadContext& context) const override {
         const MappedFilePtr file = input.contents(Input::Keep::InCache, context.progress);
-        return tablesAt({"sqlite:" + (input.isCompressed() ? file->absolutePath().string() : input.name())});
+        const bool isCopy = input.isCompressed() || !Source{input.name()}.scheme().empty();
+        return tablesAt({"sqlite:" + (isCopy ? file->absolutePath().string() : input.name())});
     }
 };
 
@@ -189,7 +190,7 @@ public:
 bool isQuery(const Source& source) {
     static const QRegularExpression start(R"(^\s*(\(|--|/\*|(select|with|values)[\s(*]))",
                                           QRegularExpression::CaseInsensitiveOption);
-    return !source.scheme().empty() && source.table && start.match(QString::fromStdString(*source.table)).hasMatch();
+    return source.isDatabase() && source.table && start.match(QString::fromStdString(*source.table)).hasMatch();
 }
 
 std::vector<TableEntry> tablesAt(const Source& source) {

@@ -29,6 +29,8 @@ public:
         }
     }
 
+    Verdict verdict() const { return {m_hasOverflowed, m_hasFailed ? std::optional(m_error) : std::nullopt}; }
+
     /// Throws the service's error if there are no rows, and else warns of it.
     void tell(const std::string& file, bool hasRows, CacheWriter& entry) const {
         const std::string error = fmt::format("the service reports an error{}{}", m_error.empty() ? "" : ": ", m_error);
@@ -316,6 +318,12 @@ std::vector<TableInfo> describeTables(std::string_view xml) {
     Document document(nullptr);
     parseXml(xml, "its VOTable", document);
     return document.tables();
+}
+
+Verdict verdictOf(std::string_view xml, std::string_view name, const Progress& progress) {
+    Document document(nullptr);
+    parseXml(xml, name, document, [&](std::string_view) { progress.throwIfCancelled(); });
+    return document.status().verdict();
 }
 
 std::shared_ptr<const Reader> makeReader() {

@@ -27,9 +27,11 @@ struct TapQuery {
 /// A client of TAP 1.0 and 1.1, for one thread at a time. It all blocks, and throws Error and Cancelled.
 class TapService {
 public:
-    TapService(Engine& engine, const Executor& executor, std::string url);
+    TapService(Engine& engine, const Executor& executor, const std::string& url);
 
     const std::string& url() const { return m_url; }
+    /// Of all that has been answered so far.
+    const net::Traffic& traffic() const { return m_traffic; }
     /// Asked for once. A service that does not tell is taken to have no limits and no upload.
     const Capabilities& capabilities(const Progress& progress);
 
@@ -42,11 +44,15 @@ public:
 
 private:
     Fetched send(const TapQuery& query, const Progress& progress);
+    /// Settles by a count whether a result of a suspicious length is whole, if the service can give one.
+    void verify(const TapQuery& query, Fetched& fetched, const Progress& progress);
+    Records askSchema(const std::string& adql, const Progress& progress);
 
     Engine& m_engine;
     const Executor& m_executor;
     std::string m_url;
     std::optional<Capabilities> m_capabilities;
+    net::Traffic m_traffic;
 };
 
 } // namespace milliard::remote

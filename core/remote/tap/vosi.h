@@ -16,8 +16,6 @@ struct Capabilities {
     std::optional<std::int64_t> uploadRows;
     /// The names of its own functions.
     std::vector<std::string> functions;
-    /// Of the sky that all its tables cover, as a MOC; empty if it names none.
-    std::string footprintUrl;
 };
 
 /// Throws Error.
