@@ -1,11 +1,10 @@
 #include "core/base/limits.h"
-#include "core/document/degree_columns.h"
 #include "core/document/first_views.h"
 #include "core/document/script_word.h"
 #include "core/document/sky_columns.h"
 #include "core/formats/source.h"
 #include "core/query/adql.h"
-#include "core/script/line.h"
+#include "core/script/new_table.h"
 
 #include <QRegularExpression>
 
@@ -17,44 +16,12 @@ namespace milliard::script {
 
 namespace {
 
-/// The words that end each such line.
-struct Ending {
-    Ending(Line& line, std::string usualTitle) : title(std::move(usualTitle)), isBare(line.take("bare")) {
-        if (line.take("named")) {
-            title = line.next("a name");
-        }
-        isBare = isBare || line.take("bare");
-        run = line.readAlias();
-    }
-
-    std::string title;
-    /// The table gets no views or columns unasked.
-    bool isBare;
-    std::function<void(const Command&)> run;
-};
-
-Job::Sequel announce(Stage& stage, const Ending& ending, const Command& command,
-                     const std::vector<std::string>& warnings) {
-    return [=, &stage] {
-        ending.run(command);
-        std::ranges::for_each(warnings, stage.warn);
-    };
-}
-
 void open(Line& line) {
     const std::string source = line.next("a file");
-    line.later("Opening " + Source::parse(source).stem(), [source, &stage = line.stage(),
-                                                           ending = Ending(line, {})](const Progress& progress) {
-        const Engine::Opened opened = stage.engine.openFirst(source, progress);
-        const std::vector<Definition> degrees =
-            ending.isBare ? std::vector<Definition>() : degreeColumns(stage.engine, opened.table, progress);
-        const std::vector<ViewSettings> views =
-            ending.isBare ? std::vector<ViewSettings>() : firstViews(stage.engine, opened.table, progress, degrees);
-        return announce(
-            stage, ending,
-            commands::openTable(opened, ending.title.empty() ? titleFor(opened.table) : ending.title, views, degrees),
-            opened.warnings);
-    });
+    line.later("Opening " + Source::parse(source).stem(),
+               [source, &stage = line.stage(), ending = Ending(line, {})](const Progress& progress) {
+                   return announceOpened(stage, ending, stage.engine.openFirst(source, progress), progress);
+               });
 }
 
 struct Plan {
@@ -78,15 +45,6 @@ std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const
     }
     views.resize(std::min(views.size(), mostViews));
     return views;
-}
-
-std::string unusedTitle(const Line& line, const std::string& wish, std::string_view gap = " ") {
-    const std::vector<TableState>& tables = line.document().workspace().tables;
-    std::string title = wish;
-    for (int number = 2; std::ranges::count(tables, title, &TableState::title) > 0; ++number) {
-        title = fmt::format("{}{}{}", wish, gap, number);
-    }
-    return title;
 }
 
 void make(Line& line, const Plan& plan) {
