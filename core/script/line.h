@@ -68,6 +68,7 @@ std::vector<Verb> editingVerbs();
 std::vector<Verb> fileVerbs();
 std::vector<Verb> makingVerbs();
 std::vector<Verb> reportingVerbs();
+std::vector<Verb> searchingVerbs();
 std::vector<Verb> viewVerbs();
 
 } // namespace milliard::script

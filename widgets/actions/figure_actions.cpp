@@ -1,5 +1,6 @@
 #include "widgets/actions/figure_actions.h"
 
+#include "core/document/sky_places.h"
 #include "core/script/figure.h"
 #include "widgets/dialogs/file_dialogs.h"
 #include "widgets/dialogs/view_dialogs.h"
@@ -18,10 +19,10 @@ void addFigureActions(ScriptRunner& runner, ViewArea& views, ActionRegistry& act
     const auto isSky = when([](const ViewSettings& view) { return view.isSky(); });
     const auto setImage = [&session](const std::optional<ImageSettings>& image) {
         ViewSettings changed = *session.view();
-        changed.sky.image = image;
+        changed.sky.image.reset();
         if (image) {
-            // The image is then what the view looks at, and unsheared.
-            changed.sky.projection = SkyProjection::Globe;
+            changed = withImage(changed, image->file);
+            // The image is then what the view looks at.
             session.navigate(changed.id, [&](Navigation& navigation) {
                 navigation.mark(changed.id);
                 navigation.goHome(changed.id);

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/engine/queried_rows.h"
 #include "core/formats/formats.h"
+#include "core/formats/truncation.h"
 #include "core/script/line.h"
 #include "core/script/text_file.h"
 #include "core/script/workspace_file.h"
@@ -52,6 +53,11 @@ void openWorkspace(Line& line, const std::filesystem::path& file) {
                        stage.arrange(loaded.layout);
                        stage.adopt(loaded.isWhole ? file : "");
                        std::ranges::for_each(loaded.warnings, stage.warn);
+                       for (const TableState& table : stage.document.workspace().tables) {
+                           if (const std::string cause = truncationOf(table.info()); !cause.empty()) {
+                               stage.warn(table.title + ": " + cause);
+                           }
+                       }
                    };
                });
 }
