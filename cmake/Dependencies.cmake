@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql Gui Widgets OpenGL OpenGLWidgets PrintSupport Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Gui Widgets OpenGL OpenGLWidgets PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)

@@ -40,6 +40,9 @@ milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 
 milliard_library(query PUBLIC milliard_document PRIVATE Qt6::Core)
 
+milliard_library(node PUBLIC milliard_query PRIVATE Qt6::Network PkgConfig::HTTPLIB)
+milliard_join_sources(node)
+
 milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
 
 milliard_library(script PUBLIC milliard_remote PRIVATE Qt6::Core nlohmann_json::nlohmann_json)

@@ -50,4 +50,7 @@ set_tests_properties(random_queries PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 E
 add_test(NAME archives COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/archives.py $<TARGET_FILE:milliard>)
 set_tests_properties(archives PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME serve COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/serve.py $<TARGET_FILE:milliard>)
+set_tests_properties(serve PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 add_subdirectory(fuzz)

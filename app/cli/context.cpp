@@ -46,6 +46,16 @@ TableRef Context::open(const std::string& source) {
     return withWarningsPrinted(m_engine.openFirst(m_options.withReadOptions(source), progress("reading")));
 }
 
+TableState Context::openNamed(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const bool isNamed = equals != std::string::npos && equals > 0 && text.find_first_of("/?#") > equals;
+    const std::string source = isNamed ? text.substr(equals + 1) : text;
+    const TableRef table = open(source);
+    return {.table = table,
+            .title = isNamed ? text.substr(0, equals) : Source::parse(source).stem(),
+            .virtualColumns = virtualColumnsOf(table)};
+}
+
 TableRef Context::derive(const Derivation& derivation, std::string label) {
     return withWarningsPrinted(m_engine.derive(derivation, progress(std::move(label))));
 }

@@ -3,6 +3,7 @@
 #include "app/cli/options.h"
 #include "app/cli/terminal.h"
 #include "core/document/typed.h"
+#include "core/document/workspace.h"
 #include "core/engine/local_engine.h"
 #include "core/expr/scope.h"
 
@@ -24,6 +25,8 @@ public:
     Scope scope();
     /// Opens another source with the same options.
     TableRef open(const std::string& source);
+    /// From NAME=SOURCE, or from a source that goes by its file's name.
+    TableState openNamed(const std::string& text);
     /// Prints its warnings too.
     TableRef derive(const Derivation& derivation, std::string label);
     /// Those that a table gets unasked.

@@ -73,6 +73,7 @@ public:
         addMatch();
         addQuery();
         addAggregate();
+        addServe();
         addRun();
         addDemo();
         addBench();
@@ -349,6 +350,40 @@ private:
         command->add_flag("--follow", m_aggregate.follows, "Go on reading a text file as it grows");
     }
 
+    void addServe() {
+        CLI::App* command = addTask(m_app, "serve", "Offer tables over TAP and cone search", m_serve);
+        command->add_option("SOURCE", m_serve.tables, "A table to offer, perhaps as NAME=SOURCE")->required();
+        command->add_option("--token-file", m_serve.tokenFile, "Ask every client for the word in this file")
+            ->type_name("F");
+        const auto add = [&](const std::string& name, auto& value, const std::string& type, const std::string& help) {
+            return command->add_option(name, value, help)->type_name(type)->capture_default_str();
+        };
+        add("--port", m_serve.http.port, "P", "0 picks a free one")->check(CLI::Range(0, 65'535).description(""));
+        add("--bind", m_serve.http.address, "ADDRESS", "Any but loopback needs a token");
+        add("--public-url", m_serve.http.publicUrl, "URL", "Where clients find it, if a proxy stands in front");
+        add("--title", m_serve.tap.title, "TEXT", "For the registry record");
+        add("--publisher", m_serve.tap.publisher, "TEXT", "For the registry record");
+        add("--ivoid", m_serve.tap.ivoid, "ID", "For the registry record");
+
+        addCount(command, "--max-rows", m_serve.tap.rows, "Of a result; 1e7 by default");
+        const CLI::Validator seconds = CLI::Range(1, node::TapSettings::secondsKept).description("");
+        add("--sync-seconds", m_serve.tap.syncSeconds, "N", "The longest that a query or a cone may take")
+            ->check(seconds);
+        add("--async-seconds", m_serve.tap.asyncSeconds, "N", "The longest that a job may run")->check(seconds);
+        add("--jobs", m_serve.tap.jobs, "N", "Run so many queries at once, and as many jobs")
+            ->check(CLI::Range(1, limits::threads).description(""));
+        const auto addSize = [&](const std::string& name, auto& bytes, const std::string& help) {
+            add(name, bytes, "SIZE", help)
+                ->transform(CLI::AsSizeValue(true).description(""))
+                ->check(CLI::Range(0.0, 1e18).description(""))
+                ->default_str(fmt::format("{}M", bytes / 1'000'000));
+        };
+        addSize("--max-upload", m_serve.http.uploadBytes, "Of a query's uploads; 0 for none");
+        addSize("--max-disk", m_serve.diskBytes, "For uploads, work and results together");
+        addSize("--memory", m_serve.memoryBytes, "For each query's sorts, joins and matches");
+        addReadOptions(*command);
+    }
+
     void addRun() {
         CLI::App* command = addTask(m_app, "run", "Replay a script, without a display", m_run);
         command->add_option("SCRIPT", m_run.script, "A file, or - for standard input")->required();
@@ -423,6 +458,7 @@ private:
     MatchOptions m_match;
     QueryOptions m_query;
     AggregateOptions m_aggregate;
+    ServeOptions m_serve;
     RunOptions m_run;
     HelpOptions m_help;
     DemoOptions m_demo;

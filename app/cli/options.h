@@ -3,6 +3,7 @@
 #include "core/demo/demo.h"
 #include "core/document/sky_columns.h"
 #include "core/geometry/point.h"
+#include "core/node/settings.h"
 
 #include <optional>
 #include <variant>
@@ -99,6 +100,16 @@ struct AggregateOptions {
     bool follows = false;
 };
 
+struct ServeOptions {
+    /// As a query's.
+    std::vector<std::string> tables;
+    std::optional<std::string> tokenFile;
+    node::HttpSettings http;
+    node::TapSettings tap;
+    std::size_t memoryBytes = 250'000'000;
+    std::uint64_t diskBytes = 20'000'000'000;
+};
+
 struct RunOptions {
     std::string script;
 };
@@ -143,7 +154,7 @@ struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
                  MatchOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions,
-                 BenchFlightOptions, BenchLassoOptions, BenchBrushOptions>
+                 BenchFlightOptions, BenchLassoOptions, BenchBrushOptions, ServeOptions>
         task;
 };
 

@@ -1,24 +1,12 @@
 #include "app/cli/json.h"
 #include "app/cli/subcommands.h"
 #include "core/engine/queried_rows.h"
-#include "core/formats/source.h"
 #include "core/query/adql.h"
 
 #include <fmt/ranges.h>
 
 namespace milliard::cli {
 namespace {
-
-/// From NAME=SOURCE, or from a source that goes by its file's name.
-TableState tableFor(Context& context, const std::string& text) {
-    const std::size_t equals = text.find('=');
-    const bool isNamed = equals != std::string::npos && equals > 0 && text.find_first_of("/?#") > equals;
-    const std::string source = isNamed ? text.substr(equals + 1) : text;
-    const TableRef table = context.open(source);
-    return {.table = table,
-            .title = isNamed ? text.substr(0, equals) : Source::parse(source).stem(),
-            .virtualColumns = context.virtualColumnsOf(table)};
-}
 
 void printWarnings(std::span<const std::string> warnings) {
     clearProgress();
@@ -90,7 +78,7 @@ void run(Context& context, const QueryOptions& options) {
             context.checkOutput();
         }
         std::vector<TableState> tables(options.tables.size());
-        std::ranges::transform(options.tables, tables.begin(), std::bind_front(tableFor, std::ref(context)));
+        std::ranges::transform(options.tables, tables.begin(), std::bind_front(&Context::openNamed, &context));
         if (tables.empty()) {
             fail("the query needs its tables; give each as --table NAME=SOURCE");
         }

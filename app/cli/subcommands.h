@@ -14,6 +14,7 @@ void run(Context& context, const JoinOptions& options);
 void run(Context& context, const MatchOptions& options);
 void run(Context& context, const QueryOptions& options);
 void run(Context& context, const AggregateOptions& options);
+void run(Context& context, const ServeOptions& options);
 void run(Context& context, const RunOptions& options);
 void run(Context& context, const HelpOptions& options);
 void run(Context& context, const DemoOptions& options);

@@ -30,7 +30,7 @@ std::function<Result(const Progress&)> workOf(Workshop& shop, const Query& query
     const auto indexSky = [&shop](const SkyIndexRequest& request, const ChosenRows& chosen, const Resources& resources,
                                   const Progress& progress) {
         return Summary{static_cast<std::int64_t>(
-            skyIndexOf(shop, chosen, request.position, resources, progress).entries().size())};
+            skyIndexOf(shop, chosen, request.position, resources, progress, Demand::Asked).entries().size())};
     };
     return std::visit(Overloaded{[&](const GridRequest& request) {
                                      return std::ranges::any_of(request.statistics, &Statistic::isRanked)

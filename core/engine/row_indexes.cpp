@@ -1,5 +1,6 @@
 #include "core/engine/row_indexes.h"
 
+#include "core/engine/index_look_up.h"
 #include "core/engine/local_snapshot.h"
 #include "core/engine/row_plan.h"
 #include "core/engine/workshop.h"
@@ -135,10 +136,41 @@ std::optional<SkyIndex> findSkyIndex(const Table& table, const SkyColumns& posit
     return stored ? std::optional(SkyIndex(*stored)) : std::nullopt;
 }
 
+std::optional<ChosenRows> rowsNear(Workshop& shop, ChosenRows rows, const SkyColumns& position, const SkyIndex& others,
+                                   double radius, const Progress& progress) {
+    const auto most = static_cast<std::size_t>(rows.info().rows / shop.tuning.gatherOneIn);
+    const std::optional<SkyIndex> index = shop.isLarge(*rows.table) && others.entries().size() < most
+                                              ? findSkyIndex(*rows.table, position)
+                                              : std::nullopt;
+    if (!index) {
+        return std::nullopt;
+    }
+    std::vector<std::uint64_t> near;
+    healpix::Neighbourhood around;
+    for (const Entry& other : others.entries().values()) {
+        progress.throwIfCancelled();
+        around.moveTo(other.major, radius);
+        for (const healpix::CellRange& cells : around.ranges()) {
+            const std::span<const Entry> entries = index->rowsIn(cells);
+            if (near.size() + entries.size() > most) {
+                return std::nullopt;
+            }
+            std::ranges::transform(entries, std::back_inserter(near), &Entry::minor);
+        }
+    }
+    std::ranges::sort(near);
+    near.erase(std::ranges::unique(near).begin(), near.end());
+    rows.filter.candidates =
+        IndexLookUp{.list = [&] { return std::move(near); }}.rows(rows.info().rows, shop.tuning.shape);
+    rows.filter.areCandidatesWindowed = true;
+    return rows;
+}
+
 SkyIndex skyIndexOf(Workshop& shop, const ChosenRows& rows, const SkyColumns& position, const Resources& resources,
-                    const Progress& progress) {
-    const bool isKept = !rows.filter.condition && shop.isLarge(*rows.table) && shop.keepsIndexes();
-    if (const std::optional<SkyIndex> known = isKept ? findSkyIndex(*rows.table, position) : std::nullopt) {
+                    const Progress& progress, Demand demand) {
+    const bool mayBeKept = !rows.filter.condition && shop.isLarge(*rows.table);
+    const bool isKept = mayBeKept && (shop.keepsIndexes() || demand == Demand::Asked);
+    if (const std::optional<SkyIndex> known = mayBeKept ? findSkyIndex(*rows.table, position) : std::nullopt) {
         return *known;
     }
     const SkyIndex index = SkyIndex::build(rows, position, resources, progress);

@@ -23,7 +23,14 @@ std::shared_ptr<const SortedIndex> sortedIndexOf(Workshop& shop, const TableRef&
 
 /// Of all rows.
 std::optional<SkyIndex> findSkyIndex(const Table& table, const SkyColumns& position);
+/// One that was asked for is kept even by an engine that keeps no others.
+enum class Demand : bool { Passing, Asked };
 SkyIndex skyIndexOf(Workshop& shop, const ChosenRows& rows, const SkyColumns& position, const Resources& resources,
-                    const Progress& progress);
+                    const Progress& progress, Demand demand = Demand::Passing);
+
+/// Some of `rows`, among which are all within `radius` radians of any of `others`. Nothing unless their table has a sky
+/// index, and that leaves few.
+std::optional<ChosenRows> rowsNear(Workshop& shop, ChosenRows rows, const SkyColumns& position, const SkyIndex& others,
+                                   double radius, const Progress& progress);
 
 } // namespace milliard

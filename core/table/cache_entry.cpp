@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/table/byte_order.h"
 #include "core/table/cache_folder.h"
+#include "core/table/work_files.h"
 
 namespace milliard {
 namespace {
@@ -59,14 +60,14 @@ PendingEntry::PendingEntry(const std::string& name, std::uint64_t bytes)
 }
 
 std::shared_ptr<MappedFile> PendingEntry::mapSoFar() const {
-    return std::make_shared<MappedFile>(m_file.lastingPath(), m_path);
+    return asWorkFile(std::make_shared<MappedFile>(m_file.lastingPath(), m_path));
 }
 
 std::shared_ptr<MappedFile> PendingEntry::commit(AtomicFile::Flush flush) {
     std::error_code ignored; // An entry without its seal serves this once, and is then rebuilt.
     fs::last_write_time(m_pending.temporaryPath(), seal, ignored);
     // Mapped before it gets its name, from when on another running copy may evict it.
-    std::shared_ptr<MappedFile> file = mapSoFar();
+    auto file = std::make_shared<MappedFile>(m_file.lastingPath(), m_path);
     // The user may have deleted the cache meanwhile.
     if (fs::exists(m_pending.temporaryPath(), ignored)) {
         makeRoomFor(m_pending.temporaryPath());

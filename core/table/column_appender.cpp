@@ -4,6 +4,7 @@
 #include "core/table/column_builder.h"
 #include "core/table/decoded_columns.h"
 #include "core/table/joined_columns.h"
+#include "core/table/work_files.h"
 
 #include <algorithm>
 
@@ -56,6 +57,7 @@ void ColumnAppender::beginPiece(std::int64_t rows, std::uint64_t textBytes) {
     } else {
         piece.extents.values = m_space->allocate(values * byteSize(m_storedType));
     }
+    requireWorkRoom(m_space->allocate(0));
     m_writer.emplace(*m_file, piece.extents, m_bufferBytes);
 }
 

@@ -1,6 +1,7 @@
 #include "core/table/output_file.h"
 
 #include "core/base/error.h"
+#include "core/table/work_files.h"
 
 #include <fcntl.h>
 #include <sys/statvfs.h>
@@ -31,6 +32,7 @@ std::filesystem::path OutputFile::lastingPath() const {
 }
 
 void OutputFile::append(std::string_view bytes) {
+    requireWorkRoom(m_appended + bytes.size());
     for (std::string_view rest = bytes; !rest.empty();) {
         const ssize_t written = ::write(m_descriptor, rest.data(), rest.size());
         if (written >= 0) {
@@ -57,6 +59,7 @@ void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) const {
 }
 
 void OutputFile::requireRoom(std::uint64_t size) const {
+    requireWorkRoom(size);
     struct statvfs disk{};
     if (::fstatvfs(m_descriptor, &disk) == 0 && disk.f_blocks > 0 && size > disk.f_bavail * disk.f_frsize) {
         fail("cannot write {}: it needs {:.3g} GB, and the disk has {:.3g} GB free", m_destination.string(),

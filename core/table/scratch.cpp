@@ -1,6 +1,7 @@
 #include "core/table/scratch.h"
 
 #include "core/table/cache_folder.h"
+#include "core/table/work_files.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -49,7 +50,7 @@ Scratch::Block Scratch::Block::store(const std::string& name, std::size_t size) 
 
 bool Scratch::hasRoomFor(double bytes) const {
     return bytes <= static_cast<double>(*m_left) ||
-           bytes <= static_cast<double>(std::filesystem::space(cacheEntryFolder()).available);
+           bytes <= static_cast<double>(std::min(std::filesystem::space(cacheEntryFolder()).available, workRoom()));
 }
 
 Scratch::Block Scratch::allocate(std::size_t bytes, Place place) const {

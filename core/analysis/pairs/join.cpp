@@ -69,6 +69,25 @@ Sides comparable(Sides sides, bool hasTolerance) {
     return sides;
 }
 
+/// Lets through all the words of some entries, and few others.
+class WordSieve {
+public:
+    explicit WordSieve(std::span<const Entry> entries)
+        : m_shift(58 - static_cast<int>(std::bit_width(entries.size()))), m_bits(std::size_t{1} << (58 - m_shift)) {
+        for (const Entry& entry : entries) {
+            m_bits[placeOf(entry.major) / 64] |= std::uint64_t{1} << placeOf(entry.major) % 64;
+        }
+    }
+
+    bool passes(std::uint64_t word) const { return (m_bits[placeOf(word) / 64] >> placeOf(word) % 64 & 1) != 0; }
+
+private:
+    std::uint64_t placeOf(std::uint64_t word) const { return (word ^ word >> 32) * 0x9e37'79b9'7f4a'7c15 >> m_shift; }
+
+    int m_shift;
+    std::vector<std::uint64_t> m_bits;
+};
+
 /// A single number stands for itself. Text and several keys are hashed, and pairs then compared in full.
 class Keys {
 public:
@@ -82,13 +101,13 @@ public:
     DataType type() const { return m_keys[0][0]->type; }
     bool areHashed() const { return m_keys.size() > 1 || type() == DataType::String; }
 
-    LargeArray<Entry> sorted(const ChosenRows& rows, std::size_t side, const Resources& resources,
-                             const Progress& progress) const {
+    LargeArray<Entry> sorted(const ChosenRows& rows, std::size_t side, const std::optional<WordSieve>& sieve,
+                             const Resources& resources, const Progress& progress) const {
         EntrySorter sorter(resources);
         rows.scan(resources, progress.part(0, 0.6), [&](Frame& frame, std::size_t worker) {
             std::vector<std::uint64_t> words(frame.size());
             std::vector<std::uint64_t> next(frame.size());
-            std::vector<std::uint8_t> isNull(frame.size());
+            std::vector<std::uint8_t> isLeftOut(frame.size());
             for (const Sides& key : m_keys) {
                 const Chunk values = frame.evaluate(*key[side]);
                 if (values.type == DataType::String) {
@@ -99,8 +118,11 @@ public:
                 }
                 for (std::size_t row = 0; row < words.size(); ++row) {
                     words[row] = (words[row] ^ words[row] >> 29) * 0xbf58'476d'1ce4'e5b9 + next[row];
-                    isNull[row] |= values.isNull(row) ? 1 : 0;
+                    isLeftOut[row] |= values.isNull(row) ? 1 : 0;
                 }
+            }
+            for (std::size_t row = 0; sieve && row < words.size(); ++row) {
+                isLeftOut[row] |= sieve->passes(words[row]) ? 0 : 1;
             }
             ChunkRoom<Entry> room;
             const std::span<Entry> entries = room.first(frame.size());
@@ -108,7 +130,7 @@ public:
             std::size_t count = 0;
             for (std::size_t row = 0; row < entries.size(); ++row) {
                 entries[count] = entries[row];
-                count += 1 - isNull[row];
+                count += 1 - isLeftOut[row];
             }
             sorter.add(entries.first(count), worker);
         });
@@ -182,8 +204,19 @@ Pairs joinRows(const ChosenRows& left, const ChosenRows& right, const std::vecto
 
     EntrySorter sorter(resources);
     {
-        const LargeArray<Entry> lefts = compiled.sorted(left, 0, resources, progress.part(0, 0.25));
-        const LargeArray<Entry> rights = compiled.sorted(right, 1, resources, progress.part(0.25, 0.5));
+        const std::array tables{&left, &right};
+        const std::size_t smaller = left.info().rows <= right.info().rows ? 0 : 1;
+        std::array<LargeArray<Entry>, 2> sides;
+        sides[smaller] = compiled.sorted(*tables[smaller], smaller, {}, resources, progress.part(0, 0.25));
+        // A short list of keys spares a large table the sort of all its own.
+        constexpr std::int64_t mostSieved = 1 << 20;
+        const bool isShort = tolerance == 0 && std::ssize(sides[smaller].values()) <
+                                                   std::min(mostSieved, tables[1 - smaller]->info().rows / 4);
+        sides[1 - smaller] = compiled.sorted(*tables[1 - smaller], 1 - smaller,
+                                             isShort ? std::optional(WordSieve(sides[smaller].values())) : std::nullopt,
+                                             resources, progress.part(0.25, 0.5));
+        const LargeArray<Entry>& lefts = sides[0];
+        const LargeArray<Entry>& rights = sides[1];
         // Repeated keys multiply, so the pairs are counted before any is made.
         std::atomic<double> total = 0;
         resources.forEachStretch(lefts.size(), resources.sizes.slice, progress.part(0.5, 0.55),

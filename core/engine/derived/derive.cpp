@@ -189,11 +189,7 @@ public:
             fail("the radius must be from 0 to 180 degrees");
         }
         describePairs("match", matching.left.from, matching.right.from, matching.keep);
-        const auto leftRows = static_cast<double>(matching.left.from.table->info().rows);
-        const double share =
-            0.3 * leftRows / (leftRows + static_cast<double>(matching.right.from.table->info().rows) + 1);
-        MatchSide left = sideOf(matching.left, "first", m_progress.part(0, share));
-        MatchSide right = sideOf(matching.right, "second", m_progress.part(share, 0.3));
+        auto [left, right] = sidesOf(matching, m_progress.part(0, 0.3));
         const Pairs found =
             pairsMeeting(matching.condition,
                          matchRows(left, right, matching.radius, matching.find, m_resources, m_progress.part(0.3, 0.5)),
@@ -271,19 +267,58 @@ private:
         return rows;
     }
 
-    MatchSide sideOf(const SkySide& side, std::string_view which, const Progress& progress) {
+    std::array<MatchSide, 2> sidesOf(const Matching& matching, const Progress& progress) {
+        const auto sizeOf = [](const SkySide& side) { return static_cast<double>(side.from.table->info().rows); };
+        const bool isLeftSmaller = sizeOf(matching.left) <= sizeOf(matching.right);
+        const SkySide& small = isLeftSmaller ? matching.left : matching.right;
+        const SkySide& large = isLeftSmaller ? matching.right : matching.left;
+        const double share = sizeOf(small) / (sizeOf(small) + sizeOf(large) + 1);
+
+        const MatchSide few = sideOf(small, {}, progress.part(0, share));
+        const std::optional<ChosenRows> near =
+            rowsNear(m_shop, rowsOf(large.from), large.position, few.index, matching.radius / 3600 * degree, progress);
+        const MatchSide many = sideOf(large, near, progress.part(share, 1));
+        const std::array sides = isLeftSmaller ? std::array{few, many} : std::array{many, few};
+        for (const bool isLeft : {true, false}) {
+            const std::int64_t skipped = countUnplaced(sides[isLeft ? 0 : 1], near && isLeft != isLeftSmaller);
+            if (skipped > 0) {
+                m_warnings.push_back(
+                    fmt::format("{} row{} of the {} table had no position on the sky, and matched nothing",
+                                withCommas(skipped), skipped == 1 ? "" : "s", isLeft ? "first" : "second"));
+            }
+        }
+        return sides;
+    }
+
+    /// Its index holds only the rows that are `near`, if those are known.
+    MatchSide sideOf(const SkySide& side, const std::optional<ChosenRows>& near, const Progress& progress) {
         const ChosenRows rows = rowsOf(side.from);
         if (side.error) {
             compileNumber(*side.error, rows.info());
         }
-        const SkyIndex index = skyIndexOf(m_shop, rows, side.position, m_resources, progress);
-        const std::int64_t skipped =
-            countRows(rows, m_resources, progress.part(1, 1)) - static_cast<std::int64_t>(index.entries().size());
-        if (skipped > 0) {
-            m_warnings.push_back(fmt::format("{} row{} of the {} table had no position on the sky, and matched nothing",
-                                             withCommas(skipped), skipped == 1 ? "" : "s", which));
+        return {rows, side.position, side.error,
+                near ? SkyIndex::build(*near, side.position, m_resources, progress)
+                     : skyIndexOf(m_shop, rows, side.position, m_resources, progress)};
+    }
+
+    std::int64_t countUnplaced(const MatchSide& side, bool isNarrowed) {
+        const Progress progress(m_progress.stopToken());
+        const auto placed = [](const SkyIndex& index) { return static_cast<std::int64_t>(index.entries().size()); };
+        if (!isNarrowed) {
+            return countRows(side.rows, m_resources, progress) - placed(side.index);
         }
-        return {rows, side.position, side.error, index};
+        if (const std::optional<SkyIndex> whole = findSkyIndex(*side.rows.table, side.position);
+            whole && (!side.rows.filter.condition || placed(*whole) == side.rows.info().rows)) {
+            return side.rows.info().rows - placed(*whole);
+        }
+        const StepPtr cell = compile(Expression::call("healpix", {Expression::literal(std::int64_t{0}),
+                                                                  side.position.longitude, side.position.latitude}),
+                                     side.rows.info());
+        std::atomic<std::int64_t> count = 0;
+        side.rows.scan(m_resources, progress, [&](Frame& frame, std::size_t) {
+            count += std::ranges::count(std::span(nullFlags(frame.evaluate(*cell)), frame.size()), 1);
+        });
+        return count;
     }
 
     void describePairs(std::string name, const Extract& left, const Extract& right, Keep keep) {

@@ -97,6 +97,10 @@ CellEncoder::CellEncoder(const ColumnInfo& column, const ColumnSurvey& survey, s
     m_nullMarker = needsMarker ? m_nullMarker : std::nullopt;
 }
 
+std::string CellEncoder::datatype() const {
+    return m_isAscii ? datatypeOf(m_stored) : "unicodeChar";
+}
+
 std::string CellEncoder::arraysize() const {
     const bool varies = m_stored == DataType::String || m_info.isRagged;
     return varies ? "*" : fmt::format("{}", fmt::join(m_info.shape.rbegin(), m_info.shape.rend(), "x"));
@@ -105,7 +109,7 @@ std::string CellEncoder::arraysize() const {
 void CellEncoder::describe(QXmlStreamWriter& xml) const {
     xml.writeStartElement("FIELD");
     putAttribute(xml, "name", m_info.name);
-    putAttribute(xml, "datatype", m_isAscii ? datatypeOf(m_stored) : "unicodeChar");
+    putAttribute(xml, "datatype", datatype());
     putAttribute(xml, "arraysize", arraysize());
     if (m_info.type == DataType::Time) {
         putAttribute(xml, "xtype", "timestamp");
@@ -123,10 +127,48 @@ void CellEncoder::describe(QXmlStreamWriter& xml) const {
     xml.writeEndElement();
 }
 
-bool CellEncoder::append(std::string& bytes, std::span<const Chunk> chunks, std::size_t row) const {
+Chunk CellEncoder::cellOf(std::span<const Chunk> chunks, std::size_t row) const {
     Chunk cell = chunks[m_place].part(row * m_valuesPerRow + m_element, m_info.isArray() ? m_valuesPerRow : 1);
+    cell.size = m_info.isRagged ? cell.sizeWithoutPadding() : cell.size;
+    return cell;
+}
+
+std::string CellEncoder::textOf(const Chunk& cell) const {
+    return cell.isNull(0)                ? ""
+           : cell.type == DataType::Time ? timeText(cell.values<std::int64_t>()[0], m_info.timeUnit)
+                                         : toText(valueAt(cell, 0));
+}
+
+void CellEncoder::appendElement(std::string& xml, std::span<const Chunk> chunks, std::size_t row) const {
+    const Chunk cell = cellOf(chunks, row);
+    xml += "<TD>";
+    if (m_stored == DataType::String) {
+        QString text = QString::fromStdString(textOf(cell));
+        // XML cannot hold these in any spelling.
+        text.removeIf([](QChar letter) {
+            return letter > u'\uFFFD' || (letter < u' ' && letter != u'\t' && letter != u'\n' && letter != u'\r');
+        });
+        xml += text.toHtmlEscaped().replace('\r', "&#13;").toStdString();
+    } else if (m_info.isArray() || !cell.isNull(0)) {
+        for (std::size_t index = 0; index < cell.size; ++index) {
+            const Value value = valueAt(cell, index);
+            const double number = toDouble(value);
+            xml += index > 0 ? " " : "";
+            xml += m_stored == DataType::Bool ? (cell.isNull(index) ? "?"
+                                                 : number != 0      ? "T"
+                                                                    : "F")
+                   : std::isinf(number)       ? (number > 0 ? "+Inf" : "-Inf")
+                   : !cell.isNull(index)      ? toText(value)
+                   : m_nullMarker             ? std::to_string(*m_nullMarker)
+                                              : "NaN";
+        }
+    }
+    xml += "</TD>";
+}
+
+bool CellEncoder::append(std::string& bytes, std::span<const Chunk> chunks, std::size_t row) const {
+    const Chunk cell = cellOf(chunks, row);
     if (m_info.isRagged) {
-        cell.size = cell.sizeWithoutPadding();
         appendBigEndian(bytes, static_cast<std::uint32_t>(cell.size));
     }
     m_stored == DataType::String ? appendText(bytes, cell) : appendNumbers(bytes, cell);
@@ -134,9 +176,7 @@ bool CellEncoder::append(std::string& bytes, std::span<const Chunk> chunks, std:
 }
 
 void CellEncoder::appendText(std::string& bytes, const Chunk& cell) const {
-    const std::string text = cell.isNull(0)                ? ""
-                             : cell.type == DataType::Time ? timeText(cell.values<std::int64_t>()[0], m_info.timeUnit)
-                                                           : toText(valueAt(cell, 0));
+    const std::string text = textOf(cell);
     if (m_isAscii) {
         appendBigEndian(bytes, static_cast<std::uint32_t>(text.size()));
         bytes += text;

@@ -1,5 +1,6 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/formats/votable/documents.h"
 #include "core/formats/votable/table_data.h"
 #include "core/formats/votable/votable.h"
 
@@ -313,6 +314,21 @@ public:
 };
 
 } // namespace
+
+Table readOnce(const MappedFile& file, const std::string& name, const Progress& progress) {
+    CacheWriter entry(Digest(), 0);
+    Document document(&entry);
+    parseXml(file.bytes(), name, document, [&](std::string_view piece) {
+        file.release(piece);
+        progress.throwIfCancelled();
+    });
+    std::vector<LoadedTable> tables = entry.useOnce();
+    if (tables.empty()) {
+        fail("{} holds no table", name);
+    }
+    makeNamesUnique(tables[0].table.info.columns);
+    return std::move(tables[0].table);
+}
 
 std::vector<TableInfo> describeTables(std::string_view xml) {
     Document document(nullptr);

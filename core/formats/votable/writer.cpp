@@ -1,9 +1,10 @@
 #include "core/formats/votable/cell_encoder.h"
+#include "core/formats/votable/documents.h"
 #include "core/formats/votable/votable.h"
 
 #include <QXmlStreamWriter>
 
-// BINARY2, which keeps every digit and every null, at a third of the size of TABLEDATA.
+// Files get BINARY2, which keeps every digit and every null, at a third of the size of TABLEDATA.
 namespace milliard::votable {
 namespace {
 
@@ -16,7 +17,8 @@ void putInfo(QXmlStreamWriter& xml, const char* name, const std::string& value) 
 }
 
 /// All of the document but the rows, which go between the two parts.
-std::pair<std::string, std::string> frameOf(const TableInfo& table, const std::vector<CellEncoder>& fields) {
+std::pair<std::string, std::string> frameOf(const TableInfo& table, const std::vector<CellEncoder>& fields,
+                                            const Layout& layout) {
     QString text;
     QXmlStreamWriter xml(&text);
     xml.setAutoFormatting(true);
@@ -25,6 +27,12 @@ std::pair<std::string, std::string> frameOf(const TableInfo& table, const std::v
     xml.writeAttribute("version", "1.4");
     xml.writeDefaultNamespace("http://www.ivoa.net/xml/VOTable/v1.3");
     xml.writeStartElement("RESOURCE");
+    if (!layout.resourceType.empty()) {
+        xml.writeAttribute("type", QString::fromStdString(layout.resourceType));
+    }
+    for (const HeaderEntry& entry : layout.before) {
+        putInfo(xml, entry.key.c_str(), entry.value);
+    }
     xml.writeStartElement("TABLE");
     if (!table.name.empty()) {
         xml.writeAttribute("name", QString::fromStdString(table.name));
@@ -38,12 +46,22 @@ std::pair<std::string, std::string> frameOf(const TableInfo& table, const std::v
     for (const CellEncoder& field : fields) {
         field.describe(xml);
     }
-    for (const char* element : {"DATA", "BINARY2", "STREAM"}) {
+    const std::vector elements =
+        layout.isText ? std::vector{"DATA", "TABLEDATA"} : std::vector{"DATA", "BINARY2", "STREAM"};
+    for (const char* element : elements) {
         xml.writeStartElement(element);
     }
-    xml.writeAttribute("encoding", "base64");
+    if (!layout.isText) {
+        xml.writeAttribute("encoding", "base64");
+    }
     xml.writeCharacters("\n");
     const qsizetype split = text.size();
+    for (std::size_t open = 0; open <= elements.size(); ++open) {
+        xml.writeEndElement();
+    }
+    for (const HeaderEntry& entry : layout.after) {
+        putInfo(xml, entry.key.c_str(), entry.value);
+    }
     xml.writeEndDocument();
     return {R"(<?xml version="1.0" encoding="UTF-8"?>)" + text.first(split).toStdString(),
             text.sliced(split).toStdString()};
@@ -64,38 +82,62 @@ void writeBase64(std::string& bytes, bool isLast, OutputFile& file) {
     bytes.erase(0, count);
 }
 
+void appendBinaryRow(std::string& bytes, const std::vector<CellEncoder>& fields, std::span<const Chunk> chunks,
+                     std::size_t row) {
+    const std::size_t flags = bytes.size();
+    bytes.append((fields.size() + 7) / 8, '\0');
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+        if (fields[index].append(bytes, chunks, row)) {
+            bytes[flags + index / 8] = static_cast<char>(bytes[flags + index / 8] | 0x80 >> index % 8);
+        }
+    }
+}
+
+void appendTextRow(std::string& xml, const std::vector<CellEncoder>& fields, std::span<const Chunk> chunks,
+                   std::size_t row) {
+    xml += "<TR>";
+    for (const CellEncoder& field : fields) {
+        field.appendElement(xml, chunks, row);
+    }
+    xml += "</TR>\n";
+}
+
 class VotableWriter : public Writer {
 public:
     FormatInfo info() const override { return {"VOTable", {".vot", ".votable", ".xml"}}; }
 
     void write(const RowSource& rows, OutputFile& file, const Executor& /*executor*/,
                const Progress& progress) const override {
-        const Survey survey = surveyColumns(rows, progress, DataType::UInt64);
-        const std::vector<CellEncoder> fields = CellEncoder::forTable(rows.info(), survey);
-        const auto [before, after] = frameOf(rows.info(), fields);
-        file.append(before);
-        std::string bytes;
-        const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
-            for (std::size_t row = 0; row < count; ++row) {
-                const std::size_t flags = bytes.size();
-                bytes.append((fields.size() + 7) / 8, '\0');
-                for (std::size_t index = 0; index < fields.size(); ++index) {
-                    if (fields[index].append(bytes, chunks, row)) {
-                        bytes[flags + index / 8] = static_cast<char>(bytes[flags + index / 8] | 0x80 >> index % 8);
-                    }
-                }
-                if (bytes.size() >= std::size_t{1} << 20) {
-                    writeBase64(bytes, false, file);
-                }
-            }
-        };
-        readAllColumns(rows, consume, survey.remaining);
-        writeBase64(bytes, true, file);
-        file.append(after);
+        writeDocument(rows, {}, file, progress);
     }
 };
 
 } // namespace
+
+void writeDocument(const RowSource& rows, const Layout& layout, OutputFile& file, const Progress& progress) {
+    Survey survey = surveyColumns(rows, progress, DataType::UInt64);
+    for (const auto& [place, whole] : layout.wholeColumns) {
+        survey.columns[place] = whole;
+    }
+    const std::vector<CellEncoder> fields = CellEncoder::forTable(rows.info(), survey);
+    const auto [before, after] = frameOf(rows.info(), fields, layout);
+    file.append(before);
+    std::string bytes;
+    const auto flush = [&](bool isLast) {
+        layout.isText ? file.append(std::exchange(bytes, {})) : writeBase64(bytes, isLast, file);
+    };
+    const auto consume = [&](std::size_t count, std::span<const Chunk> chunks) {
+        for (std::size_t row = 0; row < count; ++row) {
+            (layout.isText ? appendTextRow : appendBinaryRow)(bytes, fields, chunks, row);
+            if (bytes.size() >= std::size_t{1} << 20) {
+                flush(false);
+            }
+        }
+    };
+    readAllColumns(rows, consume, survey.remaining);
+    flush(true);
+    file.append(after);
+}
 
 std::shared_ptr<const Writer> makeWriter() {
     return std::make_shared<VotableWriter>();

@@ -18,10 +18,14 @@ const TableState& findTable(const Path& path, std::span<const TableState> tables
     for (const Name& part : std::span(path).subspan(1)) {
         whole = {whole.text + "." + part.text, whole.isQuoted && part.isQuoted};
     }
+    // A missing upload must not be taken for the served table of its name.
+    const bool isUpload =
+        path.size() > 1 && equalIgnoringCase(path[0].text, "TAP_UPLOAD") &&
+        std::ranges::any_of(tables, [](const TableState& table) { return table.title == "TAP_SCHEMA.tables"; });
     const std::array<std::function<bool(const TableState&)>, 4> tests{
         [&](const TableState& table) { return table.title == whole.text; },
         [&](const TableState& table) { return whole.fits(table.title); },
-        [&](const TableState& table) { return path.back().fits(table.title); },
+        [&](const TableState& table) { return !isUpload && path.back().fits(table.title); },
         [&](const TableState& table) { return whole.fits(table.title.substr(table.title.rfind('.') + 1)); }};
     for (const auto& test : tests) {
         if (const auto found = std::ranges::find_if(tables, test); found != tables.end()) {
