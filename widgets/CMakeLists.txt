@@ -23,6 +23,8 @@ milliard_library(dialogs PUBLIC milliard_scripting)
 
 milliard_library(workbench PUBLIC milliard_panels milliard_dialogs)
 
-milliard_library(actions PUBLIC milliard_workbench)
+milliard_library(vo PUBLIC milliard_workbench)
 
-milliard_join_sources(look session controls drawing views scripting panels dialogs workbench actions)
+milliard_library(actions PUBLIC milliard_vo)
+
+milliard_join_sources(look session controls drawing views scripting panels dialogs workbench vo actions)

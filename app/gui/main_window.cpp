@@ -19,9 +19,12 @@
 #include "widgets/panels/status_bar.h"
 #include "widgets/panels/tables_panel.h"
 #include "widgets/panels/view_panel.h"
+#include "widgets/vo/search/search_actions.h"
 #include "widgets/workbench/workbench.h"
 
+#include <QClipboard>
 #include <QCloseEvent>
+#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QToolBar>
@@ -45,6 +48,10 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addViewActions(session, *m_views, m_actions);
     addFigureActions(m_runner, *m_views, m_actions, *this);
     addTableActions(m_runner, m_actions, *this);
+    addSearchActions(m_runner, *m_views, m_actions, *this, [&session](const remote::Service& tap) {
+        QGuiApplication::clipboard()->setText(qt(tap.url));
+        emit session.informed("The address of the TAP service is on the clipboard.");
+    });
     addHelpActions(m_actions, *this);
     addWindowActions();
     m_actions.update();
@@ -272,9 +279,11 @@ void MainWindow::buildMenus() {
     addMenu(menuBar(), "&Analyse",
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
              "analyse.join", "analyse.match", "-", "window.query", "query.run"});
+    addMenu(menuBar(), "V&O",
+            {"vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image", "vo.row-spectrum"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.scripts", "help.expressions",
-             "help.functions", "-", "help.about"});
+            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.searches", "help.scripts",
+             "help.expressions", "help.functions", "-", "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");

@@ -22,9 +22,9 @@ fs::path newDownload(const std::string& stem, const std::string& suffix) {
     const auto plain = [](const std::string& text) {
         return QString::fromStdString(text).left(50).replace(marks, "_");
     };
-    return downloadFolder() / fmt::format("{}-{}-{:06x}{}", QDate::currentDate().toString(Qt::ISODate).toStdString(),
-                                          plain(stem).toStdString(), std::random_device()() >> 8,
-                                          plain("x" + suffix).sliced(1).toStdString());
+    return downloadFolder() / fmt::format("{}-{}-{:06x}{}", plain(stem).toStdString(),
+                                          QDate::currentDate().toString(Qt::ISODate).toStdString(),
+                                          std::random_device()() >> 8, plain("x" + suffix).sliced(1).toStdString());
 }
 
 } // namespace

@@ -103,6 +103,7 @@ Fetched fetchTable(Engine& engine, const net::Request& request, std::optional<st
     const std::string_view head = xml.substr(0, longestPreamble);
     const std::size_t data = std::min(head.find("<DATA>"), head.find(":DATA>"));
     fetched.preamble = head.substr(0, data == std::string_view::npos ? data : head.rfind('<', data));
+    fetched.tables = verdict.tables;
     judgeLength(fetched, verdict.hasOverflowed, rowLimit);
     return fetched;
 }

@@ -17,6 +17,8 @@ struct Fetched {
     net::Traffic traffic;
     /// The reply up to its first row, for what a table does not keep, such as utypes.
     std::string preamble;
+    /// How many the reply has.
+    std::size_t tables = 1;
 };
 
 /// The first table of the reply. An error that it reports is thrown, whatever the status and even after rows.

@@ -27,6 +27,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     add("workbench", "The Table &Workbench", {});
     add("adql", "AD&QL", {});
     add("aggregate", "Many &Group-bys and Streams", {});
+    add("searches", "Searching A&rchives", {});
     add("scripts", "&Scripts", {});
     add("expressions", "&Expressions", {});
     add("functions", "&Functions", {});

@@ -86,9 +86,9 @@ QString sentence(std::string_view message) {
     // A message that starts with a name, such as a file's, must keep that name's case.
     const QString firstWord = text.section(' ', 0, 0);
     const bool startsWithProse =
-        QStringList{"a",       "an",       "the",    "there", "that",  "nothing", "cannot",     "expected",
-                    "write",   "column",   "commas", "line",  "lines", "more",    "rows",       "only",
-                    "several", "comments", "at",     "left",  "this",  "no",      "comparisons"}
+        QStringList{"a",      "an",     "the",  "there", "that",        "nothing", "cannot", "expected", "write",
+                    "column", "commas", "line", "lines", "more",        "rows",    "only",   "several",  "comments",
+                    "at",     "left",   "this", "no",    "comparisons", "give",    "say",    "row"}
             .contains(firstWord);
     return startsWithProse ? text.replace(0, 1, text[0].toUpper()) : text;
 }

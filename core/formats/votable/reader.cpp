@@ -339,7 +339,9 @@ std::vector<TableInfo> describeTables(std::string_view xml) {
 Verdict verdictOf(std::string_view xml, std::string_view name, const Progress& progress) {
     Document document(nullptr);
     parseXml(xml, name, document, [&](std::string_view) { progress.throwIfCancelled(); });
-    return document.status().verdict();
+    Verdict verdict = document.status().verdict();
+    verdict.tables = document.tables().size();
+    return verdict;
 }
 
 std::shared_ptr<const Reader> makeReader() {

@@ -14,6 +14,7 @@ std::vector<TableInfo> describeTables(std::string_view xml);
 struct Verdict {
     bool hasOverflowed = false;
     std::optional<std::string> error;
+    std::size_t tables = 0;
 };
 
 /// Throws Error unless `xml` is a whole VOTable.

@@ -101,6 +101,11 @@ SkyFindings searchSky(Engine& engine, const Executor& executor, const SkySearch&
     addDefaults(request, search.protocol);
 
     findings.reply = fetchTable(engine, request, maxRows, progress.part(0.1, 1));
+    // VizieR answers so for a catalogue of several tables.
+    if (Fetched& reply = findings.reply; reply.tables > 1 && reply.truncation.empty()) {
+        reply.truncation =
+            fmt::format("the result may be truncated: it is the first of the reply's {} tables", reply.tables);
+    }
     if (search.protocol != Protocol::Cone) {
         markDatasetColumns(engine, findings.reply, progress.part(1, 1));
     }

@@ -97,6 +97,10 @@ class Cones(SearchCase):
         self.assertIn("truncated", first.stderr)
         self.assertIn("truncated", self.script("workspace open kept.milliard").stderr)
 
+    def test_warns_of_the_tables_that_it_leaves_out(self):
+        url = self.serving(re.sub("<TABLE>.*</TABLE>", r"\g<0>\g<0>", votable(['name="a"'], ["1"])))
+        self.assertIn("first of the reply's 2 tables", self.script(f'search cone {url} at "1 2" radius 1deg').stderr)
+
     def test_an_empty_result_says_so(self):
         self.assertIn("found nothing", self.script(self.cone('at "0 0" radius 1mas')).stderr)
 
