@@ -6,6 +6,7 @@
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 #include "core/expr/conversion.h"
+#include "core/expr/function.h"
 #include "core/expr/vector_maths.h"
 
 #include <set>
@@ -164,6 +165,29 @@ std::optional<ChosenRows> rowsNear(Workshop& shop, ChosenRows rows, const SkyCol
         IndexLookUp{.list = [&] { return std::move(near); }}.rows(rows.info().rows, shop.tuning.shape);
     rows.filter.areCandidatesWindowed = true;
     return rows;
+}
+
+std::int64_t countUnplaced(Workshop& shop, const ChosenRows& rows, const SkyColumns& position,
+                           const Progress& progress) {
+    const std::optional<SkyIndex> index = findSkyIndex(*rows.table, position);
+    const std::int64_t inTable = rows.info().rows - (index ? std::ssize(index->entries().values()) : 0);
+    if (inTable == 0 || (index && !rows.filter.condition)) {
+        return inTable;
+    }
+    const Expression cell =
+        Expression::call("healpix", {Expression::literal(std::int64_t{0}), position.longitude, position.latitude});
+    const StepPtr isUnplaced = compileCondition(Expression::call("is null", {cell}), rows.info());
+    RowFilter filter{rows.filter.condition ? callStep("and", {rows.filter.condition, isUnplaced}) : isUnplaced};
+    if (inTable < rows.info().rows / shop.tuning.gatherOneIn) {
+        const std::string name = skyName(*rows.table, position) + ".unplaced";
+        std::optional<LargeArray<std::uint64_t>> listed = LargeArray<std::uint64_t>::find(name);
+        if (!listed) {
+            listed = sortRows({rows.table, {isUnplaced}}, {}, shop.resources(), progress).storedAs(name);
+        }
+        const auto list = [&] { return std::vector(listed->values().begin(), listed->values().end()); };
+        filter.candidates = IndexLookUp{.list = list}.rows(rows.info().rows, shop.tuning.shape);
+    }
+    return countRows({rows.table, filter}, shop.resources(), progress);
 }
 
 SkyIndex skyIndexOf(Workshop& shop, const ChosenRows& rows, const SkyColumns& position, const Resources& resources,

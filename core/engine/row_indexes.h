@@ -32,5 +32,8 @@ SkyIndex skyIndexOf(Workshop& shop, const ChosenRows& rows, const SkyColumns& po
 /// index, and that leaves few.
 std::optional<ChosenRows> rowsNear(Workshop& shop, ChosenRows rows, const SkyColumns& position, const SkyIndex& others,
                                    double radius, const Progress& progress);
+/// How many of `rows` have no position. A table with a sky index is searched for such rows only once.
+std::int64_t countUnplaced(Workshop& shop, const ChosenRows& rows, const SkyColumns& position,
+                           const Progress& progress);
 
 } // namespace milliard

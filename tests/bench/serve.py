@@ -140,8 +140,8 @@ def main():
     print("|---" * (PARTS + 1) + "|")
     for name, values in zip(["anonymous memory, MB", "threads", "open and temporary files"], medians):
         print(f"| {name} |" + "".join(f" {value:.0f} |" for value in values))
-    # The first part warms it up.
-    return 1 if (medians[:, -1] > 1.1 * medians[:, 1] + 10).any() else 0
+    # The first part warms it up. Threads and files come and go with the requests.
+    return 1 if (medians[:, -1] - medians[:, 1] > [0.1 * medians[0, 1], options.clients, options.clients]).any() else 0
 
 
 if __name__ == "__main__":

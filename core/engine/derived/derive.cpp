@@ -276,11 +276,16 @@ private:
 
         const MatchSide few = sideOf(small, {}, progress.part(0, share));
         const std::optional<ChosenRows> near =
-            rowsNear(m_shop, rowsOf(large.from), large.position, few.index, matching.radius / 3600 * degree, progress);
+            rowsNear(m_shop, chooseRows(m_shop, tableOf(large.from.table), large.from.where), large.position, few.index,
+                     matching.radius / 3600 * degree, progress);
         const MatchSide many = sideOf(large, near, progress.part(share, 1));
         const std::array sides = isLeftSmaller ? std::array{few, many} : std::array{many, few};
         for (const bool isLeft : {true, false}) {
-            const std::int64_t skipped = countUnplaced(sides[isLeft ? 0 : 1], near && isLeft != isLeftSmaller);
+            const MatchSide& side = sides[isLeft ? 0 : 1];
+            const std::int64_t skipped = near && isLeft != isLeftSmaller
+                                             ? countUnplaced(m_shop, side.rows, side.position, progress.part(1, 1))
+                                             : countRows(side.rows, m_resources, progress.part(1, 1)) -
+                                                   std::ssize(side.index.entries().values());
             if (skipped > 0) {
                 m_warnings.push_back(
                     fmt::format("{} row{} of the {} table had no position on the sky, and matched nothing",
@@ -299,26 +304,6 @@ private:
         return {rows, side.position, side.error,
                 near ? SkyIndex::build(*near, side.position, m_resources, progress)
                      : skyIndexOf(m_shop, rows, side.position, m_resources, progress)};
-    }
-
-    std::int64_t countUnplaced(const MatchSide& side, bool isNarrowed) {
-        const Progress progress(m_progress.stopToken());
-        const auto placed = [](const SkyIndex& index) { return static_cast<std::int64_t>(index.entries().size()); };
-        if (!isNarrowed) {
-            return countRows(side.rows, m_resources, progress) - placed(side.index);
-        }
-        if (const std::optional<SkyIndex> whole = findSkyIndex(*side.rows.table, side.position);
-            whole && (!side.rows.filter.condition || placed(*whole) == side.rows.info().rows)) {
-            return side.rows.info().rows - placed(*whole);
-        }
-        const StepPtr cell = compile(Expression::call("healpix", {Expression::literal(std::int64_t{0}),
-                                                                  side.position.longitude, side.position.latitude}),
-                                     side.rows.info());
-        std::atomic<std::int64_t> count = 0;
-        side.rows.scan(m_resources, progress, [&](Frame& frame, std::size_t) {
-            count += std::ranges::count(std::span(nullFlags(frame.evaluate(*cell)), frame.size()), 1);
-        });
-        return count;
     }
 
     void describePairs(std::string name, const Extract& left, const Extract& right, Keep keep) {

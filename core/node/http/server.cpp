@@ -23,6 +23,7 @@ void enableOption(int socket, int level, int option) {
 void sendResponse(const Response& response, httplib::Response& to) {
     to.status = response.status;
     to.set_header("Server", "Milliard");
+    to.set_header("Accept-Ranges", "none");
     to.set_header("X-Content-Type-Options", "nosniff");
     if (response.status == 401) {
         to.set_header("WWW-Authenticate", R"(Basic realm="Milliard")");

@@ -232,6 +232,43 @@ private Q_SLOTS:
         QCOMPARE_GT(found, 10'000U);
     }
 
+    void aFewRowsMatchTheSameThroughALargeTablesIndex() {
+        std::size_t found = 0;
+        checkProperty(
+            [&] {
+                Workbench bench(asIfLarge);
+                const SkyPosition centre = drawCentre();
+                const double radius = std::pow(10, drawBetween(-3.5, 4));
+                const double spread = radius / 3600 * drawOneOf({3.0, 10.0});
+                std::array tables{drawField(centre, spread, drawInteger(0, 12)), drawField(centre, spread, 400)};
+                bench.answer(tables[1], SkyIndexRequest{raAndDec});
+                std::swap(tables[0], tables[drawInteger(0, 1)]);
+                const std::array wheres{drawCondition(), drawCondition()};
+                const Matching matching{{extractOf(tables[0], wheres[0], {"id"}), raAndDec},
+                                        {extractOf(tables[1], wheres[1], {"id"}), raAndDec},
+                                        radius,
+                                        static_cast<Find>(drawInteger(0, 3)),
+                                        static_cast<Keep>(drawInteger(0, 4))};
+                const std::array rows{bench.rows(tables[0], wheres[0]), bench.rows(tables[1], wheres[1])};
+                const IdPairs pairs = matchByHand(rows[0], rows[1], matching);
+                found += pairs.size();
+                const Engine::Opened matched = bench.engine().derive({matching}, {});
+                RC_ASSERT(firstDifference(bench.rows(matched.table),
+                                          withSingles(pairs, rows[0], rows[1], matching.keep, 3)) == "");
+
+                std::vector<std::int64_t> unplaced;
+                for (const Rows& side : rows) {
+                    unplaced.push_back(std::ranges::count_if(
+                        side, [](const Row& row) { return !isOnSky({toDouble(row[1]), toDouble(row[2])}); }));
+                }
+                std::erase(unplaced, 0);
+                RC_ASSERT(std::ranges::equal(matched.warnings, unplaced, {},
+                                             [](const std::string& warning) { return std::stoll(warning); }));
+            },
+            100);
+        QCOMPARE_GT(found, 500U);
+    }
+
     void aRowWithoutAPositionIsSkippedAndCounted() {
         Workbench bench;
         const TableRef table = adopted(TableBuilder()
