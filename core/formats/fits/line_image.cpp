@@ -7,6 +7,7 @@
 #include "core/formats/input.h"
 #include "core/table/value.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace milliard {

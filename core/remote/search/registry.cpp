@@ -5,6 +5,7 @@
 #include "core/remote/tap/tap.h"
 
 #include <QStringList>
+#include <fmt/format.h>
 
 #include <algorithm>
 

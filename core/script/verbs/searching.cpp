@@ -159,8 +159,9 @@ ImageShower showerFor(Line& line) {
             return [&stage, id, file = image.file] { putUnder(stage.document, id, file); };
         };
     }
-    std::optional<ViewSettings> usual;
-    if (!stage.document.workspace().tables.empty() && (usual = usualSkyView(line.table().scope()))) {
+    std::optional<ViewSettings> usual =
+        stage.document.workspace().tables.empty() ? std::nullopt : usualSkyView(line.table().scope());
+    if (usual) {
         usual->table = line.table().id;
     }
     return [&stage, usual, run = line.readAlias()](const remote::FetchedImage& image, const std::string& title,

@@ -288,3 +288,9 @@ class Registry(SearchCase):
         self.assertEqual(len(self.found('search ssa "Demo Spectra" at "10 10" radius 1arcmin')), 5)
         self.assertTrue(self.found('search cone o\'neil_100% at "10 10" radius 3deg'))
         self.assertIn("no cone search service named", self.refusal('search cone demo% at "10 10" radius 3deg'))
+
+    def test_a_name_of_several_services_is_refused(self):
+        fields = [f'name="{name}"' for name in ("short_name", "res_title", "standard_id", "access_url")]
+        twins = [(name, name, "ivo://ivoa.net/std/ssa", f"{self.archive.url}/{name}") for name in ("twin", "Twin")]
+        self.environment["MILLIARD_REGISTRY"] = self.serving(votable(fields, *twins))
+        self.assertRegex(self.refusal('search ssa twin at "1 2" radius 1deg'), "several SSA services .*/twin.*/Twin")
