@@ -26,13 +26,14 @@ add_executable(plans bench/plans.cpp)
 target_link_libraries(plans PRIVATE milliard_support)
 
 # Shortcuts reach only the active window, so these take turns.
-set_tests_properties(tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs
+set_tests_properties(tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window
     PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
-set_property(TEST tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs APPEND PROPERTY
+set_property(TEST tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window APPEND PROPERTY
     ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
-set_property(TEST tst_cli APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
+set_property(TEST tst_cli tst_archive_window APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
 add_dependencies(tst_cli milliard)
+add_dependencies(tst_archive_window milliard)
 
 if(TARGET milliard-parquet)
     

@@ -307,7 +307,19 @@ private:
             ->allow_extra_args(false);
         addOutput(command, "-o,--output", "Its suffix names the format; by default -, which is CSV on standard output");
         command->preparse_callback([this](std::size_t) { m_result.common.output = "-"; });
-        command->add_flag("--explain", m_query.explains, "Print the steps, and run none");
+        CLI::Option* tap =
+            command->add_option("--tap", m_query.tap, "Send it to this TAP service; a --table is then TAP_UPLOAD.NAME")
+                ->type_name("URL");
+        command
+            ->add_option("--node", m_query.nodes,
+                         "The TAP service of the tables written NAME:table; repeat it for each")
+            ->type_name("NAME=URL[,MIRROR…]")
+            ->allow_extra_args(false)
+            ->excludes(tap);
+        command->add_flag("--async", m_query.isAsync, "Ask services for jobs, which may take far longer");
+        addCount(command, "--maxrec", m_query.maxRows, "With --tap, the most rows; by default all that it gives");
+        command->get_option("--maxrec")->needs(tap);
+        command->add_flag("--explain", m_query.explains, "Print the steps; only a query to services is run for that");
         command->add_flag("--check", m_query.onlyChecks, "Only check the syntax");
         command->add_option("--udf", m_query.userFunctions, "A function that an archive declares; repeat it for each")
             ->type_name("NAME")

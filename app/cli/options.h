@@ -84,6 +84,12 @@ struct QueryOptions {
     /// Each is NAME=SOURCE, or only a source.
     std::vector<std::string> tables;
     std::vector<std::string> userFunctions;
+    std::string tap;
+    /// Each is NAME=URL[,MIRROR…].
+    std::vector<std::string> nodes;
+    bool isAsync = false;
+    /// Below 0, as many as the service will give.
+    std::int64_t maxRows = -1;
     bool onlyChecks = false;
     bool explains = false;
 };

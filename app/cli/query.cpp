@@ -3,6 +3,9 @@
 #include "core/engine/queried_rows.h"
 #include "core/query/adql.h"
 
+#include "core/formats/truncation.h"
+#include "core/remote/downloads.h"
+#include "core/remote/federation/federation.h"
 #include <fmt/ranges.h>
 
 namespace milliard::cli {
@@ -49,7 +52,13 @@ void printRows(const RowSource& rows, const Progress& progress) {
             }
         },
         progress);
-    fmt::print("]}}\n");
+    const std::string cause = truncationOf(rows.info());
+    fmt::print("]{}}}\n", cause.empty() ? "" : R"(,"truncated":)" + dumped(cause));
+}
+
+void writeRows(Context& context, const RowSource& rows) {
+    context.options().json&& context.options().output == "-" ? printRows(rows, context.progress("writing"))
+                                                             : context.writeAndReport(rows);
 }
 
 void writeResult(Context& context, const Sorting& last) {
@@ -57,28 +66,90 @@ void writeResult(Context& context, const Sorting& last) {
     const TableRef table = isStreamed ? last.from.table : context.derive({last}, "sorting");
     const QueriedRows::Choice choice = isStreamed ? QueriedRows::Choice{last.from.columns, last.from.where}
                                                   : QueriedRows::Choice{storedColumns(table->info())};
-    const QueriedRows rows(context.engine(), table, Scope(table->info()), choice, context.progress("counting"));
-    if (!context.options().json || context.options().output != "-") {
-        context.writeAndReport(rows);
+    writeRows(context,
+              QueriedRows(context.engine(), table, Scope(table->info()), choice, context.progress("counting")));
+}
+
+void printSteps(const Context& context, const remote::Federated& made) {
+    const std::vector<std::string> lines = remote::describe(made.steps);
+    if (!context.options().json) {
+        fmt::print("{}\n", fmt::join(lines, "\n"));
         return;
     }
-    printRows(rows, context.progress("writing"));
+    Json steps = Json::array();
+    std::uint64_t bytes = 0;
+    for (const remote::Step& step : made.steps) {
+        bytes += step.traffic.sent + step.traffic.received;
+        steps.push_back({{"step", step.kindName()},
+                         {"table", step.table},
+                         {"node", step.address.empty() ? Json() : Json(step.address)},
+                         {"way", step.way},
+                         {"rows", step.rows},
+                         {"rows_sent", step.rowsSent},
+                         {"rows_spared", step.rowsSpared},
+                         {"rows_received", step.rowsReceived},
+                         {"bytes_sent", step.traffic.sent},
+                         {"bytes_received", step.traffic.received},
+                         {"adql", step.adql}});
+    }
+    print({{"plan", lines}, {"steps", steps}, {"bytes", bytes}, {"rows", made.result.table->info().rows}});
+}
+
+remote::Federated askServices(Context& context, const QueryOptions& options, const std::vector<TableState>& tables) {
+    if (!options.tap.empty()) {
+        const remote::TapQuery query{options.text, options.isAsync,
+                                     options.maxRows >= 0 ? std::optional(options.maxRows) : std::nullopt};
+        return remote::queryArchive(context.engine(), context.executor(), options.tap, query, remote::offersOf(tables),
+                                    context.progress("querying"));
+    }
+    remote::FederatedQuery query{.adql = options.text, .localTables = tables, .isAsync = options.isAsync};
+    std::ranges::transform(options.nodes, std::back_inserter(query.nodes), remote::Node::read);
+    return remote::runFederated(context.engine(), context.executor(), query, context.progress("querying"));
+}
+
+void runAtServices(Context& context, const QueryOptions& options, const std::vector<TableState>& tables) {
+    remote::Federated made = askServices(context, options, tables);
+    const remote::FetchedRows rows(context.engine(), made.result, made.provenance, context.progress("counting"));
+    if (const std::string cause = truncationOf(rows.info()); !cause.empty()) {
+        made.warnings.push_back(cause);
+    }
+    printWarnings(made.warnings);
+    if (!options.explains) {
+        writeRows(context, rows);
+        return;
+    }
+    if (context.options().output != "-") {
+        context.write(rows);
+    }
+    printSteps(context, made);
 }
 
 } // namespace
 
 void run(Context& context, const QueryOptions& options) {
     try {
-        adql::checkSyntax(options.text, options.userFunctions);
+        const bool isFederated = remote::isFederated(options.text) && options.tap.empty();
+        const bool isRemote = isFederated || !options.tap.empty();
+        if (isFederated) {
+            remote::checkFederated(options.text);
+        }
+        // A service may have a dialect of its own.
+        if (!isRemote || options.onlyChecks) {
+            adql::checkSyntax(options.text, options.userFunctions);
+        }
         if (options.onlyChecks) {
             context.options().json ? print({{"valid", true}}) : fmt::print("the query is valid ADQL\n");
             return;
         }
-        if (!options.explains && context.options().output != "-") {
+        if ((isRemote || !options.explains) && context.options().output != "-") {
             context.checkOutput();
         }
         std::vector<TableState> tables(options.tables.size());
         std::ranges::transform(options.tables, tables.begin(), std::bind_front(&Context::openNamed, &context));
+        if (isRemote) {
+            runAtServices(context, options, tables);
+            return;
+        }
         if (tables.empty()) {
             fail("the query needs its tables; give each as --table NAME=SOURCE");
         }

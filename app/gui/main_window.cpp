@@ -20,11 +20,10 @@
 #include "widgets/panels/tables_panel.h"
 #include "widgets/panels/view_panel.h"
 #include "widgets/vo/search/search_actions.h"
+#include "widgets/vo/tap/tap_actions.h"
 #include "widgets/workbench/workbench.h"
 
-#include <QClipboard>
 #include <QCloseEvent>
-#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QToolBar>
@@ -48,10 +47,9 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addViewActions(session, *m_views, m_actions);
     addFigureActions(m_runner, *m_views, m_actions, *this);
     addTableActions(m_runner, m_actions, *this);
-    addSearchActions(m_runner, *m_views, m_actions, *this, [&session](const remote::Service& tap) {
-        QGuiApplication::clipboard()->setText(qt(tap.url));
-        emit session.informed("The address of the TAP service is on the clipboard.");
-    });
+    addSearchActions(m_runner, *m_views, m_actions, *this,
+                     addTapActions(m_runner, preferences, *m_views, m_actions, *this,
+                                   std::bind_front(&FileActions::open, &m_files)));
     addHelpActions(m_actions, *this);
     addWindowActions();
     m_actions.update();
@@ -182,7 +180,8 @@ void MainWindow::buildMenus() {
         m_actions.fill(*menu, ids);
         return menu;
     };
-    QMenu* file = addMenu(menuBar(), "&File", {"file.open", "file.open-folder", "file.open-database", "file.import"});
+    QMenu* file = addMenu(menuBar(), "&File",
+                          {"file.open", "file.open-folder", "file.open-database", "file.open-url", "file.import"});
     m_files.listRecentIn(*file->addMenu("Open &Recent"));
     m_actions.fill(*file, {"file.demo",
                            "-",
@@ -280,10 +279,11 @@ void MainWindow::buildMenus() {
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
              "analyse.join", "analyse.match", "-", "window.query", "query.run"});
     addMenu(menuBar(), "V&O",
-            {"vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image", "vo.row-spectrum"});
+            {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image", "vo.row-spectrum", "-",
+             "vo.nodes", "vo.sign-in"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.searches", "help.scripts",
-             "help.expressions", "help.functions", "-", "help.about"});
+            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.vo", "help.federation",
+             "help.searches", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");

@@ -13,12 +13,6 @@
 namespace milliard {
 namespace {
 
-/// For a column that is known to be an angle, so that its hours are no time.
-std::optional<double> arcsecInAngle(std::string_view unit) {
-    constexpr std::array<std::string_view, 5> hours{"h", "hr", "hrs", "hour", "hours"};
-    return arcsecIn(std::ranges::count(hours, lowered(trimmed(unit))) > 0 ? "hourangle" : unit);
-}
-
 /// In `wanted` arcsec, which is also what a column without a unit of angle is taken to count in.
 Expression angleColumn(const Scope& scope, const std::string& text, double wanted) {
     const Expression typed = readTyped(scope, text);
@@ -58,6 +52,11 @@ std::optional<double> arcsecIn(std::string_view unit) {
     const std::string name = lowered(trimmed(unit));
     const auto found = sizes.find(name.size() > 3 && name.ends_with('s') ? name.substr(0, name.size() - 1) : name);
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<double> arcsecInAngle(std::string_view unit) {
+    constexpr std::array<std::string_view, 5> hours{"h", "hr", "hrs", "hour", "hours"};
+    return arcsecIn(std::ranges::count(hours, lowered(trimmed(unit))) > 0 ? "hourangle" : unit);
 }
 
 double readAngle(std::string_view text, std::string_view what) {

@@ -9,6 +9,8 @@ namespace milliard {
 
 /// The size of a unit of angle, such as "mas" or "rad"; nothing for any other unit.
 std::optional<double> arcsecIn(std::string_view unit);
+/// For a column that is known to be an angle, so that its hours are no time.
+std::optional<double> arcsecInAngle(std::string_view unit);
 
 /// In arcsec, from text such as "1.5arcsec", "2 arcmin" or "0.5deg". Throws Error, also for a number without a unit.
 double readAngle(std::string_view text, std::string_view what);

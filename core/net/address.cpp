@@ -22,10 +22,11 @@ std::string shortUrl(const std::string& url) {
     return parsedUrl(url).toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment).toStdString();
 }
 
+std::string encoded(const std::string& text) {
+    return QByteArray::fromStdString(text).toPercentEncoding().toStdString();
+}
+
 std::string formText(const Parameters& parameters) {
-    const auto encoded = [](const std::string& text) {
-        return QByteArray::fromStdString(text).toPercentEncoding().toStdString();
-    };
     std::string form;
     for (const auto& [name, value] : parameters) {
         form += (form.empty() ? "" : "&") + encoded(name) + "=" + encoded(value);

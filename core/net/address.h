@@ -7,6 +7,8 @@ namespace milliard::net {
 /// Encoded, and with the parameters added. Throws Error unless it is http or https, has a host and holds no password.
 std::string checkedUrl(const std::string& url, const Parameters& parameters = {});
 std::string formText(const Parameters& parameters);
+/// For a parameter, or for one step of a path.
+std::string encoded(const std::string& text);
 /// `reference` may be relative.
 std::string resolvedUrl(const std::string& base, const std::string& reference);
 

@@ -29,8 +29,10 @@ std::string describe(const ExpressionError& error, std::string_view text) {
 }
 
 PreparedQuery::PreparedQuery(std::string_view text, std::span<const TableState> tables,
-                             std::span<const std::string> userFunctions) {
-    const Statement statement = parse(text, userFunctions);
+                             std::span<const std::string> userFunctions)
+    : PreparedQuery(parse(text, userFunctions), tables) {}
+
+PreparedQuery::PreparedQuery(const Statement& statement, std::span<const TableState> tables) {
     try {
         m_plan = std::make_shared<Plan>(Binder(statement, tables, std::random_device()()).plan());
     } catch (const ExpressionError&) {

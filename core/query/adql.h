@@ -7,6 +7,7 @@
 namespace milliard::adql {
 
 struct Plan;
+struct Statement;
 
 /// Throws ExpressionError unless `text` is ADQL. It looks for no table. `userFunctions` are an archive's own.
 void checkSyntax(std::string_view text, std::span<const std::string> userFunctions = {});
@@ -20,6 +21,7 @@ public:
     /// The tables go by their titles. It reads no row, and throws ExpressionError.
     PreparedQuery(std::string_view text, std::span<const TableState> tables,
                   std::span<const std::string> userFunctions = {});
+    PreparedQuery(const Statement& statement, std::span<const TableState> tables);
 
     const std::vector<std::string>& warnings() const;
     /// A line for each step.

@@ -62,7 +62,8 @@ void addLanguage(Choices& choices) {
 
 } // namespace
 
-Completions completionsAt(std::string_view text, std::size_t cursor, std::span<const TableState> tables) {
+Completions completionsAt(std::string_view text, std::size_t cursor, std::span<const TableState> tables,
+                          const Vocabulary& archive) {
     std::vector<Token> before = tokenise(text.substr(0, cursor));
     before.pop_back();
     Completions found{cursor};
@@ -80,10 +81,12 @@ Completions completionsAt(std::string_view text, std::size_t cursor, std::span<c
 
     Choices all;
     if (!before.empty() && (before.back().is("FROM") || before.back().is("JOIN"))) {
+        all = archive.tables;
         for (const TableState& table : tables) {
             all.push_back({delimited(table.title), withCommas(table.info().rows) + " rows"});
         }
     } else {
+        all = archive.columns;
         for (const TableState* table : tablesMeant(tokenise(text), tables, isQualified ? before.end()[-2].text : "")) {
             addColumns(*table, all);
         }

@@ -17,7 +17,14 @@ struct Completions {
     std::vector<Choice> choices;
 };
 
+/// The names of an archive, as a query spells them.
+struct Vocabulary {
+    std::vector<Completions::Choice> tables;
+    std::vector<Completions::Choice> columns;
+};
+
 /// What may go on at byte `cursor` of a half-typed query.
-Completions completionsAt(std::string_view text, std::size_t cursor, std::span<const TableState> tables);
+Completions completionsAt(std::string_view text, std::size_t cursor, std::span<const TableState> tables,
+                          const Vocabulary& archive = {});
 
 } // namespace milliard::adql

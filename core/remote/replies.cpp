@@ -57,7 +57,7 @@ void judgeLength(Fetched& fetched, bool hasOverflowed, std::optional<std::int64_
     const std::int64_t rows = fetched.table->info().rows;
     fetched.isSurelyTruncated = hasOverflowed;
     if (hasOverflowed) {
-        fetched.truncation = fmt::format("the result is truncated: the service has more than the {} rows that it sent",
+        fetched.truncation = fmt::format("the result is truncated: the service has more rows than the {} that it sent",
                                          withCommas(rows));
     } else if ((rowLimit && rows > 0 && rows >= *rowLimit) || looksLikeLimit(rows)) {
         fetched.truncation = fmt::format("the result may be truncated: it has just {} rows, which {} a limit",

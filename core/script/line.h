@@ -67,6 +67,7 @@ std::vector<Verb> definingVerbs();
 std::vector<Verb> editingVerbs();
 std::vector<Verb> fileVerbs();
 std::vector<Verb> makingVerbs();
+std::vector<Verb> queryingVerbs();
 std::vector<Verb> reportingVerbs();
 std::vector<Verb> searchingVerbs();
 std::vector<Verb> viewVerbs();

@@ -24,6 +24,19 @@ std::string unusedTitle(const Line& line, const std::string& wish, std::string_v
     return title;
 }
 
+std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const Progress& progress) {
+    constexpr std::size_t mostViews = 4;
+    std::vector<ViewSettings> views = firstViews(engine, made.table, progress);
+    if (made.chance) {
+        const Expression separation = Expression::named("separation");
+        std::erase_if(views,
+                      [&](const ViewSettings& view) { return view.isHistogram() && view.x.expression == separation; });
+        views.insert(views.begin(), histogramView(made.scope(), separation));
+    }
+    views.resize(std::min(views.size(), mostViews));
+    return views;
+}
+
 Job::Sequel announce(Stage& stage, const Ending& ending, const Command& command,
                      const std::vector<std::string>& warnings) {
     return [=, &stage] {

@@ -17,6 +17,9 @@ struct Ending {
 
 std::string unusedTitle(const Line& line, const std::string& wish, std::string_view gap = " ");
 
+/// For a table that was made from others. Blocks.
+std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const Progress& progress);
+
 Job::Sequel announce(Stage& stage, const Ending& ending, const Command& command,
                      const std::vector<std::string>& warnings);
 

@@ -5,6 +5,10 @@
 
 #include <filesystem>
 
+namespace milliard::remote {
+struct Step;
+}
+
 namespace milliard::script {
 
 /// Where a window's parts are. Only the window knows what the entries mean.
@@ -20,6 +24,9 @@ struct Stage {
     /// Gets what was done, and what is amiss.
     std::function<void(const std::string&)> inform = [](const std::string&) {};
     std::function<void(const std::string&)> warn = [](const std::string&) {};
+    /// These two are called from the thread of a query to archives: with each step that ends, and with a job's phase.
+    std::function<void(const remote::Step&)> reportStep = [](const remote::Step&) {};
+    std::function<void(const std::string&)> reportPhase = [](const std::string&) {};
     std::function<Layout()> layout = [] { return Layout(); };
     std::function<void(const Layout&)> arrange = [](const Layout&) {};
     /// Called before a table's file is replaced, once the document tells of it.

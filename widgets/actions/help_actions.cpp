@@ -27,7 +27,9 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     add("workbench", "The Table &Workbench", {});
     add("adql", "AD&QL", {});
     add("aggregate", "Many &Group-bys and Streams", {});
-    add("searches", "Searching A&rchives", {});
+    add("vo", "Archi&ves", {});
+    add("federation", "&Matching across Archives", {});
+    add("searches", "Cones, Images and Spect&ra", {});
     add("scripts", "&Scripts", {});
     add("expressions", "&Expressions", {});
     add("functions", "&Functions", {});

@@ -18,6 +18,12 @@ ScriptRunner::ScriptRunner(Session& session, const Executor& executor)
     m_stage.print = [this](const std::string& text) { emit printed(qt(text)); };
     m_stage.inform = [this](const std::string& news) { emit m_session.informed(sentence(news)); };
     m_stage.warn = [this](const std::string& warning) { m_warnings << sentence(warning); };
+    m_stage.reportStep = [this](const remote::Step& step) {
+        QMetaObject::invokeMethod(this, [this, step] { emit stepEnded(step); });
+    };
+    m_stage.reportPhase = [this](const std::string& phase) {
+        QMetaObject::invokeMethod(this, [this, phase] { emit phaseChanged(qt(phase)); });
+    };
 }
 
 ScriptRunner::~ScriptRunner() = default;

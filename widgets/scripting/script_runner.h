@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/remote/federation/step.h"
 #include "core/script/interpreter.h"
 #include "widgets/session/tasks.h"
 
@@ -33,6 +34,9 @@ signals:
     void printed(const QString& text);
     /// A line has been carried out.
     void advanced();
+    /// Of a query to archives.
+    void stepEnded(const milliard::remote::Step& step);
+    void phaseChanged(const QString& phase);
 
 private:
     struct Script;

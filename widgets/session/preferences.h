@@ -20,6 +20,15 @@ public:
     void noteOpened(const QString& source);
     QStringList recentQueries() const { return value("queries").toStringList(); }
     void noteQuery(const QString& query);
+    /// Each is a service's address and, after a line's end, the query.
+    QStringList recentArchiveQueries() const { return value("archive-queries").toStringList(); }
+    void noteArchiveQuery(const QString& service, const QString& query) {
+        prepend("archive-queries", service + '\n' + query, 50);
+    }
+
+    /// Each is NAME=URL[,MIRROR…].
+    QStringList nodes() const { return value("nodes").toStringList(); }
+    void setNodes(const QStringList& nodes) { setValue("nodes", nodes); }
 
     Theme theme() const { return static_cast<Theme>(themeNames.indexOf(value("theme").toString()) + 1); }
     void setTheme(Theme theme);

@@ -8,6 +8,9 @@
 
 namespace milliard::adql {
 
+/// By its whole name, or else without the schema that only one of the two has. Throws ExpressionError.
+const TableState& findTable(const Path& path, std::span<const TableState> tables);
+
 /// Gives a statement its meaning: finds its tables and columns, checks its types, and makes its plan. It reads no row.
 /// Everything throws ExpressionError.
 class Binder {

@@ -25,6 +25,11 @@ Expression labelled(const Expression& value, const std::string& unit) {
 
 Operand Binder::call(const Term& term, Block& block) {
     const Signature* signature = findSignature(term.name);
+    if (term.name == "XMATCH") {
+        throw ExpressionError("XMATCH(…) < threshold stands once, in WHERE or ON, and joined to the rest by AND; "
+                              "elsewhere its value is the column xmatch",
+                              term.position);
+    }
     if (signature == nullptr) {
         refuse("the archive's own function " + lowered(term.name), term.position);
     }

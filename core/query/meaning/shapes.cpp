@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <sstream>
 
 namespace milliard::adql {
@@ -171,6 +172,27 @@ RegionText readRegion(std::string_view text, std::size_t position) {
     std::ranges::transform(numbers, std::back_inserter(region.shape.parts),
                            [=](double number) { return Expression::literal(number).at(position); });
     return region;
+}
+
+Cap capAround(Operand shape, std::size_t position) {
+    if (shape.form == Form::Box) {
+        shape = {Form::Circle,
+                 {shape.parts[0], shape.parts[1], filledIn("(abs(c) + abs(d)) * 0.501", shape.parts, position)},
+                 shape.system};
+    }
+    Operand anywhere{Form::Point, {Expression::named("ra"), Expression::named("dec")}, "ICRS"};
+    alignSystems(shape, anywhere, position);
+    std::vector<double> numbers = verticesOf(shape, position);
+    const double radius = shape.form == Form::Circle ? numbers[2] * degree : 0;
+    numbers.resize(numbers.size() / 2 * 2);
+
+    const std::vector<Vector3> corners = cornersOf(numbers);
+    Cap cap{normalised(std::accumulate(corners.begin(), corners.end(), Vector3())), radius};
+    for (const Vector3& corner : corners) {
+        cap.radius = std::max(angleBetween(cap.centre, corner), cap.radius);
+    }
+    // Only a cap within a hemisphere holds the edges between its points too.
+    return cap.radius < std::numbers::pi / 2 || shape.form == Form::Circle ? cap : Cap();
 }
 
 Expression contains(Operand inner, Operand outer, std::size_t position) {

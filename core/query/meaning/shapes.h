@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/expr/expression.h"
+#include "core/sky/sphere.h"
 
 namespace milliard::adql {
 
@@ -31,6 +32,8 @@ struct RegionText {
     bool isOlderForm = false;
 };
 RegionText readRegion(std::string_view text, std::size_t position);
+/// In ICRS, and holds all of a constant shape.
+Cap capAround(Operand shape, std::size_t position);
 
 /// These give conditions.
 Expression contains(Operand inner, Operand outer, std::size_t position);

@@ -10,9 +10,7 @@
 #include <algorithm>
 
 namespace milliard::adql {
-namespace {
 
-/// By its whole name, or else without the schema that only one of the two has.
 const TableState& findTable(const Path& path, std::span<const TableState> tables) {
     Name whole = path[0];
     for (const Name& part : std::span(path).subspan(1)) {
@@ -44,8 +42,6 @@ const TableState& findTable(const Path& path, std::span<const TableState> tables
             titles.empty() ? "" : fmt::format(" (the nearest is {})", delimited(nearestSpelling(whole.text, titles)))),
         path[0].position);
 }
-
-} // namespace
 
 Binder::Relation Binder::bindFrom(const Select& select, const Block* outer) {
     Relation all;
@@ -97,6 +93,9 @@ Binder::Relation Binder::bindItem(const FromItem& item, const Block* outer) {
 }
 
 Binder::Relation Binder::bindTable(const FromItem& item) {
+    if (item.node) {
+        throw ExpressionError("no other node can be reached from here", item.position);
+    }
     if (++m_tablesRead > limits::queryTables) {
         throw ExpressionError(
             fmt::format("the query names more than {} tables when WITH is written out", limits::queryTables),

@@ -169,6 +169,10 @@ FromItem Parser::table() {
             throw ExpressionError(fmt::format("the query names more than {} tables", limits::queryTables),
                                   item.position);
         }
+        if (peek(1).is(":")) {
+            item.node = name("a node");
+            expect(":");
+        }
         item.path = path("a table");
         item.alias = alias();
     }

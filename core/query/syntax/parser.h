@@ -47,6 +47,7 @@ private:
     Term primary();
     Term number();
     Term call();
+    Term matchedTables();
     Term aggregate();
     Term cast();
     std::vector<Term> valueList();

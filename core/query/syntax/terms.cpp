@@ -202,6 +202,9 @@ Term Parser::call() {
     const Signature* signature = findSignature(term.name);
     const bool isDeclared = std::ranges::any_of(
         m_userFunctions, [&](const std::string& name) { return equalIgnoringCase(name, term.name); });
+    if (term.name == "XMATCH" && !isDeclared) {
+        return matchedTables();
+    }
     if (signature == nullptr && !isDeclared) {
         std::vector<std::string> names(allSignatures().size());
         std::ranges::transform(allSignatures(), names.begin(), &Signature::name);
@@ -221,6 +224,21 @@ Term Parser::call() {
         }
         term.sort = signature->result;
     }
+    return term;
+}
+
+Term Parser::matchedTables() {
+    Term term{Term::Kind::Call, Sort::Number, peek().position, "XMATCH"};
+    m_next += 2;
+    while (term.arguments.empty() || take(",")) {
+        Term table{.kind = Term::Kind::Matched, .position = peek().position, .name = take("!") ? "!" : ""};
+        table.path = path("a table");
+        if (take("(")) {
+            table.arguments = valueList();
+        }
+        term.arguments.push_back(std::move(table));
+    }
+    expect(")");
     return term;
 }
 

@@ -40,6 +40,7 @@ constexpr auto foreignMarks = std::to_array<std::pair<std::string_view, std::str
     {"%", "write MOD(x, y)"},
     {"&&", "write AND"},
     {"==", "write ="},
+    {"::", "write CAST(x AS type)"},
     {"/*", "a comment starts with -- and ends with its line"},
 });
 
@@ -138,7 +139,7 @@ Token readToken(std::string_view text) {
         }
     }
     for (const std::string_view mark :
-         {"<>", "!=", "<=", ">=", "||", "<", ">", "=", "+", "-", "*", "/", "(", ")", ",", ".", ";"}) {
+         {"<>", "!=", "<=", ">=", "||", "<", ">", "=", "+", "-", "*", "/", "(", ")", ",", ".", ";", ":", "!"}) {
         if (text.starts_with(mark)) {
             return {Token::Kind::Mark, std::string(mark), 0, mark.size()};
         }

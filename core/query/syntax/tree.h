@@ -43,7 +43,9 @@ struct Term {
         Cast,
         Scalar,
         InSubquery,
-        Exists
+        Exists,
+        /// A table in XMATCH, with its error or position as arguments. The name is "!" if it must have no counterpart.
+        Matched
     };
 
     Kind kind = Kind::Literal;
@@ -61,6 +63,8 @@ struct Term {
 /// A table, a subquery or, with two sides, a join.
 struct FromItem {
     std::size_t position = 0;
+    /// The `gaia` of gaia:source.
+    std::optional<Name> node;
     Path path;
     SubqueryPtr subquery;
     std::optional<Name> alias;

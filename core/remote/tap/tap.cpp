@@ -14,15 +14,15 @@
 namespace milliard::remote {
 namespace {
 
-/// People paste the address of an endpoint, or the spelling of a source.
-std::string baseOf(std::string_view url) {
-    url = trimmed(url);
-    const std::string whole = net::checkedUrl(std::string(url.substr(url.starts_with("tap+") ? 4 : 0)));
-    std::string_view base = std::string_view(whole).substr(0, whole.find('?'));
-    for (const std::string_view ending : {"/", "/sync", "/async", "/capabilities", "/tables"}) {
-        base.remove_suffix(base.ends_with(ending) ? ending.size() : 0);
+/// A service should list a name as a query spells it, but some leave out the quotes.
+std::string spelledTable(const std::string& listed) {
+    const std::vector<adql::Token> tokens = adql::tokenise(listed);
+    bool isPath = tokens.size() % 2 == 0;
+    for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+        isPath = isPath && (at % 2 == 1 ? tokens[at].is(".")
+                                        : tokens[at].isName() || tokens[at].kind == adql::Token::Kind::Keyword);
     }
-    return std::string(base);
+    return isPath ? listed : adql::quotedText(listed, '"');
 }
 
 /// Whether the outermost SELECT has TOP `rows`.
@@ -45,8 +45,18 @@ bool couldBeLimit(std::int64_t rows) {
 
 } // namespace
 
+std::string tapBaseOf(std::string_view url) {
+    url = trimmed(url);
+    const std::string whole = net::checkedUrl(std::string(url.substr(url.starts_with("tap+") ? 4 : 0)));
+    std::string_view base = std::string_view(whole).substr(0, whole.find('?'));
+    for (const std::string_view ending : {"/", "/sync", "/async", "/capabilities", "/tables"}) {
+        base.remove_suffix(base.ends_with(ending) ? ending.size() : 0);
+    }
+    return std::string(base);
+}
+
 TapService::TapService(Engine& engine, const Executor& executor, const std::string& url)
-    : m_engine(engine), m_executor(executor), m_url(baseOf(url)) {}
+    : m_engine(engine), m_executor(executor), m_url(tapBaseOf(url)) {}
 
 const Capabilities& TapService::capabilities(const Progress& progress) {
     if (!m_capabilities) {
@@ -76,17 +86,17 @@ std::vector<ArchiveTable> TapService::tables(const Progress& progress) {
     const Records records = askSchema("SELECT schema_name, table_name, description FROM TAP_SCHEMA.tables", progress);
     std::vector<ArchiveTable> found(records.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
-        found[row] = {records.text(row, "schema_name"), records.text(row, "table_name"),
-                      records.text(row, "description")};
+        found[row] = {records.text(row, "schema_name"), spelledTable(records.text(row, "table_name")),
+                      records.text(row, "table_name"), records.text(row, "description")};
     }
     std::ranges::sort(found, {}, [](const ArchiveTable& table) { return std::tie(table.schema, table.name); });
     return found;
 }
 
-std::vector<ArchiveColumn> TapService::columns(const std::string& table, const Progress& progress) {
+std::vector<ArchiveColumn> TapService::columns(const ArchiveTable& table, const Progress& progress) {
     // With a star, since only TAP 1.1 has the column that gives the order.
-    const Records records =
-        askSchema("SELECT * FROM TAP_SCHEMA.columns WHERE table_name = " + adql::quotedText(table), progress);
+    const Records records = askSchema(
+        "SELECT * FROM TAP_SCHEMA.columns WHERE table_name = " + adql::quotedText(table.listedName), progress);
     std::vector<std::pair<std::int64_t, std::size_t>> order(records.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
         order[row] = {numberIn<std::int64_t>(records.text(row, "column_index")).value_or(INT64_MAX), row};

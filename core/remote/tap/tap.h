@@ -4,6 +4,7 @@
 #include "core/remote/replies.h"
 #include "core/remote/tap/vosi.h"
 #include "core/scan/executor.h"
+#include <utility>
 
 namespace milliard::remote {
 
@@ -24,20 +25,23 @@ struct TapQuery {
     std::function<void(const std::string&)> onPhase = [](const std::string&) {};
 };
 
+/// People also paste the address of an endpoint, or the spelling of a source. Throws Error.
+std::string tapBaseOf(std::string_view url);
+
 /// A client of TAP 1.0 and 1.1, for one thread at a time. It all blocks, and throws Error and Cancelled.
 class TapService {
 public:
     TapService(Engine& engine, const Executor& executor, const std::string& url);
 
     const std::string& url() const { return m_url; }
-    /// Of all that has been answered so far.
-    const net::Traffic& traffic() const { return m_traffic; }
+    /// Of all that has been answered since the last call.
+    net::Traffic takeTraffic() { return std::exchange(m_traffic, {}); }
     /// Asked for once. A service that does not tell is taken to have no limits and no upload.
     const Capabilities& capabilities(const Progress& progress);
 
     /// Without their columns.
     std::vector<ArchiveTable> tables(const Progress& progress);
-    std::vector<ArchiveColumn> columns(const std::string& table, const Progress& progress);
+    std::vector<ArchiveColumn> columns(const ArchiveTable& table, const Progress& progress);
 
     /// A job is deleted when it has ended or is cancelled.
     Fetched run(const TapQuery& query, const Progress& progress);

@@ -25,6 +25,8 @@ struct ArchiveTable {
     std::string schema;
     /// As a query must spell it, with its schema and any quotes.
     std::string name;
+    /// As the service lists it.
+    std::string listedName;
     std::string description;
 };
 

@@ -1,9 +1,7 @@
 #include "core/base/limits.h"
-#include "core/document/first_views.h"
 #include "core/document/script_word.h"
 #include "core/document/sky_columns.h"
 #include "core/formats/source.h"
-#include "core/query/adql.h"
 #include "core/script/new_table.h"
 
 #include <QRegularExpression>
@@ -33,19 +31,6 @@ struct Plan {
     std::optional<Link> link;
     bool wantsChance = false;
 };
-
-std::vector<ViewSettings> viewsFor(const TableState& made, Engine& engine, const Progress& progress) {
-    constexpr std::size_t mostViews = 4;
-    std::vector<ViewSettings> views = firstViews(engine, made.table, progress);
-    if (made.chance) {
-        const Expression separation = Expression::named("separation");
-        std::erase_if(views,
-                      [&](const ViewSettings& view) { return view.isHistogram() && view.x.expression == separation; });
-        views.insert(views.begin(), histogramView(made.scope(), separation));
-    }
-    views.resize(std::min(views.size(), mostViews));
-    return views;
-}
 
 void make(Line& line, const Plan& plan) {
     line.later(plan.label, [plan, &stage = line.stage(), recorded = line.onTable(plan.words),
@@ -218,29 +203,6 @@ void match(Line& line) {
     make(line, plan);
 }
 
-void query(Line& line) {
-    const std::string text = line.next("a query in quotes");
-    const auto prepare = [&] {
-        try {
-            return adql::PreparedQuery(text, line.document().workspace().tables);
-        } catch (const ExpressionError& error) {
-            throw Error(adql::describe(error, text));
-        }
-    };
-    // Without a blank in its name, the next query can use the result unquoted.
-    const Ending ending(line, unusedTitle(line, "query", ""));
-    line.later("Querying", [prepared = prepare(), ending, text, &stage = line.stage()](const Progress& progress) {
-        adql::PreparedQuery::Outcome outcome =
-            prepared.run(stage.engine, adql::PreparedQuery::SkyIndexes::Make, progress.part(0, 0.7));
-        const TableState made{.table = stage.engine.derive({outcome.result}, progress.part(0.7, 1)).table,
-                              .title = ending.title,
-                              .warnings = outcome.warnings};
-        const std::vector<ViewSettings> views =
-            ending.isBare ? std::vector<ViewSettings>() : viewsFor(made, stage.engine, progress.part(1, 1));
-        return announce(stage, ending, commands::addTable(made, views, "query " + scriptWord(text)), outcome.warnings);
-    });
-}
-
 void close(Line& line) {
     if (line.namesView()) {
         line.run(commands::removeView(line.view().id));
@@ -263,7 +225,6 @@ std::vector<Verb> makingVerbs() {
             {"group", group},
             {"join", join},
             {"match", match},
-            {"query", query},
             {"close", close},
             {"title", [](Line& line) { line.run(commands::renameTable(line.table().id, line.rest("a name"))); }}};
 }

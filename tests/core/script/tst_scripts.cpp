@@ -258,7 +258,7 @@ private slots:
     void theManualHasEveryVerb() {
         for (const auto& verbs :
              {script::definingVerbs(), script::editingVerbs(), script::fileVerbs(), script::makingVerbs(),
-              script::reportingVerbs(), script::searchingVerbs(), script::viewVerbs()}) {
+              script::queryingVerbs(), script::reportingVerbs(), script::searchingVerbs(), script::viewVerbs()}) {
             for (const script::Verb& verb : verbs) {
                 VERIFY_CONTAINS(script::helpOn(verb.name), verb.name);
             }

@@ -1,6 +1,5 @@
 #include "widgets/workbench/query/query_edit.h"
 
-#include "core/query/completion.h"
 #include "core/query/syntax/signatures.h"
 #include "core/query/syntax/tokens.h"
 #include "widgets/look/theme.h"
@@ -112,7 +111,7 @@ void QueryEdit::suggest(bool isAskedFor) {
     constexpr std::size_t mostChoices = 300;
     const std::string text = query();
     const std::size_t cursor = toPlainText().left(textCursor().position()).toUtf8().size();
-    adql::Completions found = adql::completionsAt(text, cursor, m_session.workspace().tables);
+    adql::Completions found = adql::completionsAt(text, cursor, m_session.workspace().tables, m_archive);
     const bool isWhole = found.choices.size() == 1 && found.choices[0].text.size() == cursor - found.start;
     if (found.choices.empty() ||
         (!isAskedFor && (isWhole || (cursor - found.start < 2 && !text.substr(0, found.start).ends_with('.'))))) {

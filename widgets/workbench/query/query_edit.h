@@ -2,6 +2,7 @@
 
 #include "widgets/session/session.h"
 
+#include "core/query/completion.h"
 #include <QCompleter>
 #include <QPlainTextEdit>
 #include <QStandardItemModel>
@@ -21,6 +22,8 @@ public:
     /// Underlines the word at that byte, or none.
     void markFault(std::optional<std::size_t> position);
     void goToFault();
+    /// More to complete.
+    adql::Vocabulary& archive() { return m_archive; }
 
 signals:
     /// Ctrl+Enter, which a list of completions would keep from the window.
@@ -37,6 +40,7 @@ private:
     void complete(const QModelIndex& choice);
 
     Session& m_session;
+    adql::Vocabulary m_archive;
     QStandardItemModel m_choices;
     QCompleter m_completer{&m_choices};
     /// Of what a choice replaces, in characters.

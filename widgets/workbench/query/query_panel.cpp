@@ -1,16 +1,15 @@
 #include "widgets/workbench/query/query_panel.h"
 
-#include "core/document/script_word.h"
 #include "core/query/adql.h"
 #include "core/query/syntax/tokens.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/theme.h"
 #include "widgets/look/wording.h"
 #include "widgets/workbench/query/query_edit.h"
+#include "widgets/workbench/query/query_notes.h"
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QListWidget>
 #include <QPointer>
 #include <QSplitter>
 #include <QToolButton>
@@ -21,7 +20,7 @@ namespace milliard {
 
 QueryPanel::QueryPanel(ScriptRunner& runner, Preferences& preferences, ActionRegistry& actions)
     : m_runner(runner), m_preferences(preferences), m_edit(new QueryEdit(runner.session())), m_message(plainLabel()),
-      m_earlier(new QListWidget) {
+      m_notes(new QueryNotes(runner)), m_halves(new QSplitter) {
     setFocusProxy(m_edit);
     QAction* running = actions.add({"query.run", "Run &Query", "run", "Ctrl+Return; Ctrl+Enter", [this] { run(); },
                                     [this] { return isVisible(); }});
@@ -35,18 +34,13 @@ QueryPanel::QueryPanel(ScriptRunner& runner, Preferences& preferences, ActionReg
     foot->addWidget(button, 0, Qt::AlignTop);
     foot->addWidget(m_message, 1);
 
-    m_earlier->setAccessibleName("Earlier queries");
-    m_earlier->setFrameShape(QFrame::NoFrame);
-    m_earlier->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_earlier->setMinimumHeight(fontMetrics().height());
-    auto* halves = new QSplitter;
-    halves->addWidget(m_edit);
-    halves->addWidget(m_earlier);
-    halves->setSizes({720, 280});
+    m_halves->addWidget(m_edit);
+    m_halves->addWidget(m_notes);
+    m_halves->setSizes({720, 280});
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(2);
-    column->addWidget(halves, 1);
+    column->addWidget(m_halves, 1);
     column->addLayout(foot);
 
     m_pause.setSingleShot(true);
@@ -61,11 +55,8 @@ QueryPanel::QueryPanel(ScriptRunner& runner, Preferences& preferences, ActionReg
             m_pause.start();
         }
     });
-    for (const auto chosen : {&QListWidget::itemClicked, &QListWidget::itemActivated}) {
-        connect(m_earlier, chosen, this,
-                [this](const QListWidgetItem* item) { m_edit->replaceQuery(item->data(Qt::UserRole).toString()); });
-    }
-    listEarlier();
+    connect(m_notes, &QueryNotes::chosen, m_edit, &QueryEdit::replaceQuery);
+    m_notes->listEarlier(preferences.recentQueries(), false);
 }
 
 void QueryPanel::showEvent(QShowEvent* /*event*/) {
@@ -79,6 +70,12 @@ bool QueryPanel::check(bool mustBeWhole) {
     m_pause.stop();
     const std::string text = m_edit->query();
     try {
+        if (remote::isFederated(text)) {
+            remote::checkFederated(text);
+            m_edit->markFault({});
+            say("Ready; its names are checked when it runs", false);
+            return true;
+        }
         const adql::PreparedQuery prepared(text, m_runner.session().workspace().tables);
         m_edit->markFault({});
         const std::vector<std::string> steps = prepared.explain();
@@ -102,11 +99,18 @@ void QueryPanel::run() {
         return;
     }
     m_preferences.noteQuery(m_edit->toPlainText().trimmed());
-    listEarlier();
+    m_notes->listEarlier(m_preferences.recentQueries(), false);
+    if (remote::isFederated(m_edit->query())) {
+        m_notes->beginPlan();
+        m_halves->setSizes({400, 600});
+    }
     m_showsOutcome = true;
     say("Running…", false);
-    m_runner.replay({"query " + scriptWord(m_edit->query())}, {},
+    m_runner.replay({queryLine(m_edit->query(), nodesOf(m_preferences))}, {},
                     [this, isAlive = QPointer(this)](const std::string& error) {
+                        if (isAlive) {
+                            m_notes->endPlan();
+                        }
                         if (const TableState* made = isAlive ? m_runner.session().table() : nullptr;
                             made != nullptr && m_showsOutcome) {
                             say(error.empty() ? "The table " + qt(made->title) + " has " + rowsText(made->info().rows)
@@ -121,16 +125,6 @@ void QueryPanel::say(const QString& message, bool isFault) {
     m_message->setText(message);
     m_message->setToolTip({});
     m_message->setStyleSheet("QLabel { color: " + (isFault ? inks.error : inks.faint).name() + " }");
-}
-
-void QueryPanel::listEarlier() {
-    m_earlier->clear();
-    for (const QString& query : m_preferences.recentQueries()) {
-        auto* item = new QListWidgetItem(query.left(300).simplified(), m_earlier);
-        item->setData(Qt::UserRole, query);
-        item->setToolTip(plainToolTip(query.left(1000)));
-    }
-    m_earlier->setVisible(m_earlier->count() > 0);
 }
 
 } // namespace milliard

@@ -8,11 +8,12 @@
 #include <QWidget>
 
 class QLabel;
-class QListWidget;
+class QSplitter;
 
 namespace milliard {
 
 class QueryEdit;
+class QueryNotes;
 
 /// Where ADQL is written, checked as it is typed, and run. Earlier queries stand beside it.
 class QueryPanel : public QWidget {
@@ -27,13 +28,13 @@ private:
     bool check(bool mustBeWhole);
     void run();
     void say(const QString& message, bool isFault);
-    void listEarlier();
 
     ScriptRunner& m_runner;
     Preferences& m_preferences;
     QueryEdit* m_edit;
     QLabel* m_message;
-    QListWidget* m_earlier;
+    QueryNotes* m_notes;
+    QSplitter* m_halves;
     QTimer m_pause;
     /// What the last run came to, which stands until the text changes.
     bool m_showsOutcome = false;
