@@ -53,6 +53,7 @@ Job Jobs::find(const std::string& id) const {
 std::vector<Job> Jobs::all() const {
     std::vector<Job> jobs;
     const std::lock_guard lock(m_mutex);
+    jobs.reserve(m_entries.size());
     for (const auto& [id, known] : m_entries) {
         jobs.push_back(known->job);
     }

@@ -25,7 +25,7 @@ constexpr auto formats = std::to_array<ResultFormat>({
     {Kind::Fits, "application/fits", "fits"},
 });
 
-const ResultFormat& formatNamed(std::string name) {
+const ResultFormat& formatNamed(const std::string& name) {
     // A + that was not encoded has become a blank.
     const auto plain = [](std::string text) {
         std::erase_if(text, [](char letter) { return letter == ' ' || letter == '+' || letter == '"'; });

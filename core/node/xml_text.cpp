@@ -6,7 +6,7 @@ namespace milliard::node {
 namespace {
 
 QString asQString(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
+    return QString::fromUtf8(text);
 }
 
 } // namespace

@@ -7,6 +7,8 @@
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 
+#include <cmath>
+
 namespace milliard {
 namespace {
 

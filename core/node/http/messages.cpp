@@ -41,8 +41,7 @@ std::vector<std::string> Form::all(const std::string& name) const {
 
 void Form::addEncoded(std::string_view text) {
     const auto decoded = [](std::string_view part) {
-        return QByteArray::fromPercentEncoding(QByteArray(part.data(), std::ssize(part)).replace('+', ' '))
-            .toStdString();
+        return QByteArray::fromPercentEncoding(QByteArrayView(part).toByteArray().replace('+', ' ')).toStdString();
     };
     // One too many is enough for checkSize().
     while (!text.empty() && parameters.size() <= HttpSettings::parameters) {

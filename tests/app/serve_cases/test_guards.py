@@ -126,6 +126,8 @@ class Limits(NodeCase):
         self.assert_refused(requests.post(self.url + "/tap/sync", (b"x" * 100_000 for _ in range(40))), 413, "limit")
         self.assert_refused(self.sync(query, **{f"p{index}": 1 for index in range(100)}), 413, "limit of 100")
         self.assertEqual(self.get("/tap/sync", QUERY="x" * 9000).status_code, 414)
+        headers = {f"X-{index}": "x" * 1000 for index in range(40)}
+        self.assertEqual(requests.get(self.url, headers=headers).status_code, 400)
 
     def test_a_long_body_is_refused_before_it_is_sent(self):
         client = self.connect()

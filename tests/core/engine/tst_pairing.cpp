@@ -257,6 +257,7 @@ private Q_SLOTS:
                                           withSingles(pairs, rows[0], rows[1], matching.keep, 3)) == "");
 
                 std::vector<std::int64_t> unplaced;
+                unplaced.reserve(rows.size());
                 for (const Rows& side : rows) {
                     unplaced.push_back(std::ranges::count_if(
                         side, [](const Row& row) { return !isOnSky({toDouble(row[1]), toDouble(row[2])}); }));
