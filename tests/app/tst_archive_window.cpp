@@ -50,7 +50,7 @@ public:
     std::string news() const {
         QString all;
         for (const QLabel* label : window.findChildren<QLabel*>()) {
-            all += label->accessibleName() == "How it went" ? label->text() : "";
+            all += label->accessibleName() == "How it went" && label->isVisible() ? label->text() : "";
         }
         return all.toStdString();
     }

@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <map>
 
@@ -54,10 +55,10 @@ int classOfReach(double reach) {
 
 MemberQueries::MemberQueries(Engine& engine, const Member& member, Threshold threshold)
     : m_engine(engine), m_member(member), m_threshold(threshold), m_conditions(member.conditions) {
-    m_conditions.push_back(member.longitude.text + " IS NOT NULL");
+    // The limits keep out null and NaN, which some databases take for the largest number.
+    m_conditions.push_back(member.longitude.text + " BETWEEN -1e30 AND 1e30");
     m_conditions.push_back(member.latitude.scaled() + " BETWEEN -90 AND 90");
     if (!member.error.text.empty()) {
-        // The upper limit keeps out NaN, which some databases take for the largest number.
         m_conditions.push_back(fmt::format("{0} > 0 AND {0} < 1e30", member.error.text));
     }
 }
@@ -113,7 +114,10 @@ void MemberQueries::count(std::span<const Cap> regions, const Progress& progress
     }
     m_step.rows = m_rows = static_cast<std::int64_t>(numbersIn(m_engine, reply, 0, progress)[0]);
     m_largestError = error.scale * (error.text.empty() || m_rows == 0 ? 1 : numbersIn(m_engine, reply, 1, progress)[0]);
-    m_step.way = error.text.empty() ? fmt::format("error {:g}″", error.scale) : fmt::format("error {}", error.scaled());
+    m_step.way = "σ = " + (error.text.empty() ? fmt::format("{:g}″", error.scale) : error.scaled());
+    // Only its site knows the table as t.
+    static const QRegularExpression qualifier(R"(\bt\.)");
+    m_step.way = QString::fromStdString(m_step.way).remove(qualifier).toStdString();
 }
 
 TableRef MemberQueries::askWhole(const std::string& columns, const std::string& source,

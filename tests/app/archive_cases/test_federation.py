@@ -157,6 +157,14 @@ class Federation(ClientCase):
                    "AND REGION('CIRCLE ICRS 1 30 12') AND s.mag - t.mag < 1 AND (-s.mag < -13 OR MOD(s.id, 2) = 0) "
                    "AND name NOT LIKE 'Demo 1%' AND name <> 'it''s'", expected)
 
+    def test_takes_expressions_for_positions_and_errors(self):
+        mine, stars = self.mine.copy(), self.stars.copy()
+        mine["err"] *= 2
+        stars["err"] += 0.125
+        self.check("SELECT m.id, s.id, xmatch FROM mine m, mirrored:demo.stars s "
+                   "WHERE XMATCH(m(ra - 360, dec, 2 * err), s(ra + 0, dec * 1, err + 0.125)) <= 2",
+                   matches([mine, stars], threshold=2))
+
     def test_sends_many_candidates_in_batches(self):
         counted = json.loads(self.query("SELECT COUNT(*), SUM(s.id) FROM d:demo.stars s, b:north n "
                                         "WHERE XMATCH(s, n(err)) < 3.5").stdout)["rows"]

@@ -101,7 +101,7 @@ void askForNodes(Preferences& preferences, QWidget* parent) {
 }
 
 void askForUrl(const std::function<void(const QString&)>& open, QWidget* parent) {
-    auto* form = new NotedForm("Open an Address", parent);
+    auto* form = new NotedForm("Open a URL", parent);
     const QLineEdit* url = form->addText("Address", {}, "https://HOST/PATH/table.fits");
     form->ask("A table in any format that Milliard reads. It is fetched again whenever it is opened.", "Open",
               [url, open] {

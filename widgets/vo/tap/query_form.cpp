@@ -34,7 +34,9 @@ QueryForm::QueryForm(Session& session, const ViewArea& views)
     auto* form = new QFormLayout(this);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     form->addRow("Rows", m_top);
-    form->addRow("Around", m_position);
+    // Its buttons would leave the field no room, so they go beneath.
+    form->addRow("Around", position());
+    form->addRow(QString(), m_position);
     form->addRow("Radius", m_radius);
     form->addRow("Match", sideBySide({m_table, m_rows}));
     form->addRow("By", sideBySide({m_way, m_nearness}));

@@ -42,7 +42,7 @@ TapWindow::TapWindow(ScriptRunner& runner, Preferences& preferences, const ViewA
       m_running(new ErrandLine(runner)) {
     setWindowTitle("Query an Archive");
     const int line = fontMetrics().height();
-    resize(QSize(70 * line, 44 * line).boundedTo(screen()->availableSize() - QSize(40, 70)));
+    resize(QSize(78 * line, 44 * line).boundedTo(screen()->availableSize() - QSize(40, 70)));
     auto* fields = new QScrollArea;
     fields->setWidget(m_form);
     fields->setWidgetResizable(true);
@@ -51,13 +51,12 @@ TapWindow::TapWindow(ScriptRunner& runner, Preferences& preferences, const ViewA
     fields->setMinimumWidth(m_form->minimumSizeHint().width() + 2 * line);
     m_browser->addWidget(fields);
     m_browser->setSizes({230, 450, 380});
-    auto* texts = new QSplitter;
-    texts->addWidget(m_edit);
-    texts->addWidget(m_notes);
-    texts->setSizes({550, 550});
+    m_texts->addWidget(m_edit);
+    m_texts->addWidget(m_notes);
+    m_texts->setSizes({700, 400});
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(m_browser);
-    halves->addWidget(texts);
+    halves->addWidget(m_texts);
     halves->setSizes({570, 430});
     halves->setChildrenCollapsible(false);
     auto* column = new QVBoxLayout(this);
@@ -86,7 +85,7 @@ TapWindow::TapWindow(ScriptRunner& runner, Preferences& preferences, const ViewA
     });
     connect(&runner, &ScriptRunner::phaseChanged, this, [this](const QString& phase) {
         if (m_running->isBusy()) {
-            m_running->say("The job is " + phase.toLower() + "…");
+            inFront(m_running).say("The job is " + phase.toLower() + "…");
         }
     });
     connect(m_notes, &QueryNotes::chosen, this, [this](const QString& query, const QString& address) {
@@ -130,6 +129,7 @@ QLayout* TapWindow::makeFoot() {
     m_rowLimit->setMaximumWidth(6 * fontMetrics().height());
     m_write->setToolTip("From the choices above, in place of what you have typed");
     m_write->hide();
+    m_running->hide();
     m_run->setIcon(themedIcon("run"));
     m_run->setToolTip("Ctrl+Enter");
     auto* row = new QHBoxLayout;
@@ -197,35 +197,44 @@ remote::Node TapWindow::service() const {
                                                      {remote::tapBaseOf(typed.section("  ", -1).toStdString())}};
 }
 
+ErrandLine& TapWindow::inFront(ErrandLine* line) {
+    for (ErrandLine* each : {m_browsing, m_running}) {
+        each->setVisible(each == line || each->isBusy());
+    }
+    return *line;
+}
+
 void TapWindow::attempt(const std::function<void()>& act) {
     try {
         act();
     } catch (const ExpressionError& error) {
         m_edit->markFault(error.position());
         m_edit->goToFault();
-        m_running->say(sentence(error.what()), true);
+        inFront(m_running).say(sentence(error.what()), true);
     } catch (const Error& error) {
-        m_browsing->say(sentence(error.what()), true);
+        inFront(m_browsing).say(sentence(error.what()), true);
     }
 }
 
 void TapWindow::listTables() {
-    m_browsing->start("Listing the tables",
-                      [this, url = service().urls[0], &stage = m_runner.stage()](const Progress& progress) {
-                          remote::TapService archive(stage.engine, stage.executor, url);
-                          return [this, url, tables = archive.tables(progress), can = archive.capabilities(progress)] {
-                              m_listed = url;
-                              m_functions = can.functions;
-                              m_table.clear();
-                              m_edit->archive() = {choicesOf(tables), {}};
-                              m_browser->showTables(tables);
-                              m_browser->showColumns({});
-                              m_form->setColumns({});
-                              m_browsing->say(countText(std::ssize(tables)) + " tables; " +
-                                              (can.mostRows ? "up to " + rowsText(*can.mostRows) + " a query; " : "") +
-                                              (can.takesUploads ? "takes uploads" : "no uploads"));
-                          };
-                      });
+    inFront(m_browsing)
+        .start("Listing the tables",
+               [this, url = service().urls[0], &stage = m_runner.stage()](const Progress& progress) {
+                   remote::TapService archive(stage.engine, stage.executor, url);
+                   return [this, url, tables = archive.tables(progress), can = archive.capabilities(progress)] {
+                       m_listed = url;
+                       m_functions = can.functions;
+                       m_table.clear();
+                       m_edit->archive() = {choicesOf(tables), {}};
+                       m_browser->showTables(tables);
+                       m_browser->showColumns({});
+                       m_form->setColumns({});
+                       inFront(m_browsing)
+                           .say(countText(std::ssize(tables)) + " tables; " +
+                                (can.mostRows ? "up to " + rowsText(*can.mostRows) + " a query; " : "") +
+                                (can.takesUploads ? "takes uploads" : "no uploads"));
+                   };
+               });
 }
 
 void TapWindow::listColumns() {
@@ -236,25 +245,27 @@ void TapWindow::listColumns() {
     m_table = current->name;
     m_browser->showColumns({});
     m_form->setColumns({});
-    m_browsing->start("Listing the columns", [this, url = m_listed, table = *current,
-                                              &stage = m_runner.stage()](const Progress& progress) {
-        return [this, table, columns = remote::TapService(stage.engine, stage.executor, url).columns(table, progress)] {
-            m_edit->archive().columns = choicesOf(columns);
-            m_browser->showColumns(columns);
-            m_form->setColumns(columns);
-            writeQuery(false);
-            m_browsing->say(qt(table.description).simplified());
-        };
-    });
+    inFront(m_browsing)
+        .start("Listing the columns",
+               [this, url = m_listed, table = *current, &stage = m_runner.stage()](const Progress& progress) {
+                   return [this, table,
+                           columns = remote::TapService(stage.engine, stage.executor, url).columns(table, progress)] {
+                       m_edit->archive().columns = choicesOf(columns);
+                       m_browser->showColumns(columns);
+                       m_form->setColumns(columns);
+                       writeQuery(false);
+                       inFront(m_browsing).say(qt(table.description).simplified());
+                   };
+               });
 }
 
 void TapWindow::lookUpName() {
     if (const remote::Target target{m_form->position()->text().trimmed().toStdString()};
         !target.text.empty() && target.isName()) {
-        m_browsing->start("Looking up the name", [this, target](const Progress& progress) {
+        inFront(m_browsing).start("Looking up the name", [this, target](const Progress& progress) {
             return [this, target, text = qt(remote::positionText(target.position(progress)))] {
                 m_form->position()->setText(text);
-                m_browsing->say(qt(target.text) + " is at " + text);
+                inFront(m_browsing).say(qt(target.text) + " is at " + text);
             };
         });
     }
@@ -276,7 +287,7 @@ void TapWindow::writeQuery(bool isAskedFor) {
         m_edit->replaceQuery(qt(remote::queryFor(wish)));
         m_written = m_edit->toPlainText();
         if (!m_browsing->isBusy()) {
-            m_browsing->say({});
+            inFront(m_browsing).say({});
         }
     });
 }
@@ -284,6 +295,7 @@ void TapWindow::writeQuery(bool isAskedFor) {
 /// It only underlines, since an archive may have a dialect of its own.
 void TapWindow::checkQuery() {
     const std::string text = m_edit->query();
+    m_rowLimit->setEnabled(!remote::isFederated(text));
     try {
         remote::isFederated(text) ? remote::checkFederated(text) : adql::checkSyntax(text, m_functions);
         m_edit->markFault({});
@@ -319,12 +331,13 @@ void TapWindow::run() {
     m_notes->listEarlier(m_preferences.recentArchiveQueries(), true);
     if (isFederated) {
         m_notes->beginPlan();
+        m_texts->setSizes({370, 630});
     }
-    m_running->runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this] {
+    inFront(m_running).runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this] {
         const TableState& made = *m_runner.session().table();
-        m_running->say("The table " + qt(made.title) + " has " + rowsText(made.info().rows) + ". " +
-                           (made.warnings.empty() ? QString() : sentence(made.warnings[0])),
-                       !made.warnings.empty());
+        inFront(m_running).say("The table " + qt(made.title) + " has " + rowsText(made.info().rows) + ". " +
+                                   (made.warnings.empty() ? QString() : sentence(made.warnings[0])),
+                               !made.warnings.empty());
     });
 }
 

@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QPushButton>
+#include <QSplitter>
 #include <QTimer>
 
 namespace milliard {
@@ -34,6 +35,8 @@ private:
     void listServices();
     /// The one in the box. Throws Error.
     remote::Node service() const;
+    /// The two share their room, which the other gives up unless it is busy.
+    ErrandLine& inFront(ErrandLine* line);
     /// Whatever it fails with is said in the window.
     void attempt(const std::function<void()>& act);
 
@@ -63,6 +66,7 @@ private:
     QueryForm* m_form;
     QueryEdit* m_edit;
     QueryNotes* m_notes;
+    QSplitter* m_texts = new QSplitter;
     QCheckBox* m_isJob = new QCheckBox("As a &job");
     QLineEdit* m_rowLimit = new QLineEdit;
     QPushButton* m_write;
