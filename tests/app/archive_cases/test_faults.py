@@ -24,7 +24,8 @@ class Faults(ClientCase):
         return self.mock(lambda request: (404, "") if request.route.endswith("/capabilities") else answer(request))
 
     def query(self, server, *words, adql="SELECT n FROM t", fails=False):
-        ended = self.milliard("query", adql, "--tap", server.url + "/tap", "-o", "out.csv", "--force", *words, fails=fails)
+        ended = self.milliard("query", adql, "--tap", server.url + "/tap", "-o", "out.csv", "--force", *words,
+                              fails=fails)
         self.assertEqual((self.folder / "out.csv").exists(), not fails)
         return ended.stderr
 
@@ -32,7 +33,8 @@ class Faults(ClientCase):
         with socket.socket() as closed:
             closed.bind(("127.0.0.1", 0))
             url = f"http://127.0.0.1:{closed.getsockname()[1]}/tap"
-            self.assertRegex(self.milliard("query", "SELECT 1", "--tap", url, fails=True).stderr, "not available.*3 tries")
+            ended = self.milliard("query", "SELECT 1", "--tap", url, fails=True)
+        self.assertRegex(ended.stderr, "not available.*3 tries")
 
     def test_gives_up_on_silence(self):
         over = threading.Event()
@@ -70,24 +72,28 @@ class Faults(ClientCase):
 
     def test_finds_a_silent_limit_by_counting(self):
         for rows, warning in (5000, "sent 2,000 of its 5,000 rows"), (2000, None):
-            server = self.service(lambda request: votable([rows] if "COUNT" in request.parameters["QUERY"] else range(2000)))
+            server = self.service(
+                lambda request: votable([rows] if "COUNT" in request.parameters["QUERY"] else range(2000)))
             self.assertIn(warning, self.query(server)) if warning else self.assertEqual(self.query(server), "")
 
     def test_warns_of_a_limit_that_cannot_be_counted(self):
-        server = self.service(lambda request: (400, "") if "COUNT" in request.parameters["QUERY"] else votable(range(2000)))
+        server = self.service(
+            lambda request: (400, "") if "COUNT" in request.parameters["QUERY"] else votable(range(2000)))
         self.assertIn("may be truncated", self.query(server))
 
     def test_follows_a_service_that_has_moved_but_not_for_ever(self):
         adql = "SELECT n FROM t WHERE a = '1+1 & 50% = ü#?'"
         goal = self.service(lambda _: votable([4]))
-        self.query(self.service(lambda request: request.reply(301, "", {"Location": goal.url + request.path})), adql=adql)
+        moved = self.service(lambda request: request.reply(301, "", {"Location": goal.url + request.path}))
+        self.query(moved, adql=adql)
         self.assertEqual(goal.requests[-1].parameters["QUERY"], adql)
         (self.folder / "out.csv").unlink()
         self.assertIn("redirects more than", self.query(
             self.service(lambda request: request.reply(307, "", {"Location": request.path})), fails=True))
         (self.folder / "own.vot").write_text(votable([1]))
         self.assertIn("not http or https", self.query(
-            self.service(lambda request: request.reply(303, "", {"Location": f"file://{self.folder}/own.vot"})), fails=True))
+            self.service(lambda request: request.reply(303, "", {"Location": f"file://{self.folder}/own.vot"})),
+            fails=True))
 
     def test_deletes_a_job_that_is_interrupted(self):
         polled = threading.Event()
@@ -127,7 +133,8 @@ class Faults(ClientCase):
             self.assertEqual(len(self.rows("copy.csv")), 2)
             self.assertNotRegex((self.folder / "work.milliard").read_text(), "s3cret|" + header.split()[1][:12])
         self.assertEqual([request.headers["Authorization"] for request in other.requests], [None] * len(other.requests))
-        self.assertIn("must not hold", self.milliard("info", own.url.replace("//", "//ann:pw@") + "/t.csv", fails=True).stderr)
+        with_password = own.url.replace("//", "//ann:pw@") + "/t.csv"
+        self.assertIn("must not hold", self.milliard("info", with_password, fails=True).stderr)
 
     def test_refuses_a_file_that_is_cut_off(self):
         server = self.mock(lambda request: request.reply(200, "x\n1\n2\n", {"Content-Length": 100}))

@@ -177,7 +177,8 @@ class Federation(ClientCase):
     def test_matches_at_a_node_without_upload(self):
         url = self.serve("deep", "--max-upload", "0", "--max-rows", "700")
         by_cones = self.check(self.PAIRS, matches([self.mine, self.deep]), a=url)
-        by_region = self.check(self.PAIRS + " AND t.id < 102000", matches([self.mine, self.deep[self.deep["id"] < 102_000]]), a=url)
+        by_region = self.check(self.PAIRS + " AND t.id < 102000",
+                               matches([self.mine, self.deep[self.deep["id"] < 102_000]]), a=url)
         self.assertEqual([plan["steps"][3]["way"] for plan in (by_cones, by_region)], ["by cones", "by region"])
 
     def test_is_whole_despite_silent_limits(self):
@@ -188,11 +189,13 @@ class Federation(ClientCase):
 
         url = self.proxy(self.urls["a"], cut_silently)
         self.check(self.PAIRS, matches([self.mine, self.deep]), a=url)
-        self.check(self.PAIRS + " AND t.id < 100200", matches([self.mine, self.deep[self.deep["id"] < 100_200]]), a=url)
+        self.check(self.PAIRS + " AND t.id < 100200",
+                   matches([self.mine, self.deep[self.deep["id"] < 100_200]]), a=url)
 
     def test_falls_back_on_mirrors(self):
         asked = itertools.count()
-        failing = self.proxy(self.urls["a"], lambda request, pass_on: pass_on(request.body) if next(asked) < 4 else (500, ""))
+        failing = self.proxy(self.urls["a"],
+                             lambda request, pass_on: pass_on(request.body) if next(asked) < 4 else (500, ""))
         with socket.socket() as closed:
             closed.bind(("127.0.0.1", 0))
             dead = f"http://127.0.0.1:{closed.getsockname()[1]}/tap"
@@ -200,11 +203,13 @@ class Federation(ClientCase):
             self.assertEqual(plan["steps"][-1]["node"], self.urls["a"])
             plan = self.check(self.PAIRS, matches([self.mine, self.deep]), a=f"{failing},{self.urls['a']}")
             self.assertEqual([plan["steps"][at]["node"] for at in (1, -1)], [failing, self.urls["a"]])
-            self.assertRegex(self.query(self.PAIRS, a=f"{dead},{failing}", fails=True).stderr, "not available.*mirror.*500")
+            ended = self.query(self.PAIRS, a=f"{dead},{failing}", fails=True)
+            self.assertRegex(ended.stderr, "not available.*mirror.*500")
 
     def test_notices_a_table_that_changes(self):
         changed = self.proxy(self.urls["a"], lambda request, pass_on: pass_on(
-            request.body.replace(b" WHERE ", b" WHERE t.mag < 15 AND ") if b"milliard_id" in request.body else request.body))
+            request.body.replace(b" WHERE ", b" WHERE t.mag < 15 AND ")
+            if b"milliard_id" in request.body else request.body))
         self.assertIn("no longer sends", self.query(self.PAIRS, a=changed, fails=True).stderr)
 
     def test_gives_all_columns_and_survives_in_a_workspace(self):

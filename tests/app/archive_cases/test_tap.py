@@ -43,8 +43,9 @@ class Tap(ClientCase):
         label = "O'Neil <b>&amp; \"α\""
         holdings.write_csv(self.folder / "mine.csv", [("n", "ra", "dec", "label")] + [
             (star["id"], star["ra"], star["dec"], label) for star in self.stars[:40]])
-        self.script("open mine.csv bare", 'select few "n < 10"', f"""tap {self.url} "SELECT m.n, m.label, s.id \
-FROM TAP_UPLOAD.m AS m JOIN demo.stars AS s ON DISTANCE(s.ra, s.dec, m.ra, m.dec) < 0.0001" upload m = mine of few""",
+        adql = ("SELECT m.n, m.label, s.id FROM TAP_UPLOAD.m AS m JOIN demo.stars AS s "
+                "ON DISTANCE(s.ra, s.dec, m.ra, m.dec) < 0.0001")
+        self.script("open mine.csv bare", 'select few "n < 10"', f'tap {self.url} "{adql}" upload m = mine of few',
                     "export pairs.csv")
         self.assertEqual(sorted((int(row["n"]), int(row["id"]), row["label"]) for row in self.rows("pairs.csv")),
                          [(n, n, label) for n in range(10)])
@@ -60,9 +61,11 @@ FROM TAP_UPLOAD.m AS m JOIN demo.stars AS s ON DISTANCE(s.ra, s.dec, m.ra, m.dec
         self.assertEqual((len(rows), warnings), (1000, ""))
 
     def test_keeps_the_warning_of_a_truncated_result(self):
-        ended = self.script(f'tap {self.url} "SELECT id, mag FROM demo.stars" maxrec 123 bare', "workspace save work.milliard")
+        ended = self.script(f'tap {self.url} "SELECT id, mag FROM demo.stars" maxrec 123 bare',
+                            "workspace save work.milliard")
         self.assertIn("truncated", ended.stderr)
-        reopened = self.script("workspace open work.milliard", 'query "SELECT * FROM query WHERE id >= 0" bare', "export part.fits")
+        reopened = self.script("workspace open work.milliard", 'query "SELECT * FROM query WHERE id >= 0" bare',
+                               "export part.fits")
         self.assertIn("truncated", reopened.stderr)
         self.assertTrue(math.isclose(len(fits.getdata(self.folder / "part.fits")), 123, abs_tol=1))
         self.assertIn("truncated", self.milliard("stats", "part.fits").stderr)
