@@ -26,11 +26,11 @@ add_executable(plans bench/plans.cpp)
 target_link_libraries(plans PRIVATE milliard_support)
 
 # Shortcuts reach only the active window, so these take turns.
-set_tests_properties(tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window
-    PROPERTIES RESOURCE_LOCK display)
+set(window_tests
+    tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window tst_samp_window)
+set_tests_properties(${window_tests} PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
-set_property(TEST tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window APPEND PROPERTY
-    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_property(TEST ${window_tests} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 set_property(TEST tst_cli tst_archive_window APPEND PROPERTY ENVIRONMENT MILLIARD_PROGRAM=$<TARGET_FILE:milliard>)
 add_dependencies(tst_cli milliard)
 add_dependencies(tst_archive_window milliard)
@@ -54,5 +54,13 @@ set_tests_properties(archives PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRON
 
 add_test(NAME serve COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/serve.py $<TARGET_FILE:milliard>)
 set_tests_properties(serve PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
+add_test(NAME samp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE:milliard> astropy)
+add_test(NAME samp_jsamp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE:milliard> jsamp)
+set_tests_properties(samp samp_jsamp PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
+# No test may find the user's own SAMP hub.
+get_directory_property(all_tests TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT SAMP_HUB=std-lockurl:file:///nonexistent/samp-lock)
 
 add_subdirectory(fuzz)

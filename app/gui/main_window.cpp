@@ -19,6 +19,7 @@
 #include "widgets/panels/status_bar.h"
 #include "widgets/panels/tables_panel.h"
 #include "widgets/panels/view_panel.h"
+#include "widgets/vo/samp/samp_actions.h"
 #include "widgets/vo/search/search_actions.h"
 #include "widgets/vo/tap/tap_actions.h"
 #include "widgets/workbench/workbench.h"
@@ -33,7 +34,8 @@ namespace milliard {
 MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& preferences)
     : m_session(session), m_preferences(preferences), m_actions(session, *this), m_runner(session, executor),
       m_workspaces(m_runner, preferences, m_actions, *this),
-      m_files(m_runner, m_workspaces, preferences, m_actions, *this), m_views(new ViewArea(session)) {
+      m_files(m_runner, m_workspaces, preferences, m_actions, *this), m_views(new ViewArea(session)),
+      m_samp(std::make_unique<SampRelay>(m_runner, *m_views)) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     setWindowIcon(QIcon(":/milliard.svg"));
@@ -50,6 +52,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addSearchActions(m_runner, *m_views, m_actions, *this,
                      addTapActions(m_runner, preferences, *m_views, m_actions, *this,
                                    std::bind_front(&FileActions::open, &m_files)));
+    addSampActions(m_runner, *m_samp, m_actions, *this);
     addHelpActions(m_actions, *this);
     addWindowActions();
     m_actions.update();
@@ -58,6 +61,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     buildMenus();
     buildToolBar();
     setStatusBar(new StatusBar(session, *m_views));
+    statusBar()->insertPermanentWidget(1, sampIndicator(*m_samp));
     if (!restoreGeometry(preferences.geometry())) {
         resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(0, 30)));
     }
@@ -278,9 +282,12 @@ void MainWindow::buildMenus() {
     addMenu(menuBar(), "&Analyse",
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
              "analyse.join", "analyse.match", "-", "window.query", "query.run"});
-    addMenu(menuBar(), "V&O",
-            {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image", "vo.row-spectrum", "-",
-             "vo.nodes", "vo.sign-in"});
+    QMenu* vo = addMenu(menuBar(), "V&O",
+                        {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image",
+                         "vo.row-spectrum", "-", "vo.nodes", "vo.sign-in", "-"});
+    addMenu(vo, "SA&MP",
+            {"samp.connect", "samp.announce", "-", "samp.table", "samp.selection", "samp.row", "samp.position",
+             "samp.centre", "-", "help.samp"});
     addMenu(menuBar(), "&Help",
             {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.vo", "help.federation",
              "help.searches", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});

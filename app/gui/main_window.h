@@ -9,6 +9,7 @@
 
 namespace milliard {
 
+class SampRelay;
 class Workbench;
 
 /// Puts the panels, views and actions together. The features themselves live in widgets/.
@@ -49,6 +50,7 @@ private:
     FileActions m_files;
     Tasks m_cacheTasks{m_session};
     ViewArea* m_views;
+    std::unique_ptr<SampRelay> m_samp;
     Workbench* m_workbench = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;
     std::vector<QDockWidget*> m_panels;

@@ -4,6 +4,7 @@
 #include "core/document/column_roles.h"
 #include "core/expr/compile.h"
 #include "core/expr/frame.h"
+#include "core/expr/row_list.h"
 #include "core/table/memory_column.h"
 
 #include <algorithm>
@@ -108,7 +109,8 @@ std::optional<BarChartPlan::Brushing> BarChartPlan::brushingOf(const Expression&
     for (std::size_t key = 0; known.size() == m_keys.size() && key < m_keys.size(); ++key) {
         bool usesOthers = false;
         const std::function<Expression(const Expression&)> reworded = [&](const Expression& part) {
-            usesOthers |= part != m_keys[key] && part.kind() == Expression::Kind::Name;
+            usesOthers |=
+                part != m_keys[key] && (part.kind() == Expression::Kind::Name || part.isCallOf(rowListFunction, 1));
             return part == m_keys[key] ? Expression::named(brushedName) : part.mapArguments(reworded);
         };
         const Expression condition = reworded(cut);

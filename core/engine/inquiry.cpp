@@ -2,6 +2,7 @@
 
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
+#include "core/expr/row_list.h"
 
 namespace milliard {
 namespace {
@@ -31,6 +32,12 @@ Expression isWithin(const Expression& value, Interval range) {
 
 bool hasNumberBins(const Axis& axis) {
     return !std::holds_alternative<CategoryBins>(axis.bins);
+}
+
+/// Null while there is none, and for a query that lists rows, whose numbers a sample does not keep.
+std::shared_ptr<const Table> sampleFor(const Query& query, const Table& table, Surveys& surveys) {
+    const bool mayListRows = query.serialised().find(std::string(rowListFunction) + "(") != std::string::npos;
+    return mayListRows ? nullptr : surveys.sampleOf(table, query.columns());
 }
 
 } // namespace
@@ -144,7 +151,7 @@ void Inquiry::send(Answer answer, Result result) const {
 void Inquiry::sendEstimate() {
     const Reducer reducer = Reducer::of(remainder(), m_table->info, m_shop.executor.workers());
     const RowFilter filter{m_query.where ? compileCondition(*m_query.where, m_table->info) : nullptr};
-    const std::shared_ptr<const Table> sample = m_shop.surveys.sampleOf(*m_table, m_query.columns());
+    const std::shared_ptr<const Table> sample = sampleFor(m_query, *m_table, m_shop.surveys);
     const std::int64_t seen =
         sample ? feed(reducer, *sample, filter, {m_shop.tuning.shape.chunkRows, 2}, INT64_MAX, m_shop.executor)
                : feed(reducer, *m_table, filter, glimpseRun, glimpseRuns, m_shop.executor);
@@ -270,7 +277,7 @@ void Inquiry::prepare(Lane lane) {
 
 bool Inquiry::wishForIndex() const {
     const Query axesAlone{m_query.table, m_query.where, GridRequest{grid()->axes}};
-    const std::shared_ptr<const Table> sample = m_shop.surveys.sampleOf(*m_table, axesAlone.columns());
+    const std::shared_ptr<const Table> sample = sampleFor(axesAlone, *m_table, m_shop.surveys);
     if (sample) {
         // Members that are not all known would grow in the indexer's hands, where the cache cannot weigh them.
         const std::shared_ptr<RowSet> members = RowPlan::knownMembers(m_shop, *m_table, m_plane->condition);

@@ -46,6 +46,14 @@ Chunk Frame::compute(const Step& step, Slot& slot) {
         }
         return values;
     }
+    if (!step.kernel) {
+        // A step that neither reads nor computes stands for the rows' numbers.
+        const std::span<std::int64_t> numbers = slot.buffer.values<std::int64_t>(size());
+        for (std::size_t index = 0; index < numbers.size(); ++index) {
+            numbers[index] = m_parent != nullptr ? rowAt(index) : m_range.rowAt(index);
+        }
+        return Chunk::of(numbers);
+    }
     slot.inputs.clear();
     for (const StepPtr& input : step.inputs) {
         slot.inputs.push_back(evaluate(*input));

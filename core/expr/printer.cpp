@@ -39,10 +39,12 @@ std::string commaSeparated(std::span<const Expression> expressions) {
 
 std::string inQuotes(std::string_view text, char quote) {
     std::string result(1, quote);
-    for (const char c : text) {
-        result.append(c == quote ? 2 : 1, c);
+    result.reserve(text.size() + 2);
+    for (std::size_t end = 0; (end = text.find(quote)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+        result.append(text.substr(0, end + 1)) += quote;
     }
-    return result + quote;
+    result.append(text) += quote;
+    return result;
 }
 
 std::string realText(double number) {

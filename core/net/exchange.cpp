@@ -17,15 +17,6 @@ using Clock = std::chrono::steady_clock;
 template <class T, auto release>
 using Owned = std::unique_ptr<T, decltype([](T* thing) { release(thing); })>;
 
-std::chrono::milliseconds usualPatience() {
-    const char* chosen = std::getenv("MILLIARD_TIMEOUT");
-    const std::optional<double> seconds = chosen != nullptr && *chosen != 0 ? numberIn<double>(chosen) : 300;
-    if (!seconds || !(*seconds > 0 && *seconds < 1e6)) {
-        fail("MILLIARD_TIMEOUT must be a number of seconds, such as 600");
-    }
-    return std::chrono::milliseconds(static_cast<std::int64_t>(*seconds * 1000));
-}
-
 class Transfer {
 public:
     Transfer(const Request& request, const std::function<void(std::string_view)>& consume)
@@ -43,7 +34,7 @@ public:
         set(CURLOPT_ERRORBUFFER, m_message.data());
         set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
         set(CURLOPT_WRITEDATA, this);
-        if (isLoopback(url)) {
+        if (isLoopback(url) || !request.mayUseProxy) {
             set(CURLOPT_PROXY, "");
         }
         if (const std::string authorisation = authorisationFor(url); !authorisation.empty()) {
@@ -115,6 +106,8 @@ private:
             set(CURLOPT_POSTFIELDS, m_body.data());
             if (!request.xml.empty()) {
                 addHeader("Content-Type: text/xml");
+                // Simple servers never tell a long body to go on, which costs a second.
+                addHeader("Expect:");
             }
             return;
         }
@@ -193,6 +186,15 @@ private:
 };
 
 } // namespace
+
+std::chrono::milliseconds usualPatience() {
+    const char* chosen = std::getenv("MILLIARD_TIMEOUT");
+    const std::optional<double> seconds = chosen != nullptr && *chosen != 0 ? numberIn<double>(chosen) : 300;
+    if (!seconds || !(*seconds > 0 && *seconds < 1e6)) {
+        fail("MILLIARD_TIMEOUT must be a number of seconds, such as 600");
+    }
+    return std::chrono::milliseconds(static_cast<std::int64_t>(*seconds * 1000));
+}
 
 Exchange exchangeOnce(const Request& request, const std::function<void(std::string_view)>& consume,
                       const Progress& progress) {

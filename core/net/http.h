@@ -34,6 +34,8 @@ struct Request {
     bool mayRepeat = true;
     /// For how long the other side may say nothing. Without it, MILLIARD_TIMEOUT or five minutes.
     std::optional<std::chrono::milliseconds> patience;
+    /// False for a server that is on this machine under whatever name.
+    bool mayUseProxy = true;
 };
 
 /// Bytes of bodies and addresses, before any compression.
@@ -80,6 +82,9 @@ private:
     int m_status;
     std::shared_ptr<const std::string> m_body;
 };
+
+/// MILLIARD_TIMEOUT, or five minutes.
+std::chrono::milliseconds usualPatience();
 
 bool isUrl(std::string_view text);
 /// For messages: without parameters, which may be long or secret.

@@ -27,6 +27,11 @@ fs::path newDownload(const std::string& stem, const std::string& suffix) {
                                           std::random_device()() >> 8, plain("x" + suffix).sliced(1).toStdString());
 }
 
+fs::path newDownload(const std::string& name) {
+    const std::size_t dot = std::min(name.rfind('.'), name.size());
+    return newDownload(name.substr(0, dot), name.substr(dot));
+}
+
 } // namespace
 
 FetchedRows::FetchedRows(Engine& engine, const Fetched& fetched, const std::vector<HeaderEntry>& provenance,
@@ -66,10 +71,20 @@ Engine::Opened keep(Engine& engine, const Executor& executor, const Fetched& fet
 }
 
 fs::path keepFile(const net::Request& request, const std::string& name, const Progress& progress) {
-    const std::size_t dot = std::min(name.rfind('.'), name.size());
-    fs::path file = newDownload(name.substr(0, dot), name.substr(dot));
+    fs::path file = newDownload(name);
     AtomicFile pending(file);
     net::download(request, pending.temporaryPath(), progress);
+    pending.commit();
+    return file;
+}
+
+fs::path keepCopy(const fs::path& original, const std::string& name) {
+    fs::path file = newDownload(name);
+    AtomicFile pending(file);
+    if (std::error_code error;
+        !fs::copy_file(original, pending.temporaryPath(), fs::copy_options::overwrite_existing, error)) {
+        fail("cannot copy {} into {}: {}", original.string(), file.parent_path().string(), error.message());
+    }
     pending.commit();
     return file;
 }

@@ -33,5 +33,7 @@ Engine::Opened keep(Engine& engine, const Executor& executor, const Fetched& fet
 
 /// A new file there with the reply's bytes as they came, such as an image. `name` has a suffix, and may be any text.
 std::filesystem::path keepFile(const net::Request& request, const std::string& name, const Progress& progress);
+/// The same for a file that may not last.
+std::filesystem::path keepCopy(const std::filesystem::path& original, const std::string& name);
 
 } // namespace milliard::remote

@@ -15,7 +15,7 @@ const Verb& findVerb(const std::string& name) {
     static const std::vector<Verb> verbs = [] {
         std::vector<Verb> all;
         for (const auto& some : {definingVerbs(), editingVerbs(), fileVerbs(), makingVerbs(), queryingVerbs(),
-                                 reportingVerbs(), searchingVerbs(), viewVerbs()}) {
+                                 reportingVerbs(), sampVerbs(), searchingVerbs(), viewVerbs()}) {
             all.insert(all.end(), some.begin(), some.end());
         }
         return all;

@@ -69,6 +69,7 @@ std::vector<Verb> fileVerbs();
 std::vector<Verb> makingVerbs();
 std::vector<Verb> queryingVerbs();
 std::vector<Verb> reportingVerbs();
+std::vector<Verb> sampVerbs();
 std::vector<Verb> searchingVerbs();
 std::vector<Verb> viewVerbs();
 

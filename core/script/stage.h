@@ -9,6 +9,10 @@ namespace milliard::remote {
 struct Step;
 }
 
+namespace milliard::samp {
+class Bridge;
+}
+
 namespace milliard::script {
 
 /// Where a window's parts are. Only the window knows what the entries mean.
@@ -35,6 +39,8 @@ struct Stage {
     std::function<void(const std::filesystem::path&)> adopt = [](const std::filesystem::path&) {};
     /// Files are replaced without the word `force`.
     bool mayReplace = false;
+    /// To other programs. Whoever first needs it makes it.
+    std::shared_ptr<samp::Bridge> bridge;
 };
 
 } // namespace milliard::script

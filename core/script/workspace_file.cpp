@@ -1,5 +1,6 @@
 #include "core/script/workspace_file.h"
 
+#include "core/base/limits.h"
 #include "core/expr/compile.h"
 #include "core/script/recipes.h"
 #include "core/script/settings_words.h"
@@ -252,6 +253,19 @@ std::filesystem::path folderOf(const std::filesystem::path& file) {
     return std::filesystem::absolute(file).lexically_normal().parent_path();
 }
 
+/// Long lists of rows soon make one that no workspace file could hold.
+std::vector<std::string> historyToKeep(const Document& document) {
+    constexpr std::size_t mostBytes = limits::scriptBytes / 8;
+    std::size_t bytes = 0;
+    for (const Document::Step& step : std::span(document.steps()).first(document.presentStep() + 1)) {
+        for (const std::string& line : step.lines) {
+            bytes += line.size();
+        }
+    }
+    return bytes <= mostBytes ? document.script()
+                              : std::vector<std::string>{"# The history up to here was too long to be kept."};
+}
+
 } // namespace
 
 void saveWorkspace(const Document& document, const Layout& layout, const std::filesystem::path& file,
@@ -259,7 +273,7 @@ void saveWorkspace(const Document& document, const Layout& layout, const std::fi
     const Workspace& workspace = document.steps()[document.presentStep()].result;
     RecipeWriter recipes(document, folderOf(file));
     Json json{{"format", formatName},       {"version", workspaceVersion},
-              {"lastId", workspace.lastId}, {"history", document.script()},
+              {"lastId", workspace.lastId}, {"history", historyToKeep(document)},
               {"layout", layout},           {"tables", Json::array()},
               {"views", Json::array()}};
     for (const TableState& table : workspace.tables) {

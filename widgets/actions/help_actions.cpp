@@ -30,6 +30,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     add("vo", "Archi&ves", {});
     add("federation", "&Matching across Archives", {});
     add("searches", "Cones, Images and Spect&ra", {});
+    add("samp", "&About SAMP", {});
     add("scripts", "&Scripts", {});
     add("expressions", "&Expressions", {});
     add("functions", "&Functions", {});

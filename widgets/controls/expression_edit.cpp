@@ -101,7 +101,10 @@ bool ExpressionEdit::commit() {
 }
 
 void ExpressionEdit::revert() {
-    attempt([this] { setText(m_shown ? qt(m_shown->text()) : QString()); });
+    // Laying out a list of a million rows would take seconds. Cut off like this, it cannot be entered by mistake.
+    constexpr std::size_t longest = 100'000;
+    const std::string whole = m_shown ? m_shown->text() : "";
+    attempt([&] { setText(whole.size() > longest ? qt(whole.substr(0, 1000)) + "…" : qt(whole)); });
     setCursorPosition(0);
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/document/typed.h"
 #include "core/expr/compile.h"
+#include "core/expr/row_list.h"
 #include "core/formats/csv/byte_feed.h"
 #include "core/formats/source.h"
 #include "core/select/row_filter.h"
@@ -174,6 +175,9 @@ private:
     }
 
     void useTypesOf(const TableInfo& table) {
+        if ((m_task.where && listsRows(*m_task.where)) || std::ranges::any_of(m_windows->inputs(), listsRows)) {
+            fail("in_rows cannot be used on a stream");
+        }
         m_report.describe(Scope(table), m_task.window);
         m_filter.condition = m_task.where ? compileCondition(*m_task.where, table) : nullptr;
         m_inputs.clear();

@@ -2,6 +2,7 @@
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 #include "core/expr/in_polygon.h"
+#include "core/expr/row_list.h"
 #include "core/sky/sky_polygon.h"
 
 namespace milliard {
@@ -106,6 +107,8 @@ std::vector<Function> regionFunctions() {
          "whether a position lies in the box of great circles about (ra0, dec0)", inSkyBox},
         {"in_ellipse", 6, 6, "in_ellipse(x, y, x0, y0, rx, ry)",
          "whether (x, y) lies in the ellipse about (x0, y0) with those radii", inEllipse},
+        {std::string(rowListFunction), 1, 1, "in_rows('0 5-9 …')",
+         "whether the row's number, counted from 0, is listed", [](const Arguments& a) { return rowListStep(a[0]); }},
     };
 }
 
