@@ -120,15 +120,14 @@ Response download(const Request& request, const std::filesystem::path& file, con
             fail("cannot write to {}: {}", file.parent_path().string(), std::generic_category().message(errno));
         }
     };
-    const Response response =
-        perform(request,
-                {[&] {
-                     stream.close();
-                     stream.open(file, std::ios::binary | std::ios::trunc);
-                     check(stream);
-                 },
-                 [&](std::string_view piece) { check(stream.write(piece.data(), std::ssize(piece))); }},
-                progress);
+    const Response response = perform(request,
+                                      {[&] {
+                                           stream.close();
+                                           stream.open(file, std::ios::binary | std::ios::trunc);
+                                           check(stream);
+                                       },
+                                       [&](std::string_view piece) { check(stream << piece); }},
+                                      progress);
     check(stream.flush());
     return response;
 }

@@ -17,7 +17,7 @@ bool holdsText(const ArchiveColumn& column) {
 }
 
 std::string conditionText(const QueryWish::Condition& condition, const std::string& qualifier) {
-    const std::string start = fmt::format("{}{} {}", qualifier, condition.column.name, condition.comparison);
+    std::string start = fmt::format("{}{} {}", qualifier, condition.column.name, condition.comparison);
     if (condition.comparison.starts_with("IS")) {
         return start;
     }

@@ -102,14 +102,14 @@ void tap(Line& line) {
     const std::string service = line.next("an address, or a short name");
     remote::TapQuery wanted{.adql = line.next("a query in quotes"), .onPhase = line.stage().reportPhase};
     std::vector<remote::Offer> offers;
-    for (bool goesOn = true; goesOn;) {
+    for (std::size_t before = 0; std::exchange(before, line.place()) != line.place();) {
         if (line.take("upload")) {
             const std::string name = nameBeforeEquals(line);
             const TableState& table = line.readTable();
             offers.push_back({name, table.extract(line.readOption("of", "a selection"))});
         } else if (line.take("maxrec")) {
             wanted.maxRows = line.whole("a number of rows", 0, INT32_MAX);
-        } else if ((goesOn = line.take("async"))) {
+        } else if (line.take("async")) {
             wanted.isAsync = true;
         }
     }
