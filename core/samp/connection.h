@@ -4,6 +4,9 @@
 #include "core/samp/peer.h"
 #include "core/scan/progress.h"
 
+#include <memory>
+#include <mutex>
+
 namespace milliard::samp {
 
 class Client;

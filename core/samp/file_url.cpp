@@ -30,7 +30,7 @@ std::optional<std::filesystem::path> fileOfUrl(std::string_view url) {
     }
     // Many a script pastes a path after "file://" as it is.
     const std::filesystem::path unescaped =
-        QByteArray::fromPercentEncoding(QByteArray(url.data(), std::ssize(url))).toStdString();
+        QByteArray::fromPercentEncoding(QByteArrayView(url).toByteArray()).toStdString();
     std::error_code ignored;
     return !std::filesystem::exists(unescaped, ignored) && std::filesystem::exists(url, ignored) ? url : unescaped;
 }

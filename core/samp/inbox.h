@@ -4,6 +4,8 @@
 
 #include <condition_variable>
 #include <deque>
+#include <mutex>
+#include <optional>
 #include <set>
 
 namespace milliard::samp {

@@ -57,7 +57,8 @@ std::string documentOf(const char* root, const std::function<void(QXmlStreamWrit
 
 class RpcReader {
 public:
-    RpcReader(std::string_view text, QStringView root) : m_xml(QByteArray::fromRawData(text.data(), std::ssize(text))) {
+    RpcReader(std::string_view text, QStringView root)
+        : m_xml(QByteArray::fromRawData(text.data(), static_cast<qsizetype>(text.size()))) {
         while (!m_xml.atEnd() && m_xml.readNext() != QXmlStreamReader::StartElement) {
             if (m_xml.isDTD()) {
                 refuse("it has a DTD");
@@ -225,7 +226,7 @@ MethodResult readResult(std::string_view xml) {
 QString inAscii(std::string_view text) {
     static const QRegularExpression accents(R"(\p{M})");
     static const QRegularExpression others("[^ -~]");
-    return QString::fromUtf8(text.data(), std::ssize(text))
+    return QString::fromUtf8(QByteArrayView(text))
         .replace(u'×', 'x')
         .normalized(QString::NormalizationForm_KD)
         .remove(accents)
