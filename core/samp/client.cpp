@@ -113,27 +113,28 @@ QVariant Client::askHub(const QString& method, QVariantList arguments, const Pro
 
 void Client::leave() {
     std::call_once(m_leaving, [this] {
-        m_stop.request_stop();
-        m_keeper = {};
         {
             const std::scoped_lock lock(m_anchor->mutex);
             m_anchor->client = nullptr;
         }
-        std::set<std::string> unanswered;
         {
-            const std::scoped_lock lock(m_mutex);
+            std::unique_lock lock(m_mutex);
+            for (const std::string& messageId : std::exchange(m_unanswered, {})) {
+                m_replies.emplace_back(messageId, "Milliard has disconnected");
+            }
+            m_changed.notify_all();
+            // The keeper sends them all: of one that is cut off, nobody could tell whether it has arrived.
+            m_changed.wait_for(lock, patienceAtLeaving,
+                               [this] { return m_replies.empty() || !m_ending.empty() || !m_keeper.joinable(); });
             m_ending = m_ending.empty() ? "Milliard has disconnected from the SAMP hub" : m_ending;
-            unanswered = m_unanswered;
         }
         m_changed.notify_all();
-        for (const std::string& messageId : unanswered) {
-            reply(messageId, "Milliard has disconnected");
-        }
+        m_stop.request_stop();
+        m_keeper = {};
+        // Astropy's hub drops a reply whose sender has left before it is passed on.
+        std::this_thread::sleep_until(m_lastReply + 200ms);
         m_patience = patienceAtLeaving;
         try {
-            sendReplies({});
-            // Astropy's hub drops a reply whose sender has left before it is passed on.
-            std::this_thread::sleep_until(m_lastReply + 200ms);
             askHub("unregister", {m_key}, {});
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): a hub that cannot be told needs no telling
         }
@@ -346,6 +347,7 @@ void Client::sendReplies(const Progress& progress) {
         m_lastReply = std::chrono::steady_clock::now();
         lock.lock();
         m_replies.erase(m_replies.begin());
+        m_changed.notify_all();
     }
 }
 

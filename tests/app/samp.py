@@ -76,7 +76,7 @@ class AnyHub(ScriptCase):
 
     def setUp(self):
         super().setUp()
-        self.addCleanup(lambda: self.assertTrue(self.peer.messages.empty()))
+        self.addCleanup(lambda: self.assertTrue(self.peer.messages.empty() and self.peer.responses.empty()))
 
     def test_a_subset_keeps_its_own_row_numbers_both_ways(self):
         third = int(BRIGHT["id"][3] - 2**60)
