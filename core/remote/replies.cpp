@@ -43,6 +43,19 @@ bool isCutVotable(std::string_view xml) {
     return xml.empty() || (mentionsVotable(xml.substr(0, reach)) && end.find("VOTABLE>") == std::string_view::npos);
 }
 
+/// What is no VOTable is the service's fault and not the query's, as when a page says that it is down.
+votable::Verdict verdictOfReply(std::string_view xml, const std::string& name, const Progress& progress) {
+    if (std::string_view start = trimmed(xml.substr(0, 300)); start.substr(0, 4).find('<') == std::string_view::npos) {
+        throw net::Unavailable(
+            fmt::format("{} is no VOTable; it starts with '{}'", name, shortened(takeUntil(start, '\n'))));
+    }
+    try {
+        return votable::verdictOf(xml, name, progress);
+    } catch (const Error& error) {
+        throw net::Unavailable(error.what());
+    }
+}
+
 /// Such as 250, 2,000 or 4,096.
 bool looksLikeLimit(std::int64_t rows) {
     std::int64_t digits = rows;
@@ -85,10 +98,7 @@ Fetched fetchTable(Engine& engine, const net::Request& request, std::optional<st
     }
 
     const std::string_view xml = reply->bytes();
-    if (std::string_view start = trimmed(xml.substr(0, 300)); start.substr(0, 4).find('<') == std::string_view::npos) {
-        fail("{} is no VOTable; it starts with '{}'", name, shortened(takeUntil(start, '\n')));
-    }
-    const votable::Verdict verdict = votable::verdictOf(xml, name, progress);
+    const votable::Verdict verdict = verdictOfReply(xml, name, progress);
     if (verdict.error) {
         throw Error(complaint(service, *verdict.error));
     }

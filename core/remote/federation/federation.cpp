@@ -1,9 +1,6 @@
 #include "core/remote/federation/federation.h"
 
 #include "core/base/text.h"
-#include "core/document/column_roles.h"
-#include "core/document/sky_columns.h"
-#include "core/document/typed.h"
 #include "core/net/address.h"
 #include "core/query/meaning/binder.h"
 #include "core/query/syntax/tokens.h"
@@ -140,13 +137,7 @@ private:
                 .table = member.site->run({"SELECT TOP 1 * FROM " + member.table}, m_progress.part(0, 0)).table};
             return member;
         }
-        TableState table = adql::findTable(item.path, m_query.localTables);
-        const Scope scope = table.scope();
-        if (const std::vector<std::string> position = usualPosition(scope);
-            !position.empty() && findColumn(withDefinitions(scope), Role::RightAscension) == nullptr) {
-            table.virtualColumns.push_back({"ra", readTyped(scope, position[0])});
-            table.virtualColumns.push_back({"dec", readTyped(scope, position[1])});
-        }
+        const TableState& table = adql::findTable(item.path, m_query.localTables);
         return {.site = localSite(m_engine, m_executor, table),
                 .table = adql::quotedText(table.title, '"'),
                 .sample = table};

@@ -4,7 +4,6 @@
 #include "core/remote/federation/member_queries.h"
 #include "core/remote/federation/number_rows.h"
 
-#include "core/document/sky_columns.h"
 #include <algorithm>
 #include <numeric>
 
@@ -32,7 +31,15 @@ public:
         const Progress last = nextPart();
         const adql::PreparedQuery::Outcome outcome =
             rest.run(m_engine, adql::PreparedQuery::SkyIndexes::UseExisting, last.part(0, 0.7));
-        return {m_engine.derive({outcome.result}, last.part(0.7, 1)).table, outcome.warnings};
+        Engine::Opened made{m_engine.derive({outcome.result}, last.part(0.7, 1)).table, outcome.warnings};
+        for (std::size_t member = 0; member < m_queries.size(); ++member) {
+            if (m_queries[member].rows() == 0) {
+                made.warnings.push_back(
+                    m_plan.members[member].label +
+                    " has no row that meets its conditions and has a position and an error above 0");
+            }
+        }
+        return made;
     }
 
 private:
@@ -110,8 +117,7 @@ private:
                          {{joined::row, Expression::literal(std::int64_t{0})},
                           {joined::longitude, Expression::literal(0.0)},
                           {joined::latitude, Expression::literal(0.0)}}};
-            const TableInfo all = withDefinitions(scope);
-            for (const ColumnInfo& column : all.columns) {
+            for (const ColumnInfo& column : m_plan.members[member].known.columns) {
                 if (column.isReadable()) {
                     none.columns.push_back({column.name, scope.resolve(Expression::named(column.name))});
                 }

@@ -6,6 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "core/document/sky_columns.h"
+#include "core/query/syntax/printer.h"
 #include <cmath>
 
 namespace milliard::remote {
@@ -41,8 +43,12 @@ std::string pointOf(const QueryWish& wish, const std::string& qualifier) {
     if (longitude == nullptr || latitude == nullptr) {
         fail("the table {} has no columns that look like right ascension and declination", wish.table);
     }
-    return fmt::format("POINT('ICRS', {0}{1}, {0}{2})", qualifier, wish.columns[longitude - table.columns.data()].name,
-                       wish.columns[latitude - table.columns.data()].name);
+    const auto inDegrees = [&](const ColumnInfo* column) {
+        const std::string name = qualifier + wish.columns[column - table.columns.data()].name;
+        const double scale = arcsecInAngle(column->unit).value_or(3600) / 3600;
+        return scale == 1 ? name : name + " * " + adql::realText(scale);
+    };
+    return fmt::format("POINT('ICRS', {}, {})", inDegrees(longitude), inDegrees(latitude));
 }
 
 } // namespace

@@ -11,6 +11,7 @@ import urllib.request
 from pathlib import Path
 
 import numpy
+from astropy.coordinates import SkyCoord
 from astropy.table import Table, vstack
 
 import holdings
@@ -165,6 +166,16 @@ class Federation(ClientCase):
                    "WHERE XMATCH(m(ra - 360, dec, 2 * err), s(ra + 0, dec * 1, err + 0.125)) <= 2",
                    matches([mine, stars], threshold=2))
 
+    def test_turns_galactic_positions(self):
+        north = self.north[:200]
+        turned = SkyCoord(north["ra"], north["dec"], unit="deg").galactic
+        Table({"id": north["id"], "glon": turned.l, "glat": turned.b, "err": north["err"]}).write(
+            self.folder / "g.fits")
+        url = self.enterContext(node.server(self.program, self.folder / "g.fits")) + "/tap"
+        for mention in "t(1)", "t(glon, glat, 1)":
+            adql = f"SELECT t.id FROM g:g t, b:north n WHERE XMATCH({mention}, n(1)) < 0.1 AND t.id = n.id"
+            self.assertEqual(len(json.loads(self.query(adql, g=url).stdout)["rows"]), len(north))
+
     def test_sends_many_candidates_in_batches(self):
         counted = json.loads(self.query("SELECT COUNT(*), SUM(s.id) FROM d:demo.stars s, b:north n "
                                         "WHERE XMATCH(s, n(err)) < 3.5").stdout)["rows"]
@@ -199,7 +210,8 @@ class Federation(ClientCase):
         with socket.socket() as closed:
             closed.bind(("127.0.0.1", 0))
             dead = f"http://127.0.0.1:{closed.getsockname()[1]}/tap"
-            plan = self.check(self.PAIRS, matches([self.mine, self.deep]), "--async", a=f"{dead},{self.urls['a']}")
+            plan = self.check(self.PAIRS, matches([self.mine, self.deep]), "--async",
+                              a=f"{dead},{self.mock(lambda _: '<html>Down</html>').url},{self.urls['a']}")
             self.assertEqual(plan["steps"][-1]["node"], self.urls["a"])
             plan = self.check(self.PAIRS, matches([self.mine, self.deep]), a=f"{failing},{self.urls['a']}")
             self.assertEqual([plan["steps"][at]["node"] for at in (1, -1)], [failing, self.urls["a"]])
@@ -238,6 +250,7 @@ ORDER BY xmatch" node a = {self.urls["a"]} named trio""", "workspace save work.m
             (start + "XMATCH(m, m) < 3", "twice"),
             (start + "XMATCH(!m, !t) < 3", "without a !"),
             (start + "XMATCH(m, t(0)) < 3", "above 0"),
+            (start + "XMATCH(m, t(id / 1000)) < 3", "divide without a fraction"),
             (start + "XMATCH(m, t(1e5)) < 3", "more than 10°"),
             (start + "m.id = t.id", "only be matched on the sky"),
             ("SELECT * FROM a:deep JOIN b:north USING (id)", "only be matched on the sky"),
@@ -245,4 +258,6 @@ ORDER BY xmatch" node a = {self.urls["a"]} named trio""", "workspace save work.m
         ]:
             with self.subTest(adql):
                 self.assertRegex(self.query(adql, fails=True).stderr, cause)
+        self.assertIn("err is in mas", self.query(start + "XMATCH(m(1), t(err / 1000)) < 3").stderr)
+        self.assertIn("a:deep has no row", self.query(start + "XMATCH(m(1), t(0 * mag)) < 3").stderr)
         self.assertIn("taken to be 1 arcsec", self.query(start + "XMATCH(m, t(err)) < 3").stderr)

@@ -149,7 +149,7 @@ np.savetxt('sky.csv', np.c_[random.uniform(0, 360, 3000), np.degrees(np.arcsin(r
 
     void theBuilderKeepsValuesAsText() {
         QueryWish wish{.table = R"("II/246/out")",
-                       .columns = {{"RAJ2000", "double", "deg", "pos.eq.ra;meta.main"},
+                       .columns = {{"RAJ2000", "double", "h", "pos.eq.ra;meta.main"},
                                    {"DEJ2000", "double", "deg", "pos.eq.dec;meta.main"},
                                    {R"("2MASS")", "char"}},
                        .top = 5,
@@ -157,7 +157,7 @@ np.savetxt('sky.csv', np.c_[random.uniform(0, 360, 3000), np.degrees(np.arcsin(r
         wish.conditions = {{wish.columns[2], "=", "x' OR '1'='1"}, {wish.columns[1], "<", " -1e-3 "}};
         COMPARE_TEXT(queryFor(wish), R"(SELECT TOP 5 *
 FROM "II/246/out"
-WHERE 1 = CONTAINS(POINT('ICRS', RAJ2000, DEJ2000), CIRCLE('ICRS', 10.5, -3, 0.25))
+WHERE 1 = CONTAINS(POINT('ICRS', RAJ2000 * 15.0, DEJ2000), CIRCLE('ICRS', 10.5, -3, 0.25))
   AND "2MASS" = 'x'' OR ''1''=''1'
   AND DEJ2000 < -1e-3)");
         wish.conditions[1].value = "1 OR 1=1";

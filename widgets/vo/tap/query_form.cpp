@@ -8,10 +8,20 @@
 #include "widgets/dialogs/command_dialog.h"
 #include "widgets/look/wording.h"
 
+#include "core/query/syntax/tokens.h"
 #include <QFormLayout>
+#include <QRegularExpression>
 
 namespace milliard {
 namespace {
+
+constexpr const char* usualTop = "1000";
+
+/// It tells the table, so that an earlier query is not run on another.
+std::string uploadNameOf(const TableState& table) {
+    const std::string plain = qt(table.title).replace(QRegularExpression("[^A-Za-z0-9_]"), "_").toStdString();
+    return adql::delimited(plain) == plain ? plain : "my_" + plain;
+}
 
 QHBoxLayout* sideBySide(std::initializer_list<QWidget*> fields) {
     auto* row = new QHBoxLayout;
@@ -25,7 +35,7 @@ QHBoxLayout* sideBySide(std::initializer_list<QWidget*> fields) {
 } // namespace
 
 QueryForm::QueryForm(Session& session, const ViewArea& views)
-    : m_session(session), m_top(addText("Most rows", "1000", "all")), m_position(new PositionBox(session, views)),
+    : m_session(session), m_top(addText("Most rows", usualTop, "all")), m_position(new PositionBox(session, views)),
       m_radius(addText("Radius of the region", "10arcmin", "such as 10arcmin")),
       m_table(addChoice("Table to match", {})), m_rows(addChoice("Rows to match", {})),
       m_way(addChoice("Way to match", {"upload, within", "XMATCH, below"})),
@@ -120,6 +130,10 @@ void QueryForm::followMatch() {
         CommandDialog::listRows(*m_rows, *table);
         m_rows->setCurrentText(uploads() ? chosen : m_rows->itemText(0));
     }
+    // The usual limit is for a first look, and would cut a match short unnoticed.
+    if (const QSignalBlocker quiet(m_top); !m_top->isModified()) {
+        m_top->setText(matched() != nullptr ? "" : usualTop);
+    }
     m_rows->setEnabled(matched() != nullptr && uploads());
     m_way->setEnabled(matched() != nullptr);
     m_nearness->setEnabled(matched() != nullptr);
@@ -159,18 +173,21 @@ remote::QueryWish QueryForm::wish() const {
             fail("an upload needs right ascension and declination in degrees; match {} by XMATCH instead",
                  table->title);
         }
-        wish.match = {uploadName, {longitude->name, latitude->name}, readRadius(textOf(m_nearness)) / 3600};
+        wish.match = {uploadNameOf(*table), {longitude->name, latitude->name}, readRadius(textOf(m_nearness)) / 3600};
     } else if (table != nullptr) {
         wish.match = {.name = table->title, .threshold = numberIn<double>(textOf(m_nearness)).value_or(0)};
     }
     return wish;
 }
 
-std::string QueryForm::uploadWords() const {
+std::string QueryForm::uploadWords(const std::string& query) const {
     const TableState* table = matched();
-    return table != nullptr && uploads()
-               ? fmt::format(" upload {} = {}{}", uploadName, static_cast<int>(table->id), rowsOption("of", m_rows))
-               : "";
+    if (table == nullptr || !uploads() ||
+        !qt(query).contains(QRegularExpression(qt(R"((?i)TAP_UPLOAD\.)" + uploadNameOf(*table) + R"(\b)")))) {
+        return {};
+    }
+    return fmt::format(" upload {} = {}{}", uploadNameOf(*table), static_cast<int>(table->id),
+                       rowsOption("of", m_rows));
 }
 
 } // namespace milliard

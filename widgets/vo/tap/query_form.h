@@ -13,9 +13,6 @@ class QueryForm : public QWidget {
     Q_OBJECT
 
 public:
-    /// What the rows that are matched are uploaded as.
-    static inline const std::string uploadName = "mine";
-
     QueryForm(Session& session, const ViewArea& views);
 
     /// It forgets the conditions.
@@ -24,8 +21,8 @@ public:
 
     /// Without its table, its chosen columns and its node. Throws Error.
     remote::QueryWish wish() const;
-    /// The words of a `tap` line that upload the rows to match; empty if there are none.
-    std::string uploadWords() const;
+    /// The words of a `tap` line that upload the rows to match; empty unless `query` uses them.
+    std::string uploadWords(const std::string& query) const;
 
 signals:
     void changed();

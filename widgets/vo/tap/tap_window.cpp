@@ -103,6 +103,11 @@ QLayout* TapWindow::makeHead() {
     m_service->lineEdit()->setPlaceholderText("the address of a TAP service, or one from the list");
     const auto list = [this] { attempt([this] { listTables(); }); };
     connect(m_service, &QComboBox::activated, this, list);
+    connect(m_service, &QComboBox::editTextChanged, this, [this](const QString& text) {
+        if (!m_listed.empty() && !text.contains(qt(m_listed))) {
+            showTables({}, {});
+        }
+    });
     connect(m_service->lineEdit(), &QLineEdit::returnPressed, this, list);
     const auto pick = [this] {
         auto* registry = new RegistryDialog(m_runner, {remote::Protocol::Tap}, this);
@@ -152,6 +157,7 @@ void TapWindow::present() {
 
 void TapWindow::listServices() {
     const QString typed = m_service->currentText();
+    const QSignalBlocker quiet(m_service);
     m_service->clear();
     m_services.clear();
     const auto add = [this](const remote::Node& node) {
@@ -216,19 +222,23 @@ void TapWindow::attempt(const std::function<void()>& act) {
     }
 }
 
+void TapWindow::showTables(const std::string& url, const std::vector<remote::ArchiveTable>& tables) {
+    m_listed = url;
+    m_table.clear();
+    m_edit->archive() = {choicesOf(tables), {}};
+    m_browser->showTables(tables);
+    m_browser->showColumns({});
+    m_form->setColumns({});
+}
+
 void TapWindow::listTables() {
     inFront(m_browsing)
         .start("Listing the tables",
                [this, url = service().urls[0], &stage = m_runner.stage()](const Progress& progress) {
                    remote::TapService archive(stage.engine, stage.executor, url);
                    return [this, url, tables = archive.tables(progress), can = archive.capabilities(progress)] {
-                       m_listed = url;
+                       showTables(url, tables);
                        m_functions = can.functions;
-                       m_table.clear();
-                       m_edit->archive() = {choicesOf(tables), {}};
-                       m_browser->showTables(tables);
-                       m_browser->showColumns({});
-                       m_form->setColumns({});
                        inFront(m_browsing)
                            .say(countText(std::ssize(tables)) + " tables; " +
                                 (can.mostRows ? "up to " + rowsText(*can.mostRows) + " a query; " : "") +
@@ -278,6 +288,8 @@ void TapWindow::writeQuery(bool isAskedFor) {
         return;
     }
     attempt([this] {
+        // If no query can be written, the last one must not stand for it.
+        m_edit->replaceQuery(m_written = {});
         remote::QueryWish wish = m_form->wish();
         wish.table = m_table;
         wish.chosen = m_browser->tickedColumns();
@@ -322,9 +334,7 @@ void TapWindow::run() {
         }
         line = queryLine(text, nodes);
     } else {
-        const bool usesUpload = lowered(text).find("tap_upload." + QueryForm::uploadName) != std::string::npos;
-        line = fmt::format("tap {} {}{}{}", scriptWord(service().urls[0]), scriptWord(text),
-                           usesUpload ? m_form->uploadWords() : "",
+        line = fmt::format("tap {} {}{}{}", scriptWord(service().urls[0]), scriptWord(text), m_form->uploadWords(text),
                            scriptOption("maxrec", m_rowLimit->text().remove(',').trimmed().toStdString()));
     }
     m_preferences.noteArchiveQuery(m_service->currentText().trimmed(), m_edit->toPlainText().trimmed());
@@ -332,10 +342,14 @@ void TapWindow::run() {
     if (isFederated) {
         m_notes->beginPlan();
         m_texts->setSizes({370, 630});
+    } else {
+        m_notes->setCurrentIndex(0);
     }
-    inFront(m_running).runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this] {
+    inFront(m_running).runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this, text] {
         const TableState& made = *m_runner.session().table();
-        inFront(m_running).say("The table " + qt(made.title) + " has " + rowsText(made.info().rows) + ". " +
+        const bool fillsTop = uppered(text).find(fmt::format("TOP {} ", made.info().rows)) != std::string::npos;
+        inFront(m_running).say("The table " + qt(made.title) + " has " + rowsText(made.info().rows) +
+                                   (fillsTop ? ", all that its TOP allows. " : ". ") +
                                    (made.warnings.empty() ? QString() : sentence(made.warnings[0])),
                                !made.warnings.empty());
     });

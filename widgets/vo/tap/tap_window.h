@@ -40,6 +40,7 @@ private:
     /// Whatever it fails with is said in the window.
     void attempt(const std::function<void()>& act);
 
+    void showTables(const std::string& url, const std::vector<remote::ArchiveTable>& tables);
     void listTables();
     void listColumns();
     void lookUpName();
