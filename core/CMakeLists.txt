@@ -45,6 +45,8 @@ milliard_join_sources(node)
 
 milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
 
+milliard_library(routing PUBLIC milliard_remote)
+
 milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLIB)
 
 milliard_library(script PUBLIC milliard_samp PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
@@ -52,7 +54,7 @@ file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
-milliard_join_sources(net engine document query remote samp script)
+milliard_join_sources(net engine document query remote routing samp script)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

@@ -4,8 +4,8 @@
 #include "app/cli/terminal.h"
 #include "core/document/typed.h"
 #include "core/document/workspace.h"
-#include "core/engine/local_engine.h"
 #include "core/expr/scope.h"
+#include "core/routing/routing_engine.h"
 
 namespace milliard::cli {
 
@@ -49,7 +49,7 @@ private:
     CommonOptions m_options;
     Terminal m_terminal;
     Executor m_executor;
-    LocalEngine m_engine;
+    RoutingEngine m_engine;
     TableRef m_table;
     std::vector<Definition> m_virtualColumns;
 };

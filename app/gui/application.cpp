@@ -1,7 +1,7 @@
 #include "app/gui/application.h"
 
 #include "app/gui/main_window.h"
-#include "core/engine/local_engine.h"
+#include "core/routing/routing_engine.h"
 #include "widgets/look/wording.h"
 #include "widgets/session/activity.h"
 
@@ -46,7 +46,7 @@ struct Assembly {
     }
 
     Executor executor;
-    LocalEngine engine{executor};
+    RoutingEngine engine{executor};
     Session session{engine};
     Preferences preferences;
     MainWindow window{session, executor, preferences};

@@ -92,6 +92,7 @@ void MainWindow::buildCentre() {
     grid->addWidget(m_pages, 2, 0);
     // A notice lies over the views, since making room for it would have them all binned again.
     grid->addWidget(new NoticeBar(m_session), 2, 0, Qt::AlignBottom);
+    grid->addWidget(new RequestBar(m_session), 2, 0, Qt::AlignTop);
 
     auto* splitter = new QSplitter(Qt::Vertical);
     m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);

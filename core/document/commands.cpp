@@ -108,7 +108,13 @@ Command renameTable(TableId table, const std::string& title) {
 
 Command unlockTable(TableId table, bool isUnlocked) {
     return onTable(table, isUnlocked ? "Unlock Table" : "Lock Table", isUnlocked ? "unlock" : "lock",
-                   [isUnlocked](Workspace&, TableState& state) { state.isUnlocked = isUnlocked; });
+                   [isUnlocked](Workspace&, TableState& state) {
+                       if (isUnlocked && !state.stored->abilities().isHere) {
+                           fail("{} is not on this machine, and is read-only; copy the rows that you want to edit",
+                                state.title);
+                       }
+                       state.isUnlocked = isUnlocked;
+                   });
 }
 
 Command editTable(TableId table, const TableRef& edited, std::string label, const std::string& words) {

@@ -127,7 +127,7 @@ std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, cons
 std::string titleFor(const TableRef& table) {
     const Source source = Source::parse(table->source());
     const std::string& name = table->info().name;
-    return source.isDatabase() ? name : source.table ? source.stem() + "#" + name : source.stem();
+    return source.isDatabase() || source.isFar() ? name : source.table ? source.stem() + "#" + name : source.stem();
 }
 
 AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind) {

@@ -12,11 +12,6 @@ public:
     /// block or throw only on a part, which slows or ends that stream.
     using Handler = std::function<void(const Answer&)>;
 
-    struct Capabilities {
-        /// Without them there is no nearest row, and no window of rows but the first.
-        bool hasRowNumbers = false;
-    };
-
     struct Opened {
         TableRef table;
         std::vector<std::string> warnings;
@@ -45,8 +40,6 @@ public:
     static constexpr std::size_t defaultMemoryBudget = 1'500'000'000;
 
     virtual ~Engine() = default;
-
-    virtual Capabilities capabilities() const = 0;
 
     /// The table that `source` picks, or else all that it holds. Blocks; throws Error and Cancelled.
     virtual std::vector<Opened> open(std::string_view source, const Progress& progress) = 0;

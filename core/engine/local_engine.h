@@ -18,7 +18,6 @@ public:
     /// Makes a table that is already in memory available to queries.
     static TableRef adopt(std::shared_ptr<const Table> table, std::string source, FileStamp stamp = {});
 
-    Capabilities capabilities() const override { return {.hasRowNumbers = true}; }
     std::vector<Opened> open(std::string_view source, const Progress& progress) override;
     Opened openFirst(std::string_view source, const Progress& progress) override;
     Opened derive(const Derivation& derivation, const Progress& progress) override;

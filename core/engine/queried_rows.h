@@ -22,6 +22,10 @@ public:
     const TableInfo& info() const override { return m_info; }
     void read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const override;
 
+protected:
+    /// For other labels, of the table or of its columns.
+    TableInfo& labels() { return m_info; }
+
 private:
     Engine& m_engine;
     TableRef m_table;

@@ -14,6 +14,16 @@ using TableRef = std::shared_ptr<const TableSnapshot>;
 struct Derivation;
 struct Guest;
 
+/// What can be done with a table, which depends on where it lies.
+struct Abilities {
+    /// Without them there is no nearest row, and a row's number is only its place in one reading.
+    bool hasRowNumbers = true;
+    /// It lies on this machine. Only then can it be edited, and can selections flow between it and other tables.
+    bool isHere = true;
+    /// Each answer is slow and costs others, so a window asks only when the user says so.
+    bool answersOnRequest = false;
+};
+
 /// An immutable state of a table that an engine has opened or made. Holding it keeps the table open.
 class TableSnapshot : public std::enable_shared_from_this<TableSnapshot> {
 public:
@@ -26,6 +36,7 @@ public:
     virtual const TableInfo& info() const = 0;
     /// Differs between any two sources, and between versions of one file. Edits keep it.
     virtual Digest identity() const = 0;
+    virtual Abilities abilities() const { return {}; }
 
     /// How it came from other snapshots; null if it was opened.
     virtual const Derivation* derivation() const = 0;

@@ -24,6 +24,9 @@ Source sourceOf(Source source, const std::vector<TableEntry>& entries, std::size
 }
 
 std::vector<TableEntry> entriesOf(const Source& source, const ReadContext& context) {
+    if (source.isFar()) {
+        fail("{} is answered by another server, and cannot be read here as a file", source.name());
+    }
     if (!source.scheme().empty()) {
         return source.isDatabase() ? sql::tablesAt(source) : tablesAtUrl(source.file, context);
     }

@@ -61,6 +61,10 @@ std::string Source::name() const {
 }
 
 std::string Source::stem() const {
+    if (isFar()) {
+        const std::string name = table.value_or(fs::path("/" + net::pathOf(file)).filename());
+        return scheme() == "milliard" ? name : name.substr(name.rfind('.') + 1);
+    }
     const fs::path path = scheme() == "http" ? fs::path("/download" + net::pathOf(file)) : file;
     const fs::path last = path.has_filename() ? path : path.parent_path();
     return (equalIgnoringCase(last.extension().native(), ".gz") ? last.stem() : last).stem();
@@ -74,6 +78,12 @@ std::string Source::text() const {
 std::string_view Source::scheme() const {
     if (net::isUrl(file.native())) {
         return "http";
+    }
+    for (const std::string_view start :
+         {"milliard://", "milliard+https://", "clickhouse://", "clickhouse+https://", "tap+http://", "tap+https://"}) {
+        if (file.native().starts_with(start)) {
+            return start.substr(0, start.find_first_of("+:"));
+        }
     }
     for (const std::string_view name : {"sqlite", "postgresql", "postgres", "odbc"}) {
         if (file.native().starts_with(std::string(name) + ':') && !isPresent(file)) {

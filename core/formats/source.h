@@ -23,9 +23,13 @@ struct Source {
     /// Of the file or folder: without the folders above it, and without a suffix such as .csv.gz.
     std::string stem() const;
 
-    /// "sqlite", "postgresql", "odbc" or, also for https, "http"; empty for what lies on a disk.
+    /// "sqlite", "postgresql", "odbc", "http", "milliard", "clickhouse" or "tap", each also for its secure form; empty
+    /// for what lies on a disk.
     std::string_view scheme() const;
-    bool isDatabase() const { return !scheme().empty() && scheme() != "http"; }
+    /// Its rows stay at a server, which answers the queries.
+    bool isFar() const { return scheme() == "milliard" || scheme() == "clickhouse" || scheme() == "tap"; }
+    /// Its rows are fetched through SQL.
+    bool isDatabase() const { return !scheme().empty() && scheme() != "http" && !isFar(); }
     /// A folder or a glob.
     bool isManyFiles() const;
     /// The same from any working directory.

@@ -36,14 +36,14 @@ fs::path newDownload(const std::string& name) {
 
 FetchedRows::FetchedRows(Engine& engine, const Fetched& fetched, const std::vector<HeaderEntry>& provenance,
                          const Progress& progress)
-    : m_rows(engine, fetched.table, Scope(fetched.table->info()), {storedColumns(fetched.table->info())}, progress),
-      m_info(m_rows.info()) {
+    : QueriedRows(engine, fetched.table, Scope(fetched.table->info()), {storedColumns(fetched.table->info())},
+                  progress) {
     std::string source = "fetched " + QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     for (const HeaderEntry& entry : provenance) {
         source += fmt::format("; {}: {}", entry.key, entry.value);
     }
     const std::string inherited = truncationOf(fetched.table->info());
-    m_info.origin = {markedTruncated(source, fetched.truncation.empty() ? inherited : fetched.truncation)};
+    labels().origin = {markedTruncated(source, fetched.truncation.empty() ? inherited : fetched.truncation)};
 }
 
 fs::path downloadFolder() {

@@ -9,19 +9,10 @@
 namespace milliard::remote {
 
 /// For writing: its origin tells when and where it was fetched, and of any truncation.
-class FetchedRows : public RowSource {
+class FetchedRows : public QueriedRows {
 public:
     FetchedRows(Engine& engine, const Fetched& fetched, const std::vector<HeaderEntry>& provenance,
                 const Progress& progress);
-
-    const TableInfo& info() const override { return m_info; }
-    void read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const override {
-        m_rows.read(columns, consume, progress);
-    }
-
-private:
-    QueriedRows m_rows;
-    TableInfo m_info;
 };
 
 /// MILLIARD_DOWNLOAD_DIR, or else "milliard/downloads" among the user's data. It is created if need be.

@@ -2,7 +2,7 @@
 
 #include "app/gui/application.h"
 #include "app/gui/main_window.h"
-#include "core/engine/local_engine.h"
+#include "core/routing/routing_engine.h"
 #include "tests/support/check.h"
 
 #include <QFileDialog>
@@ -107,7 +107,7 @@ public:
     }
 
     Executor executor;
-    LocalEngine engine;
+    RoutingEngine engine;
     Session session{engine};
     Preferences preferences;
     MainWindow window{session, executor, preferences};

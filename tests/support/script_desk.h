@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/local_engine.h"
+#include "core/routing/routing_engine.h"
 #include "core/script/interpreter.h"
 #include "tests/support/files.h"
 
@@ -20,7 +20,7 @@ public:
     std::string values(std::string_view title, std::string_view expression);
 
     Executor executor{2};
-    LocalEngine engine{executor};
+    RoutingEngine engine{executor};
     Document document;
     script::Stage stage{engine, executor, document};
     std::string warnings;

@@ -87,4 +87,31 @@ void FilterBar::followSession() {
     });
 }
 
+RequestBar::RequestBar(Session& session)
+    : Banner("Waiting queries", "Ask Now", [&session] { session.heldQueries().release(); }) {
+    HeldQueries& held = session.heldQueries();
+    held.enable();
+    // Queued, since askers also leave as the window is torn down.
+    connect(
+        &held, &HeldQueries::changed, this,
+        [this, &held] {
+            held.isEmpty() ? hide()
+                           : showMessage("An archive is slow and shared, so the views wait until you ask it.", false);
+        },
+        Qt::QueuedConnection);
+
+    // One answer leads to the next query only after a repaint, so the leave ends with a pause.
+    auto* quiet = new QTimer(this);
+    quiet->setSingleShot(true);
+    quiet->setInterval(300);
+    connect(&session, &Session::activitiesChanged, quiet, qOverload<>(&QTimer::start));
+    connect(quiet, &QTimer::timeout, &held, [&session] {
+        if (session.isSettled()) {
+            session.heldQueries().holdAgain();
+        }
+    });
+    // Nor does it cover what the user does next.
+    connect(&session, &Session::navigated, &held, &HeldQueries::holdAgain);
+}
+
 } // namespace milliard

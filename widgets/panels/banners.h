@@ -45,4 +45,10 @@ private:
     Asker m_asker{m_session, "Counting"};
 };
 
+/// Stays for as long as queries wait for the user's word.
+class RequestBar : public Banner {
+public:
+    explicit RequestBar(Session& session);
+};
+
 } // namespace milliard

@@ -56,9 +56,12 @@ Asker::Asker(Session& session, QString label) : m_session(session), m_label(std:
     m_patience.setSingleShot(true);
     m_patience.setInterval(250);
     connect(&m_patience, &QTimer::timeout, this, &Asker::startWaiting);
+    connect(&session.heldQueries(), &HeldQueries::released, this, &Asker::startWaiting);
 }
 
-Asker::~Asker() = default;
+Asker::~Asker() {
+    m_session.heldQueries().note(this, false);
+}
 
 bool Asker::ask(std::vector<Query> queries, Receiver receive, const Digest& context) {
     if (queries.empty()) {
@@ -88,11 +91,14 @@ void Asker::stop() {
     m_latest.reset();
     m_waiting.reset();
     m_running.reset();
+    m_session.heldQueries().note(this, false);
 }
 
 void Asker::startWaiting() {
     m_patience.stop();
-    if (!m_waiting) {
+    const bool isHeld = m_waiting && m_session.heldQueries().mustWait(m_waiting->queries);
+    m_session.heldQueries().note(this, isHeld);
+    if (!m_waiting || isHeld) {
         return;
     }
     m_running = std::make_unique<Running>(*this, *std::exchange(m_waiting, std::nullopt));

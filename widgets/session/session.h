@@ -3,6 +3,7 @@
 #include "core/document/document.h"
 #include "core/document/navigation.h"
 
+#include "widgets/session/held_queries.h"
 #include <QObject>
 
 namespace milliard {
@@ -68,6 +69,7 @@ public:
     bool isSettled() const { return m_activities.empty(); }
     /// It stops the indexing too: for good, if that is all that there is to stop.
     void cancelActivities();
+    HeldQueries& heldQueries() { return m_heldQueries; }
 
 signals:
     /// The document, or any of the things above but the navigation and the activities.
@@ -106,6 +108,7 @@ private:
     Tool m_tool = Tool::Pan;
     Combine m_combine = Combine::Replace;
     std::vector<Activity*> m_activities;
+    HeldQueries m_heldQueries;
 };
 
 } // namespace milliard

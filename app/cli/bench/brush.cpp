@@ -31,7 +31,7 @@ bool areEqual(const Answer& a, const Answer& b) {
 } // namespace
 
 void run(Context& context, const BenchBrushOptions& options) {
-    LocalEngine engine(context.executor());
+    RoutingEngine engine(context.executor());
     const Progress progress = context.progress("brushing");
     std::vector<StandInView> views;
     views.emplace_back(context, engine, std::vector{context.read(options.x)});

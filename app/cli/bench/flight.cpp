@@ -83,7 +83,7 @@ std::vector<Step> planFlight(Context& context, Engine& scout, const StandInView&
 
 void fly(Context& context, const std::vector<Expression>& axes, std::vector<Step>& steps) {
     // A new engine has no tiles, and finds the index on the disk, as at the next opening.
-    LocalEngine engine(context.executor());
+    RoutingEngine engine(context.executor());
     const StandInView view(context, engine, axes);
     const Progress progress = context.progress("flying");
     for (Step& step : steps) {
@@ -155,7 +155,7 @@ void run(Context& context, const BenchFlightOptions& options) {
     Engine::Indexing::Cost index;
     std::vector<Step> steps;
     {
-        LocalEngine engine(context.executor(), {.preparation = Tuning::Preparation::Afresh});
+        RoutingEngine engine(context.executor(), {.preparation = Tuning::Preparation::Afresh});
         const Stopwatch stopwatch;
         const StandInView view(context, engine, axes);
         askTogether(engine, std::array{view.query(view.home())}, Until::Estimate, context.progress("scanning"));

@@ -49,7 +49,7 @@ struct Lasso {
 } // namespace
 
 void run(Context& context, const BenchLassoOptions& options) {
-    LocalEngine engine(context.executor());
+    RoutingEngine engine(context.executor());
     const Progress progress = context.progress("selecting");
     std::vector<StandInView> views;
     views.emplace_back(context, engine, std::vector{context.read(options.x), context.read(options.y)});

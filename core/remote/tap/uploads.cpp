@@ -11,20 +11,12 @@ namespace milliard::remote {
 namespace {
 
 /// Its origin and its header stay here, since they may tell of the user's files.
-class UploadedRows : public RowSource {
+class UploadedRows : public QueriedRows {
 public:
     UploadedRows(Engine& engine, const std::string& name, const Extract& extract, const Progress& progress)
-        : m_rows(engine, extract.table, Scope(extract.table->info()), {extract.columns, extract.where}, progress),
-          m_info{name, m_rows.info().rows, m_rows.info().columns} {}
-
-    const TableInfo& info() const override { return m_info; }
-    void read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const override {
-        m_rows.read(columns, consume, progress);
+        : QueriedRows(engine, extract.table, Scope(extract.table->info()), {extract.columns, extract.where}, progress) {
+        labels() = {name, info().rows, info().columns};
     }
-
-private:
-    QueriedRows m_rows;
-    TableInfo m_info;
 };
 
 bool mayUseAllColumns(std::span<const adql::Token> tokens) {

@@ -131,7 +131,10 @@ struct TwoTables {
     Plan plan(const Line& line, std::string label, std::string_view verb, Derivation derivation) const {
         return {std::move(label), std::move(derivation),
                 left.title + (keep == Keep::Unmatched ? " without " : " × ") + right.title,
-                fmt::format("{} {}{}", verb, static_cast<int>(right.id), line.since(start)), Link{left.id, right.id}};
+                fmt::format("{} {}{}", verb, static_cast<int>(right.id), line.since(start)),
+                left.stored->abilities().isHere && right.stored->abilities().isHere
+                    ? std::optional(Link{left.id, right.id})
+                    : std::nullopt};
     }
 
     const TableState& left;

@@ -126,7 +126,7 @@ void Gestures::click(const Press& press) {
         return;
     } else if (!m_view.settings().isDashboard() && m_view.regionEditor().takesClicksAt(press.pixel)) {
         m_view.regionEditor().addVertex(press.pixel, press.modifiers);
-    } else if (m_view.session().engine().capabilities().hasRowNumbers) {
+    } else if (m_view.table().table->abilities().hasRowNumbers) {
         m_view.pickAt(press.pixel, press.modifiers);
     }
 }

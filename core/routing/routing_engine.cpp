@@ -1,0 +1,74 @@
+#include "core/routing/routing_engine.h"
+
+#include "core/engine/far_table.h"
+#include "core/engine/local_snapshot.h"
+#include "core/formats/source.h"
+#include "core/routing/pulling.h"
+
+namespace milliard {
+namespace {
+
+Engine::Opened openFar(const Source& source) {
+    fail("{} sources cannot be opened by this version", source.scheme());
+}
+
+} // namespace
+
+std::vector<Engine::Opened> RoutingEngine::open(std::string_view source, const Progress& progress) {
+    return Source::parse(source).isFar() ? std::vector{openFirst(source, progress)} : m_local.open(source, progress);
+}
+
+Engine::Opened RoutingEngine::openFirst(std::string_view source, const Progress& progress) {
+    const Source parsed = Source::parse(source);
+    if (!parsed.isFar()) {
+        return m_local.openFirst(source, progress);
+    }
+    Opened opened = openFar(parsed);
+    const std::scoped_lock lock(m_mutex);
+    std::erase_if(m_farTables, [](const auto& table) { return table.expired(); });
+    m_farTables.push_back(opened.table);
+    return opened;
+}
+
+Engine::Opened RoutingEngine::derive(const Derivation& derivation, const Progress& progress) {
+    const std::optional<Derivation> here = withRowsPulled(*this, m_executor, derivation, progress.part(0, 0.8));
+    if (!here) {
+        return m_local.derive(derivation, progress);
+    }
+    // A workspace stores how it was made, and that must lead to the source and not to the copy.
+    const Opened made = m_local.derive(*here, progress.part(0.8, 1));
+    const LocalSnapshot& snapshot = LocalSnapshot::of(made.table);
+    return {std::make_shared<LocalSnapshot>(snapshot.table(), derivation, snapshot.content(), snapshot.pairing()),
+            made.warnings};
+}
+
+FileStamp RoutingEngine::save(const TableRef& table, FileStamp expected, std::int64_t modified,
+                              const Progress& progress) {
+    if (FarTable::of(table) != nullptr) {
+        fail("cannot save {}: it is read-only", table->source());
+    }
+    return m_local.save(table, expected, modified, progress);
+}
+
+void RoutingEngine::ask(Query query, std::stop_token stop, Handler handler) {
+    const TableRef table = query.table;
+    if (const FarTable* far = FarTable::of(table)) {
+        far->ask(std::move(query), std::move(stop), std::move(handler));
+    } else {
+        m_local.ask(std::move(query), std::move(stop), std::move(handler));
+    }
+}
+
+Engine::Indexing RoutingEngine::indexing() const {
+    Indexing all = m_local.indexing();
+    const std::scoped_lock lock(m_mutex);
+    for (const std::weak_ptr<const TableSnapshot>& known : m_farTables) {
+        if (const TableRef table = known.lock(); table && all.isIdle) {
+            const Indexing far = FarTable::of(table)->indexing();
+            all = !far.isIdle || far.latest || !far.problem.empty() ? far : all;
+        }
+    }
+    return all;
+}
+
+} // namespace milliard
