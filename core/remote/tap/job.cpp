@@ -27,9 +27,13 @@ UwsJob::UwsJob(net::Request creation, const Progress& progress) : m_service(net:
     creation.mayRepeat = false;
     const net::Response response = send(creation, progress);
     if (response.status < 300) {
-        const std::string name = "the reply of " + m_service;
-        fail("{} has made no job: {}", m_service,
-             votable::verdictOf(response.body, name, progress).error.value_or("it names no cause"));
+        std::optional<std::string> cause;
+        try {
+            cause = votable::verdictOf(response.body, "the reply of " + m_service, progress).error;
+        } catch (const Error& error) {
+            throw net::Unavailable(error.what());
+        }
+        fail("{} has made no job: {}", m_service, cause.value_or("it names no cause"));
     }
     m_url = net::shortUrl(response.url);
 }
