@@ -13,3 +13,4 @@ set_target_properties(milliard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 install(TARGETS milliard)
 
 add_subdirectory(parquet)
+add_subdirectory(python)

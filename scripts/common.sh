@@ -13,6 +13,7 @@ build_packages=(
     libcli11-dev nlohmann-json3-dev librapidcheck-dev libxxhash-dev
     libeigen3-dev libhealpix-cxx-dev wcslib-dev libcpp-httplib-dev libcurl4-openssl-dev
     libexpat1-dev libyaml-cpp-dev libsqlite3-dev libqt6sql6-sqlite libqt6sql6-psql libqt6sql6-odbc
+    pybind11-dev python3-dev
 )
 
 # Installs what a build needs and the packages named, as far as they are missing.

@@ -59,6 +59,11 @@ add_test(NAME samp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE
 add_test(NAME samp_jsamp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE:milliard> jsamp)
 set_tests_properties(samp samp_jsamp PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+if(TARGET milliard_python)
+    add_test(NAME python COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/app/python.py ${PROJECT_BINARY_DIR})
+    set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endif()
+
 # No test may find the user's own SAMP hub.
 get_directory_property(all_tests TESTS)
 set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT SAMP_HUB=std-lockurl:file:///nonexistent/samp-lock)

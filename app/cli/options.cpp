@@ -62,6 +62,11 @@ public:
         m_app
             .add_option("--screenshot", m_window.screenshot, "Draw the window to a PNG file and quit; needs no display")
             ->type_name("OUT");
+        m_app
+            .add_option("--attach", m_window.attachedScript,
+                        "Run a script in the window, and print its table's selections until standard input ends")
+            ->type_name("SCRIPT")
+            ->excludes("--screenshot");
         m_app.add_flag("--force", m_result.common.force, "Replace the screenshot if it exists");
         addReadOptions(m_app);
         addInfo();

@@ -20,6 +20,7 @@ struct WindowOptions {
     bool opensDemo = false;
     bool follows = false;
     std::string screenshot;
+    std::string attachedScript;
 };
 
 struct InfoOptions {};

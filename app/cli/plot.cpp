@@ -86,7 +86,7 @@ void run(const CommonOptions& common, const WindowOptions& options) {
         }
     }
     if (options.screenshot.empty()) {
-        runWindow(sources, options.opensDemo, options.follows);
+        runWindow(sources, options.opensDemo, options.follows, options.attachedScript);
         return;
     }
     if (lowered(std::filesystem::path(options.screenshot).extension().string()) != ".png") {

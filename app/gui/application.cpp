@@ -1,5 +1,6 @@
 #include "app/gui/application.h"
 
+#include "app/gui/attachment.h"
 #include "app/gui/main_window.h"
 #include "core/routing/routing_engine.h"
 #include "widgets/look/wording.h"
@@ -78,15 +79,19 @@ void waitUntilSettled(const Session& session, const Progress& progress) {
     }
 }
 
-void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows) {
+void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows, const std::string& script) {
     const Application application(Application::Screen::Needed);
     QSettings store;
     Assembly assembly(&store, sources, opensDemo);
     if (follows) {
         assembly.window.files().followAll();
     }
+    const auto attachment = script.empty() ? nullptr : std::make_unique<Attachment>(assembly.window, script);
     assembly.window.show();
     QApplication::exec();
+    if (attachment && !attachment->failure().empty()) {
+        throw Error(attachment->failure());
+    }
 }
 
 QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo) {

@@ -21,8 +21,8 @@ public:
 /// Handles events until all of the session's work has ended. Throws Cancelled.
 void waitUntilSettled(const Session& session, const Progress& progress = {});
 
-/// Opens the window and returns when it closes.
-void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows);
+/// Opens the window and returns when it closes. With a `script` it has an Attachment. Throws Error.
+void runWindow(const std::vector<std::string>& sources, bool opensDemo, bool follows, const std::string& script = {});
 
 /// Draws the window as it would open, without a display. Throws Error.
 QImage drawWindow(const std::vector<std::string>& sources, bool opensDemo);

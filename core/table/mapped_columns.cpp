@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/table/byte_order.h"
+#include "core/table/stored_numbers.h"
 
 #include <algorithm>
 
@@ -23,6 +24,7 @@ public:
     }
 
     const char* row(std::int64_t number) const { return m_first + static_cast<std::size_t>(number) * m_stride; }
+    std::size_t stride() const { return m_stride; }
     std::size_t valuesIn(RowRange rows) const { return rows.count * m_valuesPerRow; }
     bool arePacked(RowRange rows) const { return rows.picks == nullptr && m_stride == m_valueBytes * m_valuesPerRow; }
     bool areAligned() const { return reinterpret_cast<std::uintptr_t>(m_first) % m_valueBytes == 0; }
@@ -67,10 +69,12 @@ private:
 };
 
 template <class T>
-class NumberColumn : public Column {
+class NumberColumn : public StoredNumbers {
 public:
     NumberColumn(Cells cells, DataType type, bool swapped)
         : m_cells(std::move(cells)), m_type(type), m_swapped(swapped && sizeof(T) > 1) {}
+
+    Place place() const override { return {m_cells.row(0), m_cells.stride(), m_swapped}; }
 
     Chunk read(RowRange rows, ChunkBuffer& buffer) const override {
         const std::size_t count = m_cells.valuesIn(rows);

@@ -1,0 +1,43 @@
+# The Python package, which is put together in python/milliard of the build folder. setup.py makes a wheel of that.
+option(MILLIARD_REQUIRE_PYTHON "Fail unless the Python package can be built" OFF)
+if(NOT Python_EXECUTABLE AND EXISTS /usr/bin/python3)
+    # The one that the system's numpy is for.
+    set(Python_EXECUTABLE /usr/bin/python3)
+endif()
+find_package(Python 3.10 QUIET GLOBAL COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+    find_package(pybind11 2.10 QUIET CONFIG)
+endif()
+# A sanitizer's library must be the first in its process.
+if(NOT pybind11_FOUND OR MILLIARD_SANITIZE)
+    set(level STATUS)
+    if(MILLIARD_REQUIRE_PYTHON)
+        set(level FATAL_ERROR)
+    endif()
+    message(${level} "The Python package is left out: it needs pybind11, Python's headers and no sanitizer")
+    return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/milliard)
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp native/*.h)
+Python_add_library(milliard_python MODULE WITH_SOABI ${sources})
+target_link_libraries(milliard_python PRIVATE milliard_routing pybind11::headers)
+target_compile_definitions(milliard_python PRIVATE MILLIARD_VERSION="${PROJECT_VERSION}")
+target_link_options(milliard_python PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(milliard_python PROPERTIES
+    OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden UNITY_BUILD ON)
+
+# Links, so that an edit of the Python needs no build.
+file(MAKE_DIRECTORY ${package}/bin)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/milliard milliard/*.py* milliard/py.typed)
+foreach(module ${modules})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/milliard/${module} ${package}/${module} SYMBOLIC)
+endforeach()
+add_custom_target(python_package)
+add_dependencies(python_package milliard_python)
+foreach(program milliard milliard-parquet)
+    if(TARGET ${program})
+        file(CREATE_LINK ../../../${program} ${package}/bin/${program} SYMBOLIC)
+        add_dependencies(python_package ${program})
+    endif()
+endforeach()

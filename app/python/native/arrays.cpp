@@ -1,0 +1,106 @@
+#include "app/python/native/arrays.h"
+
+#include "core/base/limits.h"
+#include "core/base/overloaded.h"
+
+#include <pybind11/numpy.h>
+
+namespace milliard::python {
+namespace {
+
+py::dtype dtypeOf(DataType type) {
+    return py::dtype(std::string(type == DataType::Time ? "int64" : typeName(type)));
+}
+
+const void* contiguous(const py::handle& object, DataType type, std::size_t size) {
+    const auto array = py::reinterpret_borrow<py::array>(object);
+    if (!py::isinstance<py::array>(object) || !array.dtype().equal(dtypeOf(type)) ||
+        std::cmp_not_equal(array.size(), size) || (array.flags() & py::array::c_style) == 0 ||
+        reinterpret_cast<std::uintptr_t>(array.data()) % byteSize(type) != 0) {
+        fail("expected {} contiguous values of {}", size, typeName(type));
+    }
+    return array.data();
+}
+
+Cells textsFromPython(const py::list& texts, const std::uint8_t* nulls, std::size_t size) {
+    if (texts.size() != size) {
+        fail("expected {} texts", size);
+    }
+    const auto buffer = std::make_shared<ChunkBuffer>();
+    const std::span<std::string_view> values = buffer->values<std::string_view>(size);
+    for (std::size_t index = 0; index < size; ++index) {
+        Py_ssize_t length = 0;
+        const char* bytes = PyUnicode_AsUTF8AndSize(texts[index].ptr(), &length);
+        if (bytes == nullptr) {
+            throw py::error_already_set();
+        }
+        if (std::cmp_greater(length, limits::cellBytes)) {
+            fail("a text is longer than the limit of {} MiB", limits::cellBytes >> 20);
+        }
+        values[index] = buffer->keep({bytes, static_cast<std::size_t>(length)});
+    }
+    std::uint8_t* ownNulls = nulls != nullptr ? buffer->nulls(size).data() : nullptr;
+    std::copy_n(nulls, nulls != nullptr ? size : 0, ownNulls);
+    return {Chunk::of(values, ownNulls), buffer};
+}
+
+} // namespace
+
+py::tuple toPython(const Cells& cells, std::size_t valuesPerRow) {
+    using Owner = std::shared_ptr<const void>;
+    const py::capsule owner(new Owner(cells.owner), [](void* held) { delete static_cast<Owner*>(held); });
+    const Chunk& chunk = cells.chunk;
+    const auto viewOf = [&](DataType type, const void* data, const std::optional<StoredNumbers::Place>& place) {
+        const std::size_t bytes = byteSize(type);
+        const py::dtype plain = dtypeOf(type);
+        py::array array(place && place->isBigEndian ? py::dtype(plain.attr("newbyteorder")(">")) : plain,
+                        std::vector{chunk.size / std::max<std::size_t>(valuesPerRow, 1), valuesPerRow},
+                        std::vector{place ? place->stride : bytes * valuesPerRow, bytes},
+                        place ? place->firstRow : data, owner);
+        if (cells.isView) {
+            array.attr("flags").attr("writeable") = false;
+        }
+        return array;
+    };
+    const py::object nulls = chunk.nulls != nullptr ? py::object(viewOf(DataType::Bool, chunk.nulls, {})) : py::none();
+    if (chunk.type != DataType::String) {
+        return py::make_tuple(viewOf(chunk.type, chunk.data, cells.place), nulls);
+    }
+    py::list texts;
+    for (std::size_t index = 0; index < chunk.size; ++index) {
+        if (index % 65536 == 0 && PyErr_CheckSignals() != 0) {
+            throw py::error_already_set();
+        }
+        texts.append(textOf(chunk.isNull(index) ? "" : chunk.values<std::string_view>()[index]));
+    }
+    return py::make_tuple(texts, nulls);
+}
+
+Cells fromPython(const py::handle& pair, DataType type, std::size_t size) {
+    const auto both = pair.cast<py::tuple>();
+    const py::object values = both[0];
+    const py::object flags = both[1];
+    const auto* nulls = static_cast<const std::uint8_t*>(
+        flags.is_none() || isFloat(type) ? nullptr : contiguous(flags, DataType::Bool, size));
+    if (type == DataType::String) {
+        return textsFromPython(values.cast<py::list>(), nulls, size);
+    }
+    return {{type, size, contiguous(values, type, size), nulls}, shared(both)};
+}
+
+py::str textOf(std::string_view bytes) {
+    PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace");
+    if (text == nullptr) {
+        throw py::error_already_set();
+    }
+    return py::reinterpret_steal<py::str>(text);
+}
+
+py::object valueOf(const Value& value) {
+    return std::visit(Overloaded{[](Null) -> py::object { return py::none(); },
+                                 [](const std::string& text) -> py::object { return textOf(text); },
+                                 [](auto number) { return py::cast(number); }},
+                      value);
+}
+
+} // namespace milliard::python
