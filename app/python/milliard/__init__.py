@@ -7,7 +7,7 @@
 
 import atexit
 
-from . import _native, _programs
+from . import _libraries, _native, _programs  # noqa: F401
 from ._arrays import Column
 from ._grid import Grid
 from ._native import Error

@@ -3,23 +3,27 @@
 #include "core/base/limits.h"
 #include "core/base/overloaded.h"
 
-#include <pybind11/numpy.h>
-
+// Arrays are described by `__array_interface__`, which is the same in every numpy. pybind11's own way depends on
+// numpy's binary layout, and before 2.12 does not know that of numpy 2.
 namespace milliard::python {
 namespace {
 
-py::dtype dtypeOf(DataType type) {
-    return py::dtype(std::string(type == DataType::Time ? "int64" : typeName(type)));
+using namespace py::literals;
+
+py::object typeString(DataType type, bool isBigEndian = false) {
+    const py::object dtype =
+        py::module_::import("numpy").attr("dtype")(type == DataType::Time ? "int64" : typeName(type));
+    return dtype.attr("newbyteorder")(isBigEndian ? ">" : "=").attr("str");
 }
 
-const void* contiguous(const py::handle& object, DataType type, std::size_t size) {
-    const auto array = py::reinterpret_borrow<py::array>(object);
-    if (!py::isinstance<py::array>(object) || !array.dtype().equal(dtypeOf(type)) ||
-        std::cmp_not_equal(array.size(), size) || (array.flags() & py::array::c_style) == 0 ||
-        reinterpret_cast<std::uintptr_t>(array.data()) % byteSize(type) != 0) {
+const void* contiguous(const py::object& array, DataType type, std::size_t size) {
+    const py::dict layout = array.attr("__array_interface__");
+    const void* data = PyLong_AsVoidPtr(py::object(layout["data"].cast<py::tuple>()[0]).ptr());
+    if (!typeString(type).equal(layout["typestr"]) || array.attr("size").cast<std::size_t>() != size ||
+        !layout["strides"].is_none() || reinterpret_cast<std::uintptr_t>(data) % byteSize(type) != 0) {
         fail("expected {} contiguous values of {}", size, typeName(type));
     }
-    return array.data();
+    return data;
 }
 
 Cells textsFromPython(const py::list& texts, const std::uint8_t* nulls, std::size_t size) {
@@ -52,17 +56,17 @@ py::tuple toPython(const Cells& cells, std::size_t valuesPerRow) {
     const Chunk& chunk = cells.chunk;
     const auto viewOf = [&](DataType type, const void* data, const std::optional<StoredNumbers::Place>& place) {
         const std::size_t bytes = byteSize(type);
-        const py::dtype plain = dtypeOf(type);
-        py::array array(place && place->isBigEndian ? py::dtype(plain.attr("newbyteorder")(">")) : plain,
-                        std::vector{chunk.size / std::max<std::size_t>(valuesPerRow, 1), valuesPerRow},
-                        std::vector{place ? place->stride : bytes * valuesPerRow, bytes},
-                        place ? place->firstRow : data, owner);
-        if (cells.isView) {
-            array.attr("flags").attr("writeable") = false;
-        }
-        return array;
+        const auto address = reinterpret_cast<std::uintptr_t>(place ? place->firstRow : data);
+        const py::dict layout("version"_a = 3, "typestr"_a = typeString(type, place && place->isBigEndian),
+                              "shape"_a =
+                                  py::make_tuple(chunk.size / std::max<std::size_t>(valuesPerRow, 1), valuesPerRow),
+                              "strides"_a = py::make_tuple(place ? place->stride : bytes * valuesPerRow, bytes),
+                              "data"_a = py::make_tuple(address, cells.isView));
+        const py::object base =
+            py::module_::import("types").attr("SimpleNamespace")("__array_interface__"_a = layout, "owner"_a = owner);
+        return py::module_::import("numpy").attr("asarray")(base);
     };
-    const py::object nulls = chunk.nulls != nullptr ? py::object(viewOf(DataType::Bool, chunk.nulls, {})) : py::none();
+    const py::object nulls = chunk.nulls != nullptr ? viewOf(DataType::Bool, chunk.nulls, {}) : py::none();
     if (chunk.type != DataType::String) {
         return py::make_tuple(viewOf(chunk.type, chunk.data, cells.place), nulls);
     }

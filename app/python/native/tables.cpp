@@ -178,7 +178,7 @@ Texts scriptFor(const TableState& state, const std::string& title, const std::op
         lines.push_back(fmt::format("column {} = {}", scriptWord(column.name), scriptWord(column.expression.text())));
     }
     if (state.filter) {
-        const std::string name = scriptWord(state.unusedName("python"));
+        const std::string name = scriptWord("the rows from Python");
         lines.insert(lines.end(), {fmt::format("select {} {}", name, scriptWord(state.filter->condition.text())),
                                    "keep " + name, "remove " + name});
     }
