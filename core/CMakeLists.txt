@@ -45,7 +45,10 @@ milliard_join_sources(node)
 
 milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
 
-milliard_library(routing PUBLIC milliard_remote)
+milliard_library(pushdown PUBLIC milliard_remote PRIVATE Qt6::Core)
+milliard_join_sources(pushdown)
+
+milliard_library(routing PUBLIC milliard_pushdown)
 
 milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLIB)
 

@@ -52,6 +52,17 @@ install_arrow() {
     micromamba create --yes --quiet --prefix "$root/build/arrow" --channel conda-forge libparquet pyarrow-core >&2
 }
 
+# Installing clickhouse-server would start one for the whole system, so its program is only unpacked, onto the PATH.
+unpack_clickhouse() {
+    local folder=$root/build/clickhouse
+    PATH=$PATH:$folder/usr/sbin
+    [[ ! -x /usr/sbin/clickhouse-server ]] && command -v apt-get >/dev/null || return 0
+    install_packages clickhouse-common
+    [[ ! -x $folder/usr/sbin/clickhouse-server ]] || return 0
+    mkdir -p "$folder"
+    (cd "$folder" && apt-get download clickhouse-server >&2 && dpkg-deb --extract clickhouse-server_*.deb .)
+}
+
 # Builds the targets named. Standard output is left to the program.
 build_targets() {
     cmake -S "$root" --preset "$preset" --log-level=WARNING ${MILLIARD_WERROR:+"-DMILLIARD_WERROR=$MILLIARD_WERROR"} >&2

@@ -5,6 +5,7 @@
 #include "core/document/degree_columns.h"
 #include "core/expr/compile.h"
 #include "core/formats/formats.h"
+#include "core/routing/destinations.h"
 
 namespace milliard::cli {
 namespace {
@@ -92,11 +93,11 @@ void Context::checkOutput() const {
     if (m_options.output == "-" && m_options.json) {
         fail("standard output cannot take both the table and --json");
     }
-    checkDestination(m_options.output, ifExists(m_options));
+    checkAnyDestination(m_options.output, ifExists(m_options));
 }
 
 void Context::write(const RowSource& rows) {
-    writeTable(rows, m_options.output, ifExists(m_options), m_executor, progress("writing"));
+    writeAnywhere(rows, m_options.output, ifExists(m_options), m_executor, progress("writing"));
     clearProgress();
 }
 

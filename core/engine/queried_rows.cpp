@@ -1,8 +1,10 @@
 #include "core/engine/queried_rows.h"
 
+#include "core/engine/row_spool.h"
 #include "core/formats/source.h"
-
 #include "core/formats/truncation.h"
+
+#include <numeric>
 #include <set>
 
 namespace milliard {
@@ -28,11 +30,42 @@ QueriedRows::QueriedRows(Engine& engine, TableRef table, const Scope& scope, con
     if (const std::string cause = truncationOf(m_table->info()); truncationOf({.origin = m_info.origin}).empty()) {
         m_info.origin.source = markedTruncated(m_info.origin.source, cause);
     }
-    m_info.rows = std::min(std::max<std::int64_t>(choice.limit, 0),
-                           engine.await({m_table, m_where, SummaryRequest()}, progress).as<Summary>()->rows);
+    // A table without row numbers is no snapshot either, so an earlier count may be out of date.
+    const Query counting{m_table, m_where, SummaryRequest(), false, m_table->abilities().hasRowNumbers};
+    m_info.rows =
+        std::min(std::max<std::int64_t>(choice.limit, 0), engine.await(counting, progress).as<Summary>()->rows);
 }
 
 void QueriedRows::read(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const {
+    if (m_table->abilities().hasRowNumbers) {
+        readOnce(columns, consume, progress);
+        return;
+    }
+    const auto passOn = [&](std::size_t rows, std::span<const Chunk> all) {
+        std::vector<Chunk> chosen(columns.size());
+        std::ranges::transform(columns, chosen.begin(), [&](std::size_t column) { return all[column]; });
+        consume(rows, chosen);
+    };
+    if (m_spool) {
+        m_spool->replay(passOn, progress);
+        return;
+    }
+    std::vector<std::size_t> all(m_expressions.size());
+    std::iota(all.begin(), all.end(), 0);
+    const auto spool = std::make_shared<RowSpool>(m_info.columns);
+    const auto keepAndPassOn = [&](std::size_t rows, std::span<const Chunk> chunks) {
+        spool->add(rows, chunks);
+        passOn(rows, chunks);
+    };
+    readOnce(all, keepAndPassOn, progress);
+    if (spool->rows() != m_info.rows) {
+        fail("{} has changed while it was being read", m_table->info().name);
+    }
+    m_spool = spool;
+}
+
+void QueriedRows::readOnce(std::span<const std::size_t> columns, const Consumer& consume,
+                           const Progress& progress) const {
     RowsRequest request{.limit = m_info.rows};
     for (const std::size_t column : columns) {
         request.expressions.push_back(m_expressions[column]);

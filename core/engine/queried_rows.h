@@ -6,6 +6,8 @@
 
 namespace milliard {
 
+class RowSpool;
+
 /// The rows of a table that pass a filter, as a source for export. They come through the engine, from wherever it is.
 class QueriedRows : public RowSource {
 public:
@@ -27,11 +29,15 @@ protected:
     TableInfo& labels() { return m_info; }
 
 private:
+    void readOnce(std::span<const std::size_t> columns, const Consumer& consume, const Progress& progress) const;
+
     Engine& m_engine;
     TableRef m_table;
     std::vector<Expression> m_expressions;
     std::optional<Expression> m_where;
     TableInfo m_info;
+    /// The first reading of a table whose rows have no order, since a second would not match it.
+    mutable std::shared_ptr<RowSpool> m_spool;
 };
 
 /// Every column that can be read, each under its own name.

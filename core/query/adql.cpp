@@ -83,7 +83,7 @@ PreparedQuery::Outcome PreparedQuery::run(Engine& engine, SkyIndexes indexes, co
             return made.table;
         },
         [&](const TableState& table, const SkyColumns& position) {
-            if (indexes == SkyIndexes::Make && deservesSkyIndex(table)) {
+            if (indexes == SkyIndexes::Make && table.table->abilities().hasRowNumbers && deservesSkyIndex(table)) {
                 engine.await({table.table, {}, SkyIndexRequest{position}}, nextPart());
             }
         });

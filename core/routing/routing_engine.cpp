@@ -3,12 +3,20 @@
 #include "core/engine/far_table.h"
 #include "core/engine/local_snapshot.h"
 #include "core/formats/source.h"
+#include "core/pushdown/clickhouse/clickhouse.h"
+#include "core/pushdown/tap/archive_table.h"
 #include "core/routing/pulling.h"
 
 namespace milliard {
 namespace {
 
-Engine::Opened openFar(const Source& source) {
+Engine::Opened openFar(const Source& source, const Progress& progress) {
+    if (source.scheme() == "clickhouse") {
+        return {clickhouse::openTable(source, progress)};
+    }
+    if (source.scheme() == "tap") {
+        return {pushdown::openArchiveTable(source, progress)};
+    }
     fail("{} sources cannot be opened by this version", source.scheme());
 }
 
@@ -23,7 +31,7 @@ Engine::Opened RoutingEngine::openFirst(std::string_view source, const Progress&
     if (!parsed.isFar()) {
         return m_local.openFirst(source, progress);
     }
-    Opened opened = openFar(parsed);
+    Opened opened = openFar(parsed, progress);
     const std::scoped_lock lock(m_mutex);
     std::erase_if(m_farTables, [](const auto& table) { return table.expired(); });
     m_farTables.push_back(opened.table);

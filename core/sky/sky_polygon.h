@@ -25,7 +25,6 @@ public:
 
     Polygon::Coverage coverageOf(const Cap& cap) const;
 
-private:
     /// A projection from a point `depth` below the sphere's centre: 0 is gnomonic, and 1 stereographic.
     struct Chart {
         Vector3 centre;
@@ -41,8 +40,12 @@ private:
         }
     };
 
-    static Chart chartFor(std::span<const SkyPosition> vertices);
+    const Chart& chart() const { return m_chart; }
+    /// Of its own vertices, this is the outline on the plane.
     std::vector<Point> projected(std::span<const SkyPosition> vertices) const;
+
+private:
+    static Chart chartFor(std::span<const SkyPosition> vertices);
 
     Chart m_chart;
     Polygon m_polygon;

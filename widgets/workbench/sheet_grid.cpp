@@ -124,7 +124,7 @@ void SheetGrid::moveCursor(Cell to, bool extends) {
     m_cursor = {std::clamp<std::int64_t>(to.place, 0, m_rows.total() - 1),
                 std::clamp(to.column, 0, static_cast<int>(m_columns.size()) - 1)};
     m_anchor = extends ? m_anchor : m_cursor;
-    m_owesPick = true;
+    m_owesPick = m_table.table->abilities().hasRowNumbers;
     m_session.setColumn(cursorColumn()->info.name);
     reveal(m_cursor.column);
     scrollTo(std::clamp(m_top, m_cursor.place - linesInView() + 1, m_cursor.place));

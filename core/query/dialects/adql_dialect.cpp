@@ -202,6 +202,10 @@ bool hasPole(const Expression& expression) {
 
 } // namespace
 
+std::unique_ptr<Dialect> makeAdqlDialect(const TableInfo& table) {
+    return std::make_unique<AdqlDialect>(table);
+}
+
 std::string asAdql(const Expression& condition, const TableInfo& table, std::string_view tableName) {
     return fmt::format("SELECT *\nFROM {}\nWHERE {}{}", adql::delimited(tableName), AdqlDialect(table).write(condition),
                        hasPole(condition)

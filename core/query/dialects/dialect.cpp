@@ -59,6 +59,10 @@ std::string rotationFormula(const std::string& function) {
 
 } // namespace
 
+std::string formulaFor(const std::string& function) {
+    return formulas.contains(function) ? formulas.at(function) : rotationFormula(function);
+}
+
 std::string oppositeOf(const std::string& comparison) {
     return opposites.at(comparison);
 }
@@ -86,8 +90,7 @@ void Dialect::refuse(std::string_view what) const {
 }
 
 std::optional<Expression> Dialect::inOtherWords(const Expression& call) const {
-    const std::string formula =
-        formulas.contains(call.name()) ? formulas.at(call.name()) : rotationFormula(call.name());
+    const std::string formula = formulaFor(call.name());
     if (call.kind() == Expression::Kind::Call && !formula.empty()) {
         return adql::filledIn(formula, call.arguments());
     }

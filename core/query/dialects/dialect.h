@@ -18,6 +18,8 @@ public:
 
     /// Throws Error for what cannot be said.
     std::string write(const Expression& condition) const { return rowsWhere(condition, true, false).text; }
+    /// As an operand.
+    std::string writeValue(const Expression& value) const { return valueOf(value).within(Level::Atom); }
 
 protected:
     struct Text {
@@ -58,6 +60,10 @@ private:
     std::string m_name;
 };
 
+std::unique_ptr<Dialect> makeAdqlDialect(const TableInfo& table);
+
+/// The same in plainer functions, with a, b, … for its arguments; empty if there is none.
+std::string formulaFor(const std::string& function);
 /// The comparison that is true where this one is false.
 std::string oppositeOf(const std::string& comparison);
 /// The place of an argument that makes a call infinite where it is 0.

@@ -105,7 +105,9 @@ void selectCone(Line& line) {
     command.script = line.onTable("cone" + line.since(start));
     line.later("Indexing the sky",
                [=, &stage = line.stage(), table = line.table().table](const Progress& progress) -> Job::Sequel {
-                   stage.engine.await({table, {}, SkyIndexRequest{position}}, progress);
+                   if (table->abilities().hasRowNumbers) {
+                       stage.engine.await({table, {}, SkyIndexRequest{position}}, progress);
+                   }
                    return [=, &stage] { stage.document.run(command); };
                });
 }
@@ -113,6 +115,9 @@ void selectCone(Line& line) {
 void buildIndex(Line& line) {
     const std::size_t start = line.place();
     const TableState& table = line.table();
+    if (!table.table->abilities().hasRowNumbers) {
+        fail("the rows of {} have no numbers, so only its server can index them", table.title);
+    }
     const Request request = line.take("sky")
                                 ? Request(SkyIndexRequest{readSkyColumns(line)})
                                 : PageRequest{.order = SortKey{table.scope().resolve(line.readExpression())}};

@@ -1,0 +1,44 @@
+#include "core/pushdown/clickhouse/clickhouse.h"
+#include "core/pushdown/clickhouse/cluster_dialect.h"
+#include "core/pushdown/clickhouse/columns.h"
+#include "core/pushdown/sql_table.h"
+
+namespace milliard::clickhouse {
+namespace {
+
+class ClusterLink : public pushdown::Link {
+public:
+    ClusterLink(const Address& address, const Progress& progress)
+        : m_client(address.url(), progress), m_from(address.qualified(address.table)), m_info{address.table} {
+        for (const StoredColumn& column : columnsOf(address, m_client, progress)) {
+            m_info.columns.push_back(column.info);
+            m_spellings[column.info.name] = column.spelling;
+        }
+        if (m_info.columns.empty()) {
+            fail("{} has no table {}.{}", address.url(), address.database, address.table);
+        }
+    }
+
+    const TableInfo& info() const override { return m_info; }
+    bool isArchive() const override { return false; }
+    std::unique_ptr<pushdown::SqlDialect> dialect() const override { return makeDialect(m_from, m_info, m_spellings); }
+
+    void run(const pushdown::Statement& statement, const RowSource::Consumer& consume,
+             const Progress& progress) const override {
+        m_client.select(statement, consume, progress);
+    }
+
+private:
+    Client m_client;
+    std::string m_from;
+    TableInfo m_info;
+    Spellings m_spellings;
+};
+
+} // namespace
+
+TableRef openTable(const Source& source, const Progress& progress) {
+    return pushdown::openSqlTable(std::make_unique<ClusterLink>(Address(source), progress), source.text(), progress);
+}
+
+} // namespace milliard::clickhouse

@@ -1,0 +1,94 @@
+#include "core/pushdown/clickhouse/columns.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace milliard::clickhouse {
+namespace {
+
+/// In the order of TimeUnit.
+const QStringList tickNames{"day", "s", "ms", "us", "ns"};
+
+void readComment(const std::string& comment, ColumnInfo& column) {
+    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(comment));
+    const auto label = [&](QStringView key) { return document[key].toString().toStdString(); };
+    column.description = document.isObject() ? label(u"description") : comment;
+    column.unit = label(u"unit");
+    column.ucd = label(u"ucd");
+    if (const qsizetype tick = tickNames.indexOf(document[u"tick"].toString());
+        tick >= 0 && column.type == DataType::Int64) {
+        column.type = DataType::Time;
+        column.timeUnit = static_cast<TimeUnit>(tick);
+    } else if (label(u"type") == "bool" && column.type == DataType::UInt8) {
+        column.type = DataType::Bool;
+    }
+}
+
+StoredColumn described(const std::string& name, const std::string& type, const std::string& comment) {
+    const std::string_view whole = unwrapped(type, "LowCardinality");
+    const std::string_view plain = unwrapped(whole, "Nullable");
+    StoredColumn column{{.name = name}, type, {identifier(name), plain != whole}};
+    ColumnInfo& info = column.info;
+    std::string& text = column.spelling.text;
+    if (whole != type) {
+        text = fmt::format("CAST({}, {})", text, textLiteral(whole));
+    }
+    if (const std::optional<DataType> same = typeStoredAs(plain)) {
+        info.type = *same;
+    } else if (plain == "Date" || plain == "DateTime" || plain.starts_with("DateTime(")) {
+        info.type = DataType::Time;
+        info.timeUnit = plain == "Date" ? TimeUnit::Day : TimeUnit::Second;
+        text = "toInt64(" + text + ")";
+    } else if (plain.starts_with("Decimal")) {
+        text = "toFloat64(" + text + ")";
+    } else if (plain.starts_with("Enum") || plain.starts_with("FixedString") || plain == "UUID") {
+        info.type = DataType::String;
+        text = "toString(" + text + ")";
+    } else {
+        info.unreadableBecause = fmt::format("ClickHouse's type {} is not read", type);
+    }
+    if (passesForLiteral(name)) {
+        info.unreadableBecause = "ClickHouse takes its name for a value";
+    }
+    readComment(comment, info);
+    text = info.type == DataType::Bool ? "(" + text + " != 0)" : text;
+    info.mayHoldNulls = column.spelling.isNullable || isFloat(info.type);
+    return column;
+}
+
+} // namespace
+
+std::vector<StoredColumn> columnsOf(const Address& address, const Client& client, const Progress& progress) {
+    const std::string query =
+        fmt::format("SELECT name, type, comment FROM system.columns WHERE database = {} AND table = {}",
+                    textLiteral(address.database), textLiteral(address.table));
+    std::vector<StoredColumn> columns;
+    for (const std::vector<std::string>& row : client.texts(query, 3, progress)) {
+        columns.push_back(described(row[0], row[1], row[2]));
+    }
+    return columns;
+}
+
+std::string declarationOf(const ColumnInfo& column) {
+    QJsonObject labels;
+    for (const auto& [key, value] :
+         std::map<QString, std::string>{{"unit", column.unit},
+                                        {"ucd", column.ucd},
+                                        {"description", column.description},
+                                        {"type", column.type == DataType::Bool ? "bool" : ""}}) {
+        if (!value.empty()) {
+            labels[key] = QString::fromStdString(value);
+        }
+    }
+    if (column.type == DataType::Time) {
+        labels["tick"] = tickNames[static_cast<int>(column.timeUnit)];
+    }
+    const std::string type(storedTypeOf(column.type));
+    const std::string comment = QJsonDocument(labels).toJson(QJsonDocument::Compact).toStdString();
+    // A float's null is NaN, which is quicker.
+    return fmt::format("{} {}{}", identifier(column.name),
+                       column.mayHoldNulls && !isFloat(column.type) ? "Nullable(" + type + ")" : type,
+                       labels.empty() ? "" : " COMMENT " + textLiteral(comment));
+}
+
+} // namespace milliard::clickhouse

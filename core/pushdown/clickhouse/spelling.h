@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/table/value.h"
+
+#include <map>
+
+// Names and values as ClickHouse reads them.
+namespace milliard::clickhouse {
+
+std::string identifier(std::string_view name);
+std::string textLiteral(std::string_view text);
+/// A Float64 of just that value.
+std::string realLiteral(double value);
+
+/// The server writes such a name without its quotes when it passes a query on to a shard.
+bool passesForLiteral(std::string_view name);
+
+/// What to select, to get a column in one of our types.
+struct Spelling {
+    std::string text;
+    bool isNullable = false;
+};
+using Spellings = std::map<std::string, Spelling, std::less<>>;
+
+/// The name of the type that holds ours; a bool is a UInt8, and a time an Int64.
+std::string_view storedTypeOf(DataType type);
+std::optional<DataType> typeStoredAs(std::string_view name);
+
+/// T of `wrapper(T)`; else the type as it is.
+std::string_view unwrapped(std::string_view type, std::string_view wrapper);
+
+} // namespace milliard::clickhouse

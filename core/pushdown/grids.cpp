@@ -1,0 +1,228 @@
+#include "core/base/text.h"
+#include "core/pushdown/answers.h"
+#include "core/pushdown/measure.h"
+#include "core/pushdown/placing.h"
+#include "core/query/meaning/plan.h"
+#include "core/sky/healpix.h"
+
+#include <fmt/format.h>
+
+namespace milliard::pushdown {
+namespace {
+
+/// One number for each row that tells its cell, since a server groups by one key much faster than by two.
+struct CellKey {
+    std::string isInside;
+    std::string number;
+    /// The numbers are below it.
+    std::int64_t end = 0;
+    /// Nothing for a number that is outside after all.
+    std::function<std::optional<std::size_t>(std::int64_t)> cellOf;
+    /// A row is null if one of these is.
+    std::vector<Expression> values;
+};
+
+CellKey keyOfAxes(const std::vector<Axis>& axes, Conversation& talk) {
+    SqlDialect& sql = talk.sql();
+    CellKey key{.end = 1};
+    std::vector<std::string> tests;
+    std::vector<std::string> terms;
+    std::vector<std::pair<std::int64_t, std::int64_t>> placesAndBins;
+    double first = 0;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+        const Placing placing = placingOf(*axis, talk);
+        const auto stride = static_cast<double>(key.end);
+        // Past two axes, the offsets together might be more than a double holds exactly.
+        const bool subtractsAtOnce = axes.size() > 2 && placing.first != 0;
+        const std::string bin =
+            subtractsAtOnce ? fmt::format("({} - {})", placing.bin, sql.number(placing.first)) : placing.bin;
+        first += subtractsAtOnce ? 0 : placing.first * stride;
+        tests.push_back(placing.isInside);
+        terms.push_back(key.end == 1 ? bin : fmt::format("{} * {}", bin, sql.number(stride)));
+        placesAndBins.emplace_back(placing.places, binCount(axis->bins));
+        key.end *= placing.places;
+        key.values.push_back(axis->expression);
+    }
+    if (first != 0) {
+        terms.push_back(sql.number(-first));
+    }
+    key.isInside = fmt::format("({})", fmt::join(tests, " AND "));
+    key.number = fmt::format("({})", fmt::join(terms, " + "));
+    key.cellOf = [placesAndBins](std::int64_t number) {
+        std::int64_t cell = 0;
+        std::int64_t stride = 1;
+        for (const auto& [places, bins] : placesAndBins) {
+            cell += std::min(number % places, bins - 1) * stride;
+            number /= places;
+            stride *= bins;
+        }
+        return std::optional(static_cast<std::size_t>(cell));
+    };
+    return key;
+}
+
+/// ADQL cannot say where a position lies on the sheet, but many archives can number its HEALPix cell.
+std::optional<CellKey> keyOfSky(const std::vector<Axis>& axes, Conversation& talk) {
+    const auto* x = std::get_if<LatticeBins>(&axes.front().bins);
+    const auto* y = std::get_if<LatticeBins>(&axes.back().bins);
+    const std::vector<Expression>& position = axes.front().expression.arguments();
+    if (axes.size() != 2 || !axes[0].expression.isCallOf("healpix_x", 2) ||
+        axes[1].expression != Expression::call("healpix_y", position) || x == nullptr || y == nullptr ||
+        x->level != y->level || x->level > 0 || x->level < -healpix::finestOrder) {
+        return std::nullopt;
+    }
+    const int order = -x->level;
+    const Box box{{x->edge(0), x->edge(x->count)}, {y->edge(0), y->edge(y->count)}};
+    std::vector<Expression> cones;
+    bool isNarrow = true;
+    for (const Cap& cap : healpix::capsOver(box)) {
+        const SkyPosition centre = skyPosition(cap.centre);
+        isNarrow &= cap.radius < 30 * degree;
+        cones.push_back(adql::filledIn("separation(a, b, c, d) <= e",
+                                       std::array{position[0], position[1], Expression::literal(centre.longitude),
+                                                  Expression::literal(centre.latitude),
+                                                  Expression::literal(1.01 * cap.radius / degree)}));
+    }
+    const Expression isNear = isNarrow && !cones.empty() ? adql::connected("or", cones)
+                                                         : adql::filledIn("a is not null and b is not null", position);
+    const auto cellOf = [order, x = *x, y = *y](std::int64_t number) {
+        const Point place =
+            healpix::sheetPlaceOf(static_cast<std::uint64_t>(number) << (2 * (healpix::finestOrder - order)));
+        const std::int64_t across = static_cast<std::int64_t>(std::ldexp(place.x, order)) - x.first;
+        const std::int64_t up = static_cast<std::int64_t>(std::ldexp(place.y, order)) - y.first;
+        const bool isInside = across >= 0 && across < x.count && up >= 0 && up < y.count;
+        return isInside ? std::optional(static_cast<std::size_t>(across * y.count + up)) : std::nullopt;
+    };
+    const Expression cell =
+        Expression::call("healpix", {Expression::literal(std::int64_t{order}), position[0], position[1]});
+    return CellKey{talk.sql().where(isNear), talk.sql().value(cell), healpix::cellCount(order), cellOf, position};
+}
+
+std::size_t countCells(const std::vector<Axis>& axes) {
+    double cells = 1;
+    for (const Axis& axis : axes) {
+        cells *= static_cast<double>(std::max<std::int64_t>(binCount(axis.bins), 0));
+    }
+    if (axes.empty() || axes.size() > limits::gridAxes || cells < 1 || cells > limits::gridCells) {
+        fail("a grid needs 1 to {} axes and 1 to {} cells", limits::gridAxes, withCommas(limits::gridCells));
+    }
+    return static_cast<std::size_t>(cells);
+}
+
+class GridReader {
+public:
+    GridReader(const GridRequest& request, Conversation& talk) : m_talk(talk), m_cells(countCells(request.axes)) {
+        std::optional<CellKey> ofSky = talk.isArchive() ? keyOfSky(request.axes, talk) : std::nullopt;
+        m_key = ofSky ? std::move(*ofSky) : keyOfAxes(request.axes, talk);
+        std::ranges::transform(request.axes, std::back_inserter(m_grid.axes), &Axis::bins);
+        m_select.outputs = {{}, {Output::Kind::Count}};
+        for (const Statistic& statistic : request.statistics) {
+            const Measure& measure = m_measures.emplace_back(statistic, talk, m_select);
+            const bool isCount = statistic.kind == Statistic::Kind::Count || measure.hasMoments();
+            m_grid.layers.push_back({std::vector(m_cells, isCount ? 0 : nullNumber),
+                                     std::vector<Value>(measure.isExact() ? m_cells : 0),
+                                     std::vector<JointMoments>(measure.hasMoments() ? m_cells : 0)});
+        }
+        m_areCounts = std::ranges::all_of(request.statistics, &Statistic::isPlainCount);
+        if (!m_areCounts && !ofSky) {
+            closeLastEdges(request.axes);
+        }
+    }
+
+    Grid read() {
+        SqlDialect& sql = m_talk.sql();
+        const auto end = static_cast<double>(m_key.end);
+        // Once the nulls are counted, the server can leave out what is outside, perhaps by an index.
+        const bool countsAll = !m_talk.isArchive() && !m_talk.recallKnown(m_key.values);
+        if (countsAll) {
+            std::vector<Expression> nulls;
+            for (const Expression& value : m_key.values) {
+                nulls.push_back(Expression::call("is null", {value}));
+            }
+            m_select.outputs[0].arguments = {fmt::format(
+                "if({}, {}, {})", m_key.isInside, sql.wholeKey(m_key.number, end + 1),
+                sql.wholeKey(fmt::format("({} + {})", m_key.end, sql.where(adql::connected("or", nulls))), end + 1))};
+        } else {
+            m_select.outputs[0].arguments = {sql.wholeKey(m_key.number, end - 1)};
+            m_select.conditions = {m_key.isInside};
+        }
+        m_talk.run(m_select, [&](std::size_t rows, std::span<const Chunk> columns) {
+            Row values(columns.size());
+            for (std::size_t row = 0; row < rows; ++row) {
+                std::ranges::transform(columns, values.begin(),
+                                       [row](const Chunk& column) { return valueAt(column, row); });
+                take(values, countsAll);
+            }
+        });
+
+        if (countsAll) {
+            m_talk.rememberKnown(m_key.values, m_grid.inside + m_grid.outside);
+            m_talk.rememberKnown({}, m_grid.inside + m_grid.outside + m_grid.null);
+        } else {
+            const std::int64_t known = m_talk.countKnown(m_key.values);
+            m_grid.outside = known - m_grid.inside;
+            m_grid.null = m_talk.countKnown({}) - known;
+        }
+        if (m_grid.outside < 0 || m_grid.null < 0) {
+            fail("{} has changed since it was opened; open it again", m_talk.table().name);
+        }
+        return std::move(m_grid);
+    }
+
+private:
+    /// Counts of two groups add up here, but other statistics need the rows on a last edge in one group with their bin.
+    void closeLastEdges(const std::vector<Axis>& axes) {
+        SqlDialect& sql = m_talk.sql();
+        double stride = 1;
+        for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+            const Placing placing = placingOf(*axis, m_talk);
+            if (const auto bins = static_cast<double>(binCount(axis->bins)); placing.places > binCount(axis->bins)) {
+                m_key.number = fmt::format("({} - floor(({} - {}) / {}) * {})", m_key.number, placing.bin,
+                                           sql.number(placing.first), sql.number(bins), sql.number(stride));
+            }
+            stride *= static_cast<double>(placing.places);
+        }
+    }
+
+    void take(const Row& row, bool countsAll) {
+        const Value key = asType(row[0], DataType::Int64);
+        const std::int64_t number = key == Value() ? -1 : std::get<std::int64_t>(key);
+        const std::int64_t count = asCount(row[1]);
+        if (number < 0 || number >= m_key.end + (countsAll ? 2 : 0)) {
+            fail("the server of {} put rows into the cell {}, which the grid does not have", m_talk.table().name,
+                 toText(row[0]));
+        }
+        const std::optional<std::size_t> cell = number < m_key.end ? m_key.cellOf(number) : std::nullopt;
+        (cell ? m_grid.inside : number > m_key.end ? m_grid.null : m_grid.outside) += count;
+        for (std::size_t index = 0; cell && index < m_measures.size(); ++index) {
+            GridLayer& layer = m_grid.layers[index];
+            const Measure& measure = m_measures[index];
+            if (m_areCounts) {
+                layer.values[*cell] += static_cast<double>(count);
+            } else if (measure.isExact()) {
+                layer.values[*cell] = toDouble(layer.integers[*cell] = measure.valueIn(row));
+            } else {
+                layer.values[*cell] = toDouble(measure.valueIn(row));
+            }
+            if (measure.hasMoments()) {
+                layer.moments[*cell] = measure.momentsIn(row);
+            }
+        }
+    }
+
+    Conversation& m_talk;
+    std::size_t m_cells;
+    CellKey m_key;
+    Select m_select;
+    std::vector<Measure> m_measures;
+    bool m_areCounts = false;
+    Grid m_grid;
+};
+
+} // namespace
+
+Grid answer(const GridRequest& request, Conversation& talk) {
+    return GridReader(request, talk).read();
+}
+
+} // namespace milliard::pushdown
