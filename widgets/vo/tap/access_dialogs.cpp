@@ -6,6 +6,7 @@
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
 
+#include "core/formats/source.h"
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFontDatabase>
@@ -103,9 +104,12 @@ void askForNodes(Preferences& preferences, QWidget* parent) {
 void askForUrl(const std::function<void(const QString&)>& open, QWidget* parent) {
     auto* form = new NotedForm("Open a URL", parent);
     const QLineEdit* url = form->addText("Address", {}, "https://HOST/PATH/table.fits");
-    form->ask("A table in any format that Milliard reads. It is fetched again whenever it is opened.", "Open",
-              [url, open] {
-                  net::checkedUrl(url->text().toStdString());
+    form->ask("A file in any format that Milliard reads, which is fetched whenever it is opened; or a table that stays "
+              "at its server, after milliard://, clickhouse:// or tap+https://.",
+              "Open", [url, open] {
+                  if (const std::string text = url->text().trimmed().toStdString(); !Source{text}.isFar()) {
+                      net::checkedUrl(text);
+                  }
                   open(url->text().trimmed());
               });
 }

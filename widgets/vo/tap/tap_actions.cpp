@@ -19,7 +19,7 @@ std::function<void(const remote::Service&)> addTapActions(ScriptRunner& runner, 
     actions.add({"vo.tap", "&Query an Archive…", {}, "Shift+F4", [tapWindow] { tapWindow().present(); }});
     actions.add({"vo.nodes", "N&odes…", {}, {}, [&preferences, &window] { askForNodes(preferences, &window); }});
     actions.add({"vo.sign-in", "Sig&n In…", {}, {}, [&window] { askToSignIn({}, &window); }});
-    actions.add({"file.open-url", "Open &URL…", {}, {}, [openSource, &window] { askForUrl(openSource, &window); }});
+    actions.add({"file.open-url", "Ope&n URL…", {}, {}, [openSource, &window] { askForUrl(openSource, &window); }});
     return [tapWindow](const remote::Service& service) { tapWindow().useService(service); };
 }
 
