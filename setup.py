@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent
 def configured(build: Path) -> Path:
     options = ["-DCMAKE_BUILD_TYPE=Release", "-DBUILD_TESTING=OFF", f"-DPython_EXECUTABLE={sys.executable}",
                "-DMILLIARD_REQUIRE_PYTHON=ON", *(["-GNinja"] if shutil.which("ninja") else [])]
+    if strictness := os.environ.get("MILLIARD_WERROR"):
+        options.append(f"-DMILLIARD_WERROR={strictness}")
     if importlib.util.find_spec("pybind11"):
         import pybind11
         options.append(f"-Dpybind11_DIR={pybind11.get_cmake_dir()}")

@@ -180,10 +180,11 @@ void Indexer::build(const Wish& wish, const Progress& progress) {
 }
 
 void Indexer::work(const std::stop_token& closing) {
-    // On Linux this is a thread's own, and the threads that it starts inherit it.
-    ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), PRIO_MAX - 1);
     std::unique_lock lock(m_mutex);
     while (m_arrival.wait(lock, closing, [this] { return !m_wishes.empty(); })) {
+        // On Linux this is a thread's own, and the threads that it starts inherit it. It is not lowered before there is
+        // work, or on a busy machine every engine would be slow to close.
+        ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), PRIO_MAX - 1);
         const auto wish = std::ranges::min_element(m_wishes, {}, rankOf);
         if (!wish->watchers.areAny()) {
             m_wishes.erase(wish);

@@ -132,9 +132,9 @@ def _unwrapped(values: Any) -> tuple[Array, Array | None]:
         if nulls.any():
             filled[nulls] = time.Time("2000-01-01", scale=values.scale)
         return numpy.asarray(filled.utc.datetime64), nulls
-    if isinstance(values, (list, tuple)) and not any(isinstance(each, numpy.ndarray) for each in values[:1]):
+    if isinstance(values, (list, tuple)):
         # numpy would make floats of some lists of integers, and texts of mixed ones.
-        return numpy.array(values, dtype=object), None
+        return numpy.fromiter(values, object, len(values)), None
     mask = getattr(values, "mask", None) if isinstance(values, numpy.ndarray) else None
     array = numpy.asarray(getattr(values, "unmasked", values))
     return array, None if mask is None or array.dtype.names else numpy.broadcast_to(mask, array.shape)
@@ -155,6 +155,8 @@ def _typed(objects: Array, nulls: Array | None, what: str) -> tuple[Array, Array
         return bool(types) and all(issubclass(each, classes) for each in types)
 
     found: Array
+    if objects.ndim == 1 and all_are(numpy.ndarray, list, tuple):
+        return _stacked(present, missing, what)
     if all_are(str, bytes):
         found = numpy.array([each.decode(errors="replace") if isinstance(each, bytes) else each for each in present],
                             dtype=object)
@@ -178,3 +180,17 @@ def _typed(objects: Array, nulls: Array | None, what: str) -> tuple[Array, Array
     array = blank(objects.shape, found.dtype)
     array[~missing] = found
     return array, missing
+
+
+def _stacked(cells: list[Any], missing: Array, what: str) -> tuple[Array, Array]:
+    """An array with one more dimension, from the cells of the rows that are not `missing`."""
+    if len(set(map(len, cells))) > 1:
+        raise ValueError(f"the cells of {what} differ in length")
+    are_alike = all(isinstance(cell, numpy.ndarray) and cell.dtype == cells[0].dtype for cell in cells)
+    joined = plain(numpy.ma.concatenate(cells) if are_alike  # type: ignore[no-untyped-call]
+                   else [value for cell in cells for value in cell], what)
+    joined = joined.reshape(len(cells), len(cells[0]), *joined.shape[1:])
+    shape = (len(missing), *joined.shape[1:])
+    array, nulls = blank(shape, joined.dtype), numpy.ones(shape, bool)
+    array[~missing], nulls[~missing] = joined, numpy.ma.getmaskarray(joined)  # type: ignore[no-untyped-call]
+    return array, nulls

@@ -7,6 +7,7 @@
 #include "core/engine/queried_rows.h"
 #include "core/expr/compile.h"
 
+#include <bit>
 #include <numeric>
 
 namespace milliard::python {
@@ -113,14 +114,20 @@ Cells cellsOfGrid(const Statistic& statistic, const std::shared_ptr<const Grid>&
             return *exact;
         }
     }
+    // Fresh memory for a large grid would cost a few percent of a scan, so one that nobody else holds is used up.
+    const auto values = std::make_shared<std::vector<double>>();
+    if (grid.use_count() == 1) {
+        values->swap(const_cast<GridLayer&>(layer).values);
+    } else {
+        *values = layer.values;
+    }
     if (statistic.kind != Statistic::Kind::Count || statistic.weight) {
-        const auto values = std::make_shared<std::vector<double>>(layer.values);
         return {Chunk::of(std::span(*values)), values};
     }
-    const auto buffer = std::make_shared<ChunkBuffer>();
-    const std::span<std::int64_t> counts = buffer->values<std::int64_t>(layer.values.size());
-    std::ranges::transform(layer.values, counts.begin(), [](double count) { return static_cast<std::int64_t>(count); });
-    return {Chunk::of(counts), buffer};
+    for (double& value : *values) {
+        value = std::bit_cast<double>(static_cast<std::int64_t>(value));
+    }
+    return {{DataType::Int64, values->size(), values->data()}, values};
 }
 
 } // namespace
@@ -184,10 +191,8 @@ py::tuple binRows(const TableState& state, const std::vector<AxisTuple>& axes, c
     if (weight) {
         wanted.weight = numberIn(scope, *weight);
     }
-    std::shared_ptr<const Grid> grid;
-    const Cells cells =
-        released([&](const Call& call) { return cellsOfGrid(wanted, grid = answerTo<Grid>(call, state, request)); });
-    return py::make_tuple(toPython(cells, 1), grid->inside, grid->outside, grid->null);
+    const auto grid = released([&](const Call& call) { return answerTo<Grid>(call, state, request); });
+    return py::make_tuple(toPython(cellsOfGrid(wanted, grid), 1), grid->inside, grid->outside, grid->null);
 }
 
 py::list summarise(const TableState& state, const Texts& expressions, const std::vector<double>& shares) {

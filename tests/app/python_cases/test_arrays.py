@@ -57,6 +57,7 @@ class Arrays(Case):
                                    ({"a": [1], "b": [1, 2]}, ValueError, "'b' has 2 rows"),
                                    ({"a": 1}, TypeError, "single int"), ({"a": [1, "x"]}, TypeError, "int and str"),
                                    ({"a": numpy.zeros(2, complex)}, TypeError, "complex128"),
+                                   ({"a": [[1], [2, 3]]}, ValueError, "differ in length"),
                                    ({"a": [2**63, -1]}, OverflowError, "64 bits"),
                                    ({"a": numpy.zeros((2, 0))}, milliard.Error, "empty")]:
             with self.subTest(words), self.assertRaisesRegex(error, words):
@@ -82,6 +83,12 @@ class Arrays(Case):
                          [["b", None], [None, "t"], [2**60 + 1, None]])
         self.same(table["7"], [numpy.nan, 1.5])
         self.same(table["zoned"], numpy.array(["2020-01-01T00:00", "NaT"], "M8[ns]"))
+
+    def test_cells_that_are_arrays_go_through_pandas(self):
+        cells = numpy.ma.MaskedArray(2**62 + numpy.arange(12), numpy.arange(12) == 5).reshape(3, 2, 2)
+        self.same(milliard.table(milliard.table({"c": cells}).to_pandas())["c"], cells)
+        self.assertEqual(milliard.table(pandas.DataFrame({"c": [[2**63, 1], None]}))["c"].tolist(),
+                         [[2**63, 1], [None, None]])
 
     def test_astropy_both_ways(self):
         given = astropy.table.Table()
