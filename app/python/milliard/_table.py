@@ -165,7 +165,7 @@ class Table:
         return _announced(self._state.copy(_names(columns), _row_limit(limit)))
 
     def export(self, file: Path, columns: Sequence[str] | None = None, *, overwrite: bool = False) -> None:
-        """Writes the format that the suffix names. The file appears whole or not at all."""
+        """Writes the format that the suffix names, whole or not at all; or loads a `clickhouse://` table."""
         self._state.export(_path(file), _names(columns), overwrite)
 
     def to_pandas(self, columns: Sequence[str] | None = None, *, limit: int | None = None) -> pandas.DataFrame:

@@ -12,6 +12,7 @@
 #include "core/query/adql.h"
 #include "core/remote/downloads.h"
 #include "core/remote/federation/federation.h"
+#include "core/routing/destinations.h"
 
 #include <fmt/ranges.h>
 
@@ -150,9 +151,9 @@ void exportRows(const TableState& state, const std::string& file, const std::opt
     const IfExists ifExists = replaces ? IfExists::Replace : IfExists::Refuse;
     const QueriedRows::Choice choice{columnsFor(state, columns), state.where()};
     runReleased([&](const Call& call) {
-        checkDestination(file, ifExists);
-        writeTable(QueriedRows(call.engine, state.table, state.scope(), choice, call.progress), file, ifExists,
-                   call.executor, call.progress);
+        checkAnyDestination(file, ifExists);
+        writeAnywhere(QueriedRows(call.engine, state.table, state.scope(), choice, call.progress), file, ifExists,
+                      call.executor, call.progress);
     });
 }
 
