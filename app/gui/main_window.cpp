@@ -91,8 +91,11 @@ void MainWindow::buildCentre() {
     grid->addWidget(new FilterBar(m_session), 1, 0);
     grid->addWidget(m_pages, 2, 0);
     // A notice lies over the views, since making room for it would have them all binned again.
-    grid->addWidget(new NoticeBar(m_session), 2, 0, Qt::AlignBottom);
-    grid->addWidget(new RequestBar(m_session), 2, 0, Qt::AlignTop);
+    auto* notices = new QVBoxLayout;
+    notices->setSpacing(0);
+    grid->addLayout(notices, 2, 0, Qt::AlignBottom);
+    notices->addWidget(new NoticeBar(m_session));
+    notices->addWidget(new RequestBar(m_session));
 
     auto* splitter = new QSplitter(Qt::Vertical);
     m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);

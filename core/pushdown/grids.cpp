@@ -22,29 +22,26 @@ struct CellKey {
     std::vector<Expression> values;
 };
 
-CellKey keyOfAxes(const std::vector<Axis>& axes, Conversation& talk) {
-    SqlDialect& sql = talk.sql();
+CellKey keyOfAxes(const std::vector<Axis>& axes, LastEdge lastEdge, Conversation& talk) {
     CellKey key{.end = 1};
     std::vector<std::string> tests;
     std::vector<std::string> terms;
     std::vector<std::pair<std::int64_t, std::int64_t>> placesAndBins;
-    double first = 0;
+    std::int64_t first = 0;
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        const Placing placing = placingOf(*axis, talk);
-        const auto stride = static_cast<double>(key.end);
-        // Past two axes, the offsets together might be more than a double holds exactly.
+        const Placing placing = placingOf(*axis, lastEdge, talk);
+        // Past two axes, the offsets together might be more than an archive's doubles hold exactly.
         const bool subtractsAtOnce = axes.size() > 2 && placing.first != 0;
-        const std::string bin =
-            subtractsAtOnce ? fmt::format("({} - {})", placing.bin, sql.number(placing.first)) : placing.bin;
-        first += subtractsAtOnce ? 0 : placing.first * stride;
+        const std::string bin = subtractsAtOnce ? fmt::format("({} - ({}))", placing.bin, placing.first) : placing.bin;
+        first += subtractsAtOnce ? 0 : placing.first * key.end;
         tests.push_back(placing.isInside);
-        terms.push_back(key.end == 1 ? bin : fmt::format("{} * {}", bin, sql.number(stride)));
+        terms.push_back(key.end == 1 ? bin : fmt::format("{} * {}", bin, key.end));
         placesAndBins.emplace_back(placing.places, binCount(axis->bins));
         key.end *= placing.places;
         key.values.push_back(axis->expression);
     }
     if (first != 0) {
-        terms.push_back(sql.number(-first));
+        terms.push_back(fmt::format("({})", -first));
     }
     key.isInside = fmt::format("({})", fmt::join(tests, " AND "));
     key.number = fmt::format("({})", fmt::join(terms, " + "));
@@ -112,8 +109,17 @@ std::size_t countCells(const std::vector<Axis>& axes) {
 class GridReader {
 public:
     GridReader(const GridRequest& request, Conversation& talk) : m_talk(talk), m_cells(countCells(request.axes)) {
+        m_areCounts = std::ranges::all_of(request.statistics, &Statistic::isPlainCount);
+        const bool fillsShortKey = m_cells > shortKeys - 1024 && m_cells <= shortKeys;
+        const bool mayWeigh = m_areCounts && fillsShortKey && !talk.isArchive() && !talk.isFiltered() &&
+                              talk.table().rows < nullWeight / 2;
+        // Counts of two groups add up here, but other statistics need all the rows of a cell in one group.
+        const LastEdge lastEdge = m_areCounts && !mayWeigh ? LastEdge::PastLastBin : LastEdge::InLastBin;
         std::optional<CellKey> ofSky = talk.isArchive() ? keyOfSky(request.axes, talk) : std::nullopt;
-        m_key = ofSky ? std::move(*ofSky) : keyOfAxes(request.axes, talk);
+        m_key = ofSky ? std::move(*ofSky) : keyOfAxes(request.axes, lastEdge, talk);
+        m_way = talk.isArchive() || talk.recallKnown(m_key.values) ? Way::OnlyInside
+                : mayWeigh                                         ? Way::Weights
+                                                                   : Way::SpareCells;
         std::ranges::transform(request.axes, std::back_inserter(m_grid.axes), &Axis::bins);
         m_select.outputs = {{}, {Output::Kind::Count}};
         for (const Statistic& statistic : request.statistics) {
@@ -123,72 +129,81 @@ public:
                                      std::vector<Value>(measure.isExact() ? m_cells : 0),
                                      std::vector<JointMoments>(measure.hasMoments() ? m_cells : 0)});
         }
-        m_areCounts = std::ranges::all_of(request.statistics, &Statistic::isPlainCount);
-        if (!m_areCounts && !ofSky) {
-            closeLastEdges(request.axes);
-        }
     }
 
     Grid read() {
-        SqlDialect& sql = m_talk.sql();
-        const auto end = static_cast<double>(m_key.end);
-        // Once the nulls are counted, the server can leave out what is outside, perhaps by an index.
-        const bool countsAll = !m_talk.isArchive() && !m_talk.recallKnown(m_key.values);
-        if (countsAll) {
-            std::vector<Expression> nulls;
-            for (const Expression& value : m_key.values) {
-                nulls.push_back(Expression::call("is null", {value}));
-            }
-            m_select.outputs[0].arguments = {fmt::format(
-                "if({}, {}, {})", m_key.isInside, sql.wholeKey(m_key.number, end + 1),
-                sql.wholeKey(fmt::format("({} + {})", m_key.end, sql.where(adql::connected("or", nulls))), end + 1))};
-        } else {
-            m_select.outputs[0].arguments = {sql.wholeKey(m_key.number, end - 1)};
-            m_select.conditions = {m_key.isInside};
-        }
+        addKey();
         m_talk.run(m_select, [&](std::size_t rows, std::span<const Chunk> columns) {
             Row values(columns.size());
             for (std::size_t row = 0; row < rows; ++row) {
                 std::ranges::transform(columns, values.begin(),
                                        [row](const Chunk& column) { return valueAt(column, row); });
-                take(values, countsAll);
+                take(values);
             }
         });
 
-        if (countsAll) {
-            m_talk.rememberKnown(m_key.values, m_grid.inside + m_grid.outside);
-            m_talk.rememberKnown({}, m_grid.inside + m_grid.outside + m_grid.null);
-        } else {
+        if (m_way == Way::OnlyInside) {
             const std::int64_t known = m_talk.countKnown(m_key.values);
             m_grid.outside = known - m_grid.inside;
             m_grid.null = m_talk.countKnown({}) - known;
+        } else if (m_way == Way::Weights) {
+            m_grid.outside = m_talk.table().rows - m_grid.inside - m_grid.null;
         }
         if (m_grid.outside < 0 || m_grid.null < 0) {
             fail("{} has changed since it was opened; open it again", m_talk.table().name);
         }
+        m_talk.rememberKnown(m_key.values, m_grid.inside + m_grid.outside);
+        m_talk.rememberKnown({}, m_grid.inside + m_grid.outside + m_grid.null);
         return std::move(m_grid);
     }
 
 private:
-    /// Counts of two groups add up here, but other statistics need the rows on a last edge in one group with their bin.
-    void closeLastEdges(const std::vector<Axis>& axes) {
+    /// Of accounting for the rows that are in no cell.
+    enum class Way : std::uint8_t {
+        /// They are counted once for all grids of these axes, and the server leaves them out, perhaps by an index.
+        OnlyInside,
+        /// Those that are outside and those that are null have the two numbers past the cells.
+        SpareCells,
+        /// ClickHouse needs no hash for a key of 16 bits, which 256 × 256 cells use up. So such rows go to any cell,
+        /// where one that is outside weighs nothing, and a null more than all the others together.
+        Weights
+    };
+    static constexpr std::size_t shortKeys = 1 << 16;
+    static constexpr std::int64_t nullWeight = std::int64_t{1} << 32;
+
+    void addKey() {
         SqlDialect& sql = m_talk.sql();
-        double stride = 1;
-        for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-            const Placing placing = placingOf(*axis, m_talk);
-            if (const auto bins = static_cast<double>(binCount(axis->bins)); placing.places > binCount(axis->bins)) {
-                m_key.number = fmt::format("({} - floor(({} - {}) / {}) * {})", m_key.number, placing.bin,
-                                           sql.number(placing.first), sql.number(bins), sql.number(stride));
-            }
-            stride *= static_cast<double>(placing.places);
+        const auto most = static_cast<double>(m_key.end + (m_way == Way::SpareCells ? 1 : -1));
+        std::vector<std::string>& key = m_select.outputs[0].arguments = {sql.wholeKey(m_key.number, most)};
+        if (m_way == Way::OnlyInside) {
+            m_select.conditions = {m_key.isInside};
+            return;
+        }
+        std::vector<Expression> nulls(m_key.values.size());
+        std::ranges::transform(m_key.values, nulls.begin(),
+                               [](const Expression& value) { return Expression::call("is null", {value}); });
+        const std::string isNull = sql.where(adql::connected("or", nulls));
+        if (m_way == Way::Weights) {
+            m_select.outputs[1] = {Output::Kind::Sum,
+                                   {fmt::format("{} + {} * {}", m_key.isInside, isNull, nullWeight)}};
+        } else {
+            key = {fmt::format("if({}, {}, {})", m_key.isInside, key[0],
+                               sql.wholeKey(fmt::format("{} + {}", m_key.end, isNull), most))};
         }
     }
 
-    void take(const Row& row, bool countsAll) {
+    void take(const Row& row) {
         const Value key = asType(row[0], DataType::Int64);
         const std::int64_t number = key == Value() ? -1 : std::get<std::int64_t>(key);
-        const std::int64_t count = asCount(row[1]);
-        if (number < 0 || number >= m_key.end + (countsAll ? 2 : 0)) {
+        std::int64_t count = m_way == Way::Weights ? 0 : asCount(row[1]);
+        if (const Value sum = asType(row[1], DataType::Int64); m_way == Way::Weights && sum != Value()) {
+            m_grid.null += std::get<std::int64_t>(sum) / nullWeight;
+            count = std::get<std::int64_t>(sum) % nullWeight;
+        }
+        if (count == 0) {
+            return;
+        }
+        if (number < 0 || number >= m_key.end + (m_way == Way::SpareCells ? 2 : 0)) {
             fail("the server of {} put rows into the cell {}, which the grid does not have", m_talk.table().name,
                  toText(row[0]));
         }
@@ -216,6 +231,7 @@ private:
     Select m_select;
     std::vector<Measure> m_measures;
     bool m_areCounts = false;
+    Way m_way = Way::SpareCells;
     Grid m_grid;
 };
 

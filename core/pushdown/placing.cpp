@@ -85,19 +85,20 @@ Placing amongEdges(const Axis& axis, Conversation& talk) {
     const double first = std::round(low / width);
     if (std::abs(first) < 0x1p24 &&
         stepsAt(edges, includesEnd, [&](double value) { return std::floor(value / width) - first; })) {
-        placing.bin = fmt::format("floor({} / {})", x, sql.number(width));
-        placing.first = first;
+        placing.first = static_cast<std::int64_t>(first);
+        placing.bin = sql.floorOf(fmt::format("{} / {}", x, sql.number(width)), placing.first, placing.first + count);
         return placing;
     }
 
     // Otherwise the nearest edge is found roughly, and the value is compared with that.
     const double origin = low - width / 2;
     for (std::size_t index = 0; index < edges.size(); ++index) {
-        if (!(std::abs((edges[index] - origin) / width - 0.5 - static_cast<double>(index)) < 0.4)) {
+        if (!(std::abs((edges[index] - origin) * (1 / width) - 0.5 - static_cast<double>(index)) < 0.4)) {
             fail("the bins of {} are too narrow for the precision of its numbers", axis.expression.text());
         }
     }
-    const std::string nearest = fmt::format("floor(({} - {}) / {})", x, sql.number(origin), sql.number(width));
+    const std::string nearest =
+        sql.floorOf(fmt::format("({} - {}) * {}", x, sql.number(origin), sql.number(1 / width)), 0, INT32_MAX);
     const std::string edge = edgeFormula(axis.bins, nearest, sql);
     placing.bin = sql.lessOneIfBelow(nearest, x, isRounded ? roundedToSingle(edge, sql) : edge, width);
     return placing;
@@ -105,13 +106,18 @@ Placing amongEdges(const Axis& axis, Conversation& talk) {
 
 } // namespace
 
-Placing placingOf(const Axis& axis, Conversation& talk) {
+Placing placingOf(const Axis& axis, LastEdge lastEdge, Conversation& talk) {
     compileAxis(axis, talk.table());
-    return std::visit(
-        Overloaded{[&](const CategoryBins& bins) { return amongNames(axis.expression, bins, talk.sql()); },
-                   [&](const IntegerBins& bins) { return amongIntegers(axis.expression, bins, talk.sql()); },
-                   [&](const auto&) { return amongEdges(axis, talk); }},
-        axis.bins);
+    Placing placing =
+        std::visit(Overloaded{[&](const CategoryBins& bins) { return amongNames(axis.expression, bins, talk.sql()); },
+                              [&](const IntegerBins& bins) { return amongIntegers(axis.expression, bins, talk.sql()); },
+                              [&](const auto&) { return amongEdges(axis, talk); }},
+                   axis.bins);
+    if (lastEdge == LastEdge::InLastBin && placing.places > binCount(axis.bins)) {
+        --placing.places;
+        placing.bin = talk.sql().noFurtherThan(placing.bin, placing.first, placing.first + placing.places - 1);
+    }
+    return placing;
 }
 
 } // namespace milliard::pushdown

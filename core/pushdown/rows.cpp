@@ -112,16 +112,22 @@ private:
     std::size_t m_keptRows = 0;
 };
 
-/// About `wanted` of `total` rows: scattered ones from a cluster, and from an archive the first that it finds.
-Select sampleOf(std::int64_t wanted, std::int64_t total, const Conversation& talk) {
-    if (talk.isArchive()) {
-        return {.limit = wanted};
+/// Gives `fetch` a choice of about `wanted` scattered rows among `total`. That reads them all, so a large table of an
+/// archive gives the first that it finds, and so does one that has no random numbers.
+void sample(std::int64_t wanted, std::int64_t total, Conversation& talk, const std::function<void(Select)>& fetch) {
+    constexpr std::int64_t mostInArchive = 10'000'000;
+    if (total <= wanted || (talk.isArchive() && talk.table().rows > mostInArchive)) {
+        fetch({.limit = wanted});
+        return;
     }
-    if (total <= wanted) {
-        return {};
+    try {
+        fetch({.conditions = {talk.sql().byChance(static_cast<double>(wanted) / static_cast<double>(total))}});
+    } catch (const Error&) {
+        if (!talk.isArchive()) {
+            throw;
+        }
+        fetch({.limit = wanted});
     }
-    const double share = static_cast<double>(wanted) / static_cast<double>(total);
-    return {.conditions = {fmt::format("(rand() < {})", std::llround(share * 0x1p32))}};
 }
 
 /// Keeps `count` rows from `first` on, among those of `select`. A cluster sends rows in another order each time, so all
@@ -166,28 +172,30 @@ void keepSorted(Fetcher& fetcher, const SortKey& key, std::int64_t first, std::i
 Profile answer(const ProfileRequest& request, Conversation& talk) {
     const DataType type = talk.typeOf(request.expression);
     const std::int64_t total = talk.countRows();
-    std::vector<double> sample;
+    std::vector<double> values;
     double seen = 0;
-    Fetcher({Expression::call("float", {request.expression})}, talk)
-        .fetch(sampleOf(talk.isArchive() ? 10'000 : 100'000, total, talk),
-               [&](std::size_t rows, std::span<const Chunk> columns) {
-                   seen += static_cast<double>(rows);
-                   std::ranges::copy_if(columns[0].values<double>(), std::back_inserter(sample),
-                                        [](double value) { return std::isfinite(value); });
-               });
-    return Profile::of(std::move(sample), type, seen / std::max(static_cast<double>(total), seen));
+    const auto keepFinite = [&](std::size_t rows, std::span<const Chunk> columns) {
+        seen += static_cast<double>(rows);
+        std::ranges::copy_if(columns[0].values<double>(), std::back_inserter(values),
+                             [](double value) { return std::isfinite(value); });
+    };
+    Fetcher fetcher({Expression::call("float", {request.expression})}, talk);
+    sample(talk.isArchive() ? 10'000 : 100'000, total, talk,
+           [&](Select select) { fetcher.fetch(std::move(select), keepFinite); });
+    return Profile::of(std::move(values), type, seen / std::max(static_cast<double>(total), seen));
 }
 
 Sketches answer(const SketchRequest& request, Conversation& talk) {
     Fetcher fetcher(request.expressions, talk);
-    fetcher.keep(sampleOf(talk.isArchive() ? 2'000 : 16'384, talk.table().rows, talk));
-    const Batch sample = fetcher.kept();
-    Table table{{.rows = static_cast<std::int64_t>(sample.rows)}};
+    sample(talk.isArchive() ? 2'000 : 16'384, talk.table().rows, talk,
+           [&](Select select) { fetcher.keep(std::move(select)); });
+    const Batch rows = fetcher.kept();
+    Table table{{.rows = static_cast<std::int64_t>(rows.rows)}};
     SketchRequest ofSample;
-    for (std::size_t place = 0; place < sample.columns.size(); ++place) {
+    for (std::size_t place = 0; place < rows.columns.size(); ++place) {
         const StepPtr step = compile(request.expressions[place], talk.table());
         table.info.columns.push_back({.name = std::to_string(place), .type = step->type, .shape = step->shape});
-        table.columns.push_back(std::make_shared<MemoryColumn>(sample.columns[place], step->valuesPerRow()));
+        table.columns.push_back(std::make_shared<MemoryColumn>(rows.columns[place], step->valuesPerRow()));
         ofSample.expressions.push_back(Expression::named(std::to_string(place)));
     }
     Sketches sketches = sketch(ofSample, table);

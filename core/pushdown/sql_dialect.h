@@ -84,7 +84,13 @@ public:
     virtual std::string key(const Expression& expression) = 0;
     virtual std::string stored(const ColumnInfo& column) = 0;
     virtual std::string number(double value) = 0;
+    /// Holds for about that share of the rows.
+    virtual std::string byChance(double share) = 0;
 
+    /// The floor of a number, where that is from `least` to `most`; elsewhere it is arbitrary.
+    virtual std::string floorOf(const std::string& number, std::int64_t least, std::int64_t most) = 0;
+    /// Of a bin from `first` to one past `last`.
+    virtual std::string noFurtherThan(const std::string& bin, std::int64_t first, std::int64_t last) = 0;
     /// `bin`, or one less if `x` is below `edge`, from which it is less than `width` away.
     virtual std::string lessOneIfBelow(const std::string& bin, const std::string& x, const std::string& edge,
                                        double width) = 0;

@@ -137,6 +137,13 @@ class Dialect(Case):
             "in_sky_polygon(ra, dec, [340.5, -20.5, 30.5, -25.5, 10.5, 40.5])",
             "in_sky_polygon(ra, dec, [0.5, 10.5, 120.5, -5.5, 240.5, 3.5])", "in_sky_box(ra, dec, 10.2, 50.1, 60, 30)")
 
+    def test_grids_on_every_way_to_a_key(self):
+        for axes in (["ra:0:360:256", "dec:-90:90:256"], ["x:-3.1:3.3:256", "dec:-60:60:255"], ["mag:10.1:13.3:32"],
+                     ["n:-8:8:4", "dec:-90:-10:8", "x:-0.7:0.7:14"], ["ra:-1e6:360:70000"]):
+            with self.subTest(axes):
+                local, far = self.both("bin", *(f"--axis={axis}" for axis in axes))
+                self.assertTrue({**local, "seconds": 0} == {**far, "seconds": 0})
+
     def test_statistics_in_cells(self):
         for statistic in ("count(mag)", "sum(n)", "sum(big)", "max(id)", "mean(mag)", "std(epoch)", "corr(ra, dec)",
                           "median(mag)", "quantile(ra, 0.9)"):

@@ -52,7 +52,8 @@ QString StatusBar::hint() const {
         return "Click or drag over bars to select. Shift adds, Ctrl subtracts, both intersect.";
     }
     if (m_session.tool() == Tool::Pan) {
-        return "Drag to pan, scroll to zoom, click for a row. Press L to lasso.";
+        const bool canPick = m_session.table() != nullptr && m_session.table()->table->abilities().hasRowNumbers;
+        return QString("Drag to pan, scroll to zoom%1. Press L to lasso.").arg(canPick ? ", click for a row" : "");
     }
     if (m_session.tool() == Tool::Polygon) {
         return "Click each corner, and double-click to finish. Shift adds, Ctrl subtracts.";

@@ -18,6 +18,11 @@ FigureMaker::FigureMaker(Session& session, const Executor& executor, script::Fig
 FigureMaker::~FigureMaker() = default;
 
 void FigureMaker::poll() {
+    // Asking for a figure is asking the archive.
+    if (!m_session.heldQueries().isEmpty()) {
+        m_session.heldQueries().release();
+        m_quietRounds = 0;
+    }
     // All that the views have asked for is younger than our own activity. An answer may lead to another question.
     m_quietRounds = m_session.activities().back() == &*m_activity ? m_quietRounds + 1 : 0;
     if (m_quietRounds < 3) {

@@ -96,6 +96,10 @@ void SheetGrid::followSession() {
 
 void SheetGrid::showRow(std::int64_t row) {
     m_owesPick = false;
+    if (m_table.table && !m_table.table->abilities().hasRowNumbers) {
+        moveCursor({row, m_cursor.column}, false);
+        return;
+    }
     m_rows.locate(row, [this, row](std::optional<std::int64_t> place) {
         if (!place) {
             emit m_session.informed(QString("Row %1 is not among the rows that are listed.").arg(countText(row)));

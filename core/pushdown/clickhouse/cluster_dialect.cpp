@@ -38,6 +38,16 @@ public:
 
     std::string stored(const ColumnInfo& column) override { return m_spellings.find(column.name)->second.text; }
     std::string number(double value) override { return realLiteral(value); }
+    std::string byChance(double share) override { return fmt::format("(rand() < {})", std::llround(share * 0x1p32)); }
+
+    /// Narrow integers are the quickest to compute with.
+    std::string floorOf(const std::string& number, std::int64_t least, std::int64_t most) override {
+        return fmt::format("to{}({}({}))", integerFor(least, most), least < 0 ? "floor" : "", number);
+    }
+
+    std::string noFurtherThan(const std::string& bin, std::int64_t first, std::int64_t last) override {
+        return fmt::format("least({}, to{}({}))", bin, integerFor(first, last + 1), last);
+    }
 
     std::string lessOneIfBelow(const std::string& bin, const std::string& x, const std::string& edge,
                                double /*width*/) override {
@@ -68,6 +78,7 @@ public:
             outputs.push_back(textOf(output) + " AS " + aliasOf(outputs.size()));
         }
         std::vector<std::string> order;
+        order.reserve(select.order.size());
         for (const auto& [output, isDescending] : select.order) {
             order.push_back(aliasOf(output) + (isDescending ? " DESC" : ""));
         }
@@ -84,6 +95,10 @@ public:
     }
 
 private:
+    static std::string_view integerFor(std::int64_t least, std::int64_t most) {
+        return std::in_range<std::int16_t>(least) && std::in_range<std::int16_t>(most) ? "Int16" : "Int32";
+    }
+
     static void checkDepth(std::string_view text) {
         int depth = 0;
         for (const char letter : text) {
@@ -99,11 +114,12 @@ private:
     std::string textOf(const Output& output) {
         using enum Output::Kind;
         std::vector<std::string> tests;
+        tests.reserve(output.needs.size());
         for (const Expression& need : output.needs) {
             tests.push_back(negated(m_translator.termOf(need).isNull));
         }
         const std::string isKnown = allOf(tests);
-        const std::string count = isKnown == "1" ? "count()" : "countIf(" + isKnown + ")";
+        std::string count = isKnown == "1" ? "count()" : "countIf(" + isKnown + ")";
         const auto aggregate = [&](std::string_view function) {
             return isKnown == "1" ? fmt::format("{}({})", function, output.arguments[0])
                                   : fmt::format("{}If({}, {})", function, output.arguments[0], isKnown);

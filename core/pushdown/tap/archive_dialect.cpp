@@ -38,6 +38,15 @@ public:
     std::string key(const Expression& expression) override { return value(expression); }
     std::string stored(const ColumnInfo& column) override { return adql::delimited(column.name); }
     std::string number(double value) override { return m_words->writeValue(Expression::literal(value)); }
+    std::string byChance(double share) override { return "RAND() < " + number(share); }
+
+    std::string floorOf(const std::string& number, std::int64_t /*least*/, std::int64_t /*most*/) override {
+        return "FLOOR(" + number + ")";
+    }
+
+    std::string noFurtherThan(const std::string& bin, std::int64_t first, std::int64_t last) override {
+        return fmt::format("({0} - FLOOR(({0} - ({1})) / {2}))", bin, first, last + 1 - first);
+    }
 
     std::string lessOneIfBelow(const std::string& bin, const std::string& x, const std::string& edge,
                                double width) override {
