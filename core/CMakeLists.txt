@@ -40,15 +40,17 @@ milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 
 milliard_library(query PUBLIC milliard_document PRIVATE Qt6::Core)
 
-milliard_library(node PUBLIC milliard_query PRIVATE Qt6::Network PkgConfig::HTTPLIB)
-milliard_join_sources(node)
+milliard_library(served PUBLIC milliard_engine PRIVATE Qt6::Core PkgConfig::ZSTD)
+
+milliard_library(node PUBLIC milliard_query milliard_served PRIVATE Qt6::Network PkgConfig::HTTPLIB OpenSSL::SSL)
+milliard_join_sources(served node)
 
 milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
 
 milliard_library(pushdown PUBLIC milliard_remote PRIVATE Qt6::Core)
 milliard_join_sources(pushdown)
 
-milliard_library(routing PUBLIC milliard_pushdown)
+milliard_library(routing PUBLIC milliard_pushdown milliard_served)
 
 milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLIB)
 

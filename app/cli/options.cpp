@@ -368,7 +368,8 @@ private:
     }
 
     void addServe() {
-        CLI::App* command = addTask(m_app, "serve", "Offer tables over TAP and cone search", m_serve);
+        CLI::App* command =
+            addTask(m_app, "serve", "Offer tables to other Milliards, and over TAP and cone search", m_serve);
         command->add_option("SOURCE", m_serve.tables, "A table to offer, perhaps as NAME=SOURCE")->required();
         command->add_option("--token-file", m_serve.tokenFile, "Ask every client for the word in this file")
             ->type_name("F");
@@ -378,6 +379,9 @@ private:
         add("--port", m_serve.http.port, "P", "0 picks a free one")->check(CLI::Range(0, 65'535).description(""));
         add("--bind", m_serve.http.address, "ADDRESS", "Any but loopback needs a token");
         add("--public-url", m_serve.http.publicUrl, "URL", "Where clients find it, if a proxy stands in front");
+        CLI::Option* certificate =
+            add("--tls-certificate", m_serve.http.certificateFile, "F", "Speak TLS, with this chain in PEM");
+        certificate->needs(add("--tls-key", m_serve.http.keyFile, "F", "Its key in PEM")->needs(certificate));
         add("--title", m_serve.tap.title, "TEXT", "For the registry record");
         add("--publisher", m_serve.tap.publisher, "TEXT", "For the registry record");
         add("--ivoid", m_serve.tap.ivoid, "ID", "For the registry record");
@@ -398,6 +402,7 @@ private:
         addSize("--max-upload", m_serve.http.uploadBytes, "Of a query's uploads; 0 for none");
         addSize("--max-disk", m_serve.diskBytes, "For uploads, work and results together");
         addSize("--memory", m_serve.memoryBytes, "For each query's sorts, joins and matches");
+        addSize("--engine-memory", m_serve.engineBytes, "For the caches that milliard:// clients share");
         addReadOptions(*command);
     }
 

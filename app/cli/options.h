@@ -114,6 +114,7 @@ struct ServeOptions {
     node::HttpSettings http;
     node::TapSettings tap;
     std::size_t memoryBytes = 250'000'000;
+    std::size_t engineBytes = 1'500'000'000;
     std::uint64_t diskBytes = 20'000'000'000;
 };
 

@@ -1,5 +1,6 @@
 #include "app/cli/json.h"
 #include "app/cli/subcommands.h"
+#include "core/node/explore/engine_door.h"
 #include "core/node/node.h"
 #include "core/script/text_file.h"
 #include "core/table/work_files.h"
@@ -30,6 +31,12 @@ void run(Context& context, const ServeOptions& options) {
                        {.preparation = Tuning::Preparation::None, .largeRows = node::TapSettings::indexedRows});
     std::vector<TableState> tables(options.tables.size());
     std::ranges::transform(options.tables, tables.begin(), std::bind_front(&Context::openNamed, &context));
+
+    // This one keeps what it computes, as TAP's does not.
+    LocalEngine sharedEngine(context.executor(), {.isShared = true});
+    sharedEngine.setMemoryBudget(options.engineBytes);
+    node::EngineDoor door(sharedEngine, tables, options.tap, log);
+
     const auto adopt = [](std::shared_ptr<const Table> table) { return LocalEngine::adopt(std::move(table), ""); };
     const Progress progress = context.progress("indexing");
     node::Node node({engine, context.executor(), adopt, log}, tables, options.tap, http, progress);
@@ -40,7 +47,9 @@ void run(Context& context, const ServeOptions& options) {
     context.options().json ? print({{"url", server.url()}, {"tap", server.url() + "/tap"}})
                            : fmt::print("serving at {}\n", server.url());
     std::fflush(stdout);
-    server.serve(node.routes(), progress.stopToken());
+    std::vector<node::HttpServer::Route> routes = node.routes();
+    routes.insert(routes.begin(), door.route());
+    server.serve(std::move(routes), progress.stopToken());
 }
 
 } // namespace milliard::cli

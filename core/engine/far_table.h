@@ -14,6 +14,9 @@ public:
     virtual void ask(Query query, std::stop_token stop, Engine::Handler handler) const = 0;
     /// What is known of the work that is done for it unasked. It does not block.
     virtual Engine::Indexing indexing() const { return {}; }
+    virtual void stopIndexing(Engine::Stop /*how*/) const {}
+    /// How often its server has come back after it was lost. What failed before that is worth asking again.
+    virtual std::uint64_t recoveries() const { return 0; }
 
     FileStamp stamp() const override { return {}; }
     const Derivation* derivation() const override { return nullptr; }

@@ -6,8 +6,9 @@
 
 namespace milliard {
 
-Scheduler::Scheduler(ScanShape shape, const Executor& executor)
-    : m_shape(shape), m_executor(executor), m_driver([this](const std::stop_token& stop) { drive(stop); }) {}
+Scheduler::Scheduler(ScanShape shape, const Executor& executor, bool isShared)
+    : m_shape(shape), m_executor(executor), m_isShared(isShared),
+      m_driver([this](const std::stop_token& stop) { drive(stop); }) {}
 
 Scheduler::~Scheduler() {
     m_driver.request_stop();
@@ -111,7 +112,30 @@ std::optional<Scheduler::Errand> Scheduler::takeErrand(std::optional<Lane> passL
     return std::nullopt;
 }
 
+std::optional<Scheduler::Errand> Scheduler::takeOldestErrand() {
+    const std::lock_guard lock(m_mutex);
+    const auto oldest = std::ranges::min_element(m_errands, {}, &Errand::due);
+    if (oldest == m_errands.end() || oldest->due > Clock::now()) {
+        return std::nullopt;
+    }
+    Errand errand = std::move(*oldest);
+    m_errands.erase(oldest);
+    return errand;
+}
+
+void Scheduler::perform(const Errand& errand) {
+    try {
+        Progress(errand.reply.stopToken()).throwIfCancelled();
+        errand.work();
+    } catch (...) {
+        errand.reply.sendFailure(std::current_exception());
+    }
+}
+
 void Scheduler::drive(const std::stop_token& stop) {
+    constexpr std::chrono::milliseconds betweenTurns{20};
+    const std::atomic<bool> never = false;
+    Clock::time_point nextTurn = m_isShared ? Clock::now() : Clock::time_point::max();
     std::list<SharedPass> passes;
     while (!stop.stop_requested()) {
         admitArrivals(passes);
@@ -125,14 +149,18 @@ void Scheduler::drive(const std::stop_token& stop) {
             const std::lock_guard lock(m_mutex);
             m_choreProgress = hasPass ? pass->choreProgress() : std::nullopt;
         }
-        if (const std::optional<Errand> errand =
-                takeErrand(hasPass ? std::optional(pass->urgency()) : std::nullopt, stop)) {
-            try {
-                Progress(errand->reply.stopToken()).throwIfCancelled();
-                errand->work();
-            } catch (...) {
-                errand->reply.sendFailure(std::current_exception());
+        if (Clock::now() >= nextTurn) {
+            if (const std::optional<Errand> oldest = takeOldestErrand()) {
+                perform(*oldest);
             }
+            if (hasPass) {
+                passes.front().runSlice(never);
+                passes.splice(passes.end(), passes, passes.begin());
+            }
+            nextTurn = Clock::now() + betweenTurns;
+        } else if (const std::optional<Errand> errand =
+                       takeErrand(hasPass ? std::optional(pass->urgency()) : std::nullopt, stop)) {
+            perform(*errand);
         } else if (hasPass) {
             pass->runSlice(m_hasNews);
             // Passes of one lane take turns.

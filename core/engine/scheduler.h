@@ -20,7 +20,8 @@ public:
     /// Returns the exact result, which is empty for a stream.
     using Task = std::function<std::shared_ptr<const Result>(const Reply&, const Progress&)>;
 
-    Scheduler(ScanShape shape, const Executor& executor);
+    /// If it is shared, the work that has waited longest gets regular turns, whatever its lane.
+    Scheduler(ScanShape shape, const Executor& executor, bool isShared = false);
     /// Whatever is left gets the answer that it was cancelled.
     ~Scheduler();
 
@@ -53,10 +54,13 @@ private:
     void admitArrivals(std::list<SharedPass>& passes);
     /// The most urgent that is due, unless a pass is more so. With no pass to run either, it waits for news.
     std::optional<Errand> takeErrand(std::optional<Lane> passLane, const std::stop_token& stop);
+    std::optional<Errand> takeOldestErrand();
+    static void perform(const Errand& errand);
     void announce();
 
     ScanShape m_shape;
     const Executor& m_executor;
+    bool m_isShared;
     mutable std::mutex m_mutex;
     std::condition_variable_any m_news;
     std::atomic<bool> m_hasNews = false;

@@ -25,6 +25,8 @@ struct Tuning {
     std::int64_t gatherOneIn = 16;
     /// How long a hand must rest in mid-drag before exact work starts.
     std::chrono::milliseconds holdOff{200};
+    /// It works for several people, so that urgent work must not keep any other waiting for good.
+    bool isShared = false;
 };
 
 } // namespace milliard

@@ -27,7 +27,7 @@ struct Workshop {
     Surveys surveys{*this};
     FineHistograms fineHistograms{*this};
     BrushPhantoms brushPhantoms{*this};
-    Scheduler scheduler{tuning.shape, executor};
+    Scheduler scheduler{tuning.shape, executor, tuning.isShared};
 };
 
 } // namespace milliard

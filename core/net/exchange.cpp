@@ -17,10 +17,44 @@ using Clock = std::chrono::steady_clock;
 template <class T, auto release>
 using Owned = std::unique_ptr<T, decltype([](T* thing) { release(thing); })>;
 
+/// libcurl keeps connections in such a handle, which serves one thread at a time.
+using Multi = std::shared_ptr<CURLM>;
+
+Multi newMulti() {
+    return {curl_multi_init(), curl_multi_cleanup};
+}
+
+} // namespace
+
+class KeptConnections {
+public:
+    /// It comes back when it is let go.
+    Multi lend() {
+        const std::scoped_lock lock(m_mutex);
+        const Multi lent = m_free.empty() ? newMulti() : m_free.back();
+        std::erase(m_free, lent);
+        return {lent.get(), [this, lent](CURLM* /*same*/) {
+                    const std::scoped_lock returning(m_mutex);
+                    m_free.push_back(lent);
+                }};
+    }
+
+private:
+    std::mutex m_mutex;
+    std::vector<Multi> m_free;
+};
+
+std::shared_ptr<KeptConnections> keepConnections() {
+    return std::make_shared<KeptConnections>();
+}
+
+namespace {
+
 class Transfer {
 public:
     Transfer(const Request& request, const std::function<void(std::string_view)>& consume)
-        : m_consume(consume), m_patience(request.patience ? *request.patience : usualPatience()) {
+        : m_consume(consume), m_patience(request.patience ? *request.patience : usualPatience()),
+          m_multi(request.connections ? request.connections->lend() : newMulti()) {
         const bool isPost = request.method == Request::Method::Post;
         const std::string url = checkedUrl(request.url, isPost ? Parameters() : request.parameters);
         m_result.response.url = url;
@@ -34,6 +68,9 @@ public:
         set(CURLOPT_ERRORBUFFER, m_message.data());
         set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
         set(CURLOPT_WRITEDATA, this);
+        if (const char* authorities = std::getenv("MILLIARD_CA_FILE"); authorities != nullptr && *authorities != 0) {
+            set(CURLOPT_CAINFO, authorities);
+        }
         if (isLoopback(url) || !request.mayUseProxy) {
             set(CURLOPT_PROXY, "");
         }
@@ -55,6 +92,7 @@ public:
     Transfer& operator=(const Transfer&) = delete;
 
     Exchange run(const Progress& progress) {
+        const std::stop_callback onStop(progress.stopToken(), [this] { curl_multi_wakeup(m_multi.get()); });
         curl_off_t moved = 0;
         Clock::time_point lastMove = Clock::now();
         for (int running = 1; curl_multi_perform(m_multi.get(), &running) == CURLM_OK && running > 0;) {
@@ -100,6 +138,12 @@ private:
     void addHeader(const std::string& line) { m_headers.reset(curl_slist_append(m_headers.release(), line.c_str())); }
 
     void setBody(const Request& request) {
+        if (!request.bytes.empty()) {
+            set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.bytes.size()));
+            set(CURLOPT_POSTFIELDS, request.bytes.data());
+            addHeader("Content-Type: application/octet-stream");
+            return;
+        }
         if (request.attachments.empty()) {
             m_body = request.xml.empty() ? formText(request.parameters) : request.xml;
             set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(m_body.size()));
@@ -169,6 +213,9 @@ private:
             m_result.fault = "it hung up without a reply";
         } else {
             m_result.fault = m_message[0] != 0 ? m_message.data() : curl_easy_strerror(code);
+            m_result.fault += code == CURLE_PEER_FAILED_VERIFICATION
+                                  ? " (MILLIARD_CA_FILE can name a file of certificates to trust)"
+                                  : "";
             m_result.isWorthRepeating = false;
         }
     }
@@ -178,7 +225,7 @@ private:
     std::string m_body;
     std::array<char, CURL_ERROR_SIZE> m_message{};
     Owned<curl_slist, curl_slist_free_all> m_headers;
-    Owned<CURLM, curl_multi_cleanup> m_multi{curl_multi_init()};
+    Multi m_multi;
     Owned<curl_mime, curl_mime_free> m_form;
     Owned<CURL, curl_easy_cleanup> m_easy{curl_easy_init()};
     std::exception_ptr m_thrown;

@@ -18,6 +18,10 @@ struct Attachment {
     std::string mediaType;
 };
 
+/// Connections that stay open from one request to the next, for as long as this lives.
+class KeptConnections;
+std::shared_ptr<KeptConnections> keepConnections();
+
 struct Request {
     enum class Method : std::uint8_t { Get, Post, Delete };
 
@@ -36,6 +40,10 @@ struct Request {
     std::optional<std::chrono::milliseconds> patience;
     /// False for a server that is on this machine under whatever name.
     bool mayUseProxy = true;
+    /// Posted as application/octet-stream in place of a form.
+    std::string bytes;
+    /// Without them, it has a connection of its own.
+    std::shared_ptr<KeptConnections> connections;
 };
 
 /// Bytes of bodies and addresses, before any compression.

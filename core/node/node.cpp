@@ -4,27 +4,12 @@
 #include "core/node/cone.h"
 #include "core/node/descriptions.h"
 #include "core/node/tap/query.h"
-#include "core/table/cache_folder.h"
 
 #include <QRegularExpression>
 #include <QScopeGuard>
 
 namespace milliard::node {
 namespace {
-
-std::vector<std::string> pathsBehind(const std::vector<TableState>& tables) {
-    std::vector<std::string> paths{cacheDirectory(), "/proc/self/"};
-    for (const TableState& table : tables) {
-        const Source source = Source::parse(table.table->source());
-        for (const std::string path : {source.file, source.absolute().file}) {
-            // The files of a glob start as it does.
-            paths.push_back(path.substr(0, path.find_first_of("*?[")));
-        }
-    }
-    // A bare name gives nothing away, and any message might hold it.
-    std::erase_if(paths, [](const std::string& path) { return path.find('/', 1) == std::string::npos; });
-    return paths;
-}
 
 TapSettings withValidIvoid(TapSettings tap) {
     static const QRegularExpression ivoid(R"(^ivo://[A-Za-z\d][A-Za-z\d._~-]{2,}(/[A-Za-z\d._~-]+)*$)");
@@ -40,7 +25,7 @@ Node::Node(Means means, const std::vector<TableState>& tables, TapSettings tap, 
            const Progress& progress)
     : m_means(std::move(means)), m_tap(withValidIvoid(std::move(tap))), m_http(std::move(http)),
       m_since(isoText(Job::Clock::now())), m_catalogue(m_means.engine, tables, m_means.adopt, progress),
-      m_privateWords(pathsBehind(tables)), m_spooler(m_means.engine, m_means.executor, m_catalogue),
+      m_discretion(tables, m_means.log), m_spooler(m_means.engine, m_means.executor, m_catalogue),
       m_query(guarded(std::bind_front(&Node::runQuery, this))), m_synchronous(m_tap.jobs),
       m_asynchronous(m_query, m_tap.jobs, std::chrono::seconds(m_tap.asyncSeconds), m_http.uploadBytes) {}
 
@@ -124,14 +109,7 @@ Job::Work Node::guarded(Job::Work work) const {
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception& error) {
-            const std::string message = error.what();
-            if (dynamic_cast<const Error*>(&error) != nullptr &&
-                std::ranges::none_of(
-                    m_privateWords, [&](const std::string& word) { return message.find(word) != std::string::npos; })) {
-                throw Refusal(400, message);
-            }
-            m_means.log(message);
-            throw Refusal::ofOwnFailure();
+            throw m_discretion.refusalFor(error);
         }
     };
 }

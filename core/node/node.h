@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/node/catalogue.h"
-#include "core/node/http/server.h"
+#include "core/node/discretion.h"
 #include "core/node/results.h"
 #include "core/node/tap/uws.h"
 
@@ -43,8 +43,7 @@ private:
     HttpSettings m_http;
     std::string m_since;
     Catalogue m_catalogue;
-    /// Parts of this machine's paths. No client gets a message that holds one.
-    std::vector<std::string> m_privateWords;
+    Discretion m_discretion;
     Spooler m_spooler;
     Job::Work m_query;
     /// Apart from the asynchronous ones, which could hold them up for hours.

@@ -14,6 +14,9 @@ struct HttpSettings {
     std::string token;
     /// Where clients find it, if a proxy stands in front.
     std::string publicUrl;
+    /// In PEM. With them it speaks only TLS.
+    std::string certificateFile;
+    std::string keyFile;
     /// Of all files of one request.
     std::uint64_t uploadBytes = 100'000'000;
 
@@ -26,6 +29,8 @@ struct HttpSettings {
     static constexpr int secondsForHead = 10;
     /// Without a byte of a body or a reply moving.
     static constexpr int secondsOfSilence = 30;
+
+    std::string scheme() const { return certificateFile.empty() ? "http" : "https"; }
 };
 
 struct TapSettings {

@@ -6,11 +6,15 @@
 #include "core/pushdown/clickhouse/clickhouse.h"
 #include "core/pushdown/tap/archive_table.h"
 #include "core/routing/pulling.h"
+#include "core/served/served_table.h"
 
 namespace milliard {
 namespace {
 
 Engine::Opened openFar(const Source& source, const Progress& progress) {
+    if (source.scheme() == "milliard") {
+        return served::openServed(source, progress);
+    }
     if (source.scheme() == "clickhouse") {
         return {clickhouse::openTable(source, progress)};
     }
@@ -28,14 +32,7 @@ std::vector<Engine::Opened> RoutingEngine::open(std::string_view source, const P
 
 Engine::Opened RoutingEngine::openFirst(std::string_view source, const Progress& progress) {
     const Source parsed = Source::parse(source);
-    if (!parsed.isFar()) {
-        return m_local.openFirst(source, progress);
-    }
-    Opened opened = openFar(parsed, progress);
-    const std::scoped_lock lock(m_mutex);
-    std::erase_if(m_farTables, [](const auto& table) { return table.expired(); });
-    m_farTables.push_back(opened.table);
-    return opened;
+    return parsed.isFar() ? openFar(parsed, progress) : m_local.openFirst(source, progress);
 }
 
 Engine::Opened RoutingEngine::derive(const Derivation& derivation, const Progress& progress) {
@@ -61,17 +58,36 @@ FileStamp RoutingEngine::save(const TableRef& table, FileStamp expected, std::in
 void RoutingEngine::ask(Query query, std::stop_token stop, Handler handler) {
     const TableRef table = query.table;
     if (const FarTable* far = FarTable::of(table)) {
+        {
+            const std::scoped_lock lock(m_mutex);
+            std::erase_if(m_farTables, [](const auto& known) { return known.expired(); });
+            m_farTables.emplace(table);
+        }
         far->ask(std::move(query), std::move(stop), std::move(handler));
     } else {
         m_local.ask(std::move(query), std::move(stop), std::move(handler));
     }
 }
 
+std::vector<TableRef> RoutingEngine::farTables() const {
+    std::vector<TableRef> tables;
+    const std::scoped_lock lock(m_mutex);
+    std::ranges::transform(m_farTables, std::back_inserter(tables), [](const auto& known) { return known.lock(); });
+    std::erase(tables, nullptr);
+    return tables;
+}
+
+void RoutingEngine::stopIndexing(Stop how) {
+    m_local.stopIndexing(how);
+    for (const TableRef& table : farTables()) {
+        FarTable::of(table)->stopIndexing(how);
+    }
+}
+
 Engine::Indexing RoutingEngine::indexing() const {
     Indexing all = m_local.indexing();
-    const std::scoped_lock lock(m_mutex);
-    for (const std::weak_ptr<const TableSnapshot>& known : m_farTables) {
-        if (const TableRef table = known.lock(); table && all.isIdle) {
+    for (const TableRef& table : farTables()) {
+        if (all.isIdle) {
             const Indexing far = FarTable::of(table)->indexing();
             all = !far.isIdle || far.latest || !far.problem.empty() ? far : all;
         }

@@ -3,6 +3,7 @@
 #include "core/engine/local_engine.h"
 
 #include <mutex>
+#include <set>
 
 namespace milliard {
 
@@ -20,15 +21,18 @@ public:
     void ask(Query query, std::stop_token stop, Handler handler) override;
 
     Indexing indexing() const override;
-    void stopIndexing(Stop how) override { m_local.stopIndexing(how); }
+    void stopIndexing(Stop how) override;
     void setMemoryBudget(std::size_t bytes) override { m_local.setMemoryBudget(bytes); }
     void dropCaches() override { m_local.dropCaches(); }
 
 private:
+    /// Those that have been asked about, and are still open.
+    std::vector<TableRef> farTables() const;
+
     const Executor& m_executor;
     LocalEngine m_local;
     mutable std::mutex m_mutex;
-    std::vector<std::weak_ptr<const TableSnapshot>> m_farTables;
+    std::set<std::weak_ptr<const TableSnapshot>, std::owner_less<>> m_farTables;
 };
 
 } // namespace milliard

@@ -58,7 +58,7 @@ public:
 
 } // namespace
 
-/// The window for TAP, against a node that asks for a token.
+/// The window against a node: for TAP with a token, and with a table that stays there.
 class TestArchiveWindow : public QObject {
     Q_OBJECT
 
@@ -121,6 +121,45 @@ private Q_SLOTS:
         driver.push("Run");
         VERIFY_CONTAINS(driver.news(), "truncated");
         QVERIFY(script::scriptText(driver.session.document()).find("sesame") == std::string::npos);
+    }
+
+    void recoversFromARestartOfItsServer() {
+        const Folder folder;
+        folder.put("few.csv", "x,y\n1,1\n2,5\n3,2\n4,7\n");
+        QProcess node;
+        const auto serve = [&](int port) {
+            node.start(qEnvironmentVariable("MILLIARD_PROGRAM"),
+                       {"serve", qt((folder / "few.csv").string()), "--port", QString::number(port), "--json"});
+            node.waitForReadyRead();
+            return QUrl(QJsonDocument::fromJson(node.readLine())["url"].toString()).port();
+        };
+        const auto kill = [&] {
+            node.kill();
+            node.waitForFinished();
+        };
+        const auto stop = qScopeGuard(kill);
+        const int port = serve(0);
+
+        WindowDriver driver;
+        driver.window.files().open(QString("milliard://127.0.0.1:%1/few").arg(port));
+        driver.settle();
+        const auto select = [&](std::string_view condition) {
+            driver.session.run(
+                driver.session.select(Selection(Expression::parse(condition)), Combine::Replace, "select"));
+            driver.settle();
+        };
+        const auto selected = [&] { return driver.named<QTreeWidget>("Selections").topLevelItem(0)->text(1); };
+        select("x > 1");
+        QCOMPARE(selected(), "3");
+
+        kill();
+        select("x > 2");
+        QCOMPARE(driver.view(0).status().state, ViewStatus::State::Failed);
+        VERIFY_CONTAINS(driver.view(0).status().error.toStdString(), "is not available");
+
+        QCOMPARE(serve(port), port);
+        QTRY_COMPARE_WITH_TIMEOUT(driver.view(0).status().state, ViewStatus::State::Exact, 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(selected(), "2", 60'000);
     }
 };
 

@@ -8,10 +8,10 @@ import tempfile
 
 
 @contextlib.contextmanager
-def process(program, *words, token=None, cwd=None):
+def process(program, *words, token=None, cwd=None, port=0):
     """Yields its URL and its process. `words` are [NAME=]SOURCE and options. It has a cache of its own."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [program, "serve", *map(str, words), "--port", "0", "--json"]
+        command = [program, "serve", *map(str, words), "--port", str(port), "--json"]
         if token:
             with open(f"{folder}/token", "w") as file:
                 print(token, file=file)

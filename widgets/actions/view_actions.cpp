@@ -65,9 +65,10 @@ void addDashboard(Session& session, Asker& asker) {
     const TableState& table = *session.table();
     const RowsRequest request = sampleOfKeys(table.info());
     asker.stop();
-    asker.ask({{table.table, {}, request}}, [&session, request, table](const Answers& answers) {
+    asker.ask({{table.table, {}, request}}, [&session, &asker, request, table](const Answers& answers) {
         const std::shared_ptr<const Batch> sample = answers.error.empty() ? answers.each[0].as<Batch>() : nullptr;
         if (answers.isExact || !answers.error.empty()) {
+            asker.stop();
             ViewSettings view =
                 customaryView(table.scope(), ViewSettings::Kind::Dashboard, usualKeys(request, sample.get()));
             view.table = table.id;

@@ -1,10 +1,23 @@
 #include "widgets/session/asker.h"
 
+#include "core/engine/far_table.h"
 #include "widgets/session/activity.h"
 
 #include <mutex>
 
 namespace milliard {
+namespace {
+
+std::uint64_t recoveriesOf(const std::vector<Query>& queries) {
+    std::uint64_t recoveries = 0;
+    for (const Query& query : queries) {
+        const FarTable* far = FarTable::of(query.table);
+        recoveries += far != nullptr ? far->recoveries() : 0;
+    }
+    return recoveries;
+}
+
+} // namespace
 
 struct Asker::Mailbox {
     std::mutex mutex;
@@ -50,6 +63,7 @@ struct Asker::Running {
     std::stop_source stop;
     std::shared_ptr<Mailbox> mailbox = std::make_shared<Mailbox>();
     bool hasAnswered = false;
+    std::uint64_t recoveries = recoveriesOf(wish.queries);
 };
 
 Asker::Asker(Session& session, QString label) : m_session(session), m_label(std::move(label)) {
@@ -137,6 +151,23 @@ void Asker::collect() {
     const Receiver receive = m_running->wish.receive;
     m_running->hasAnswered = true;
     m_running->activity.setProgress(answers.progress);
+    if (hasFailed && FarTable::of(m_running->wish.queries[0].table) != nullptr) {
+        // They are asked again once their server is back, unless others have been asked by then.
+        auto* vigil = new QTimer(this);
+        vigil->callOnTimeout(this, [this, vigil, wish = m_running->wish, before = m_running->recoveries] {
+            const bool isWanted = m_latest == wish.key && !m_running && !m_waiting;
+            if (isWanted && recoveriesOf(wish.queries) == before) {
+                return;
+            }
+            vigil->stop();
+            vigil->deleteLater();
+            if (isWanted) {
+                m_waiting = wish;
+                startWaiting();
+            }
+        });
+        vigil->start(250);
+    }
     if (answers.isExact || hasFailed) {
         m_running.reset();
     }

@@ -185,6 +185,7 @@ void View::fit(const std::optional<Expression>& condition) {
     }
     m_fitAsker.stop();
     m_fitAsker.ask({{m_table.table, m_table.where(rows), request}}, [this, key = m_factsKey](const Answers& answers) {
+        m_fitAsker.stop();
         if (!answers.error.empty() || key != m_factsKey || answers.each[0].as<Summary>()->rows == 0) {
             return;
         }
@@ -220,6 +221,7 @@ void View::pickAt(QPointF pixel, Qt::KeyboardModifiers /*modifiers*/) {
                          .request = search->request,
                          .isUnderHand = true}},
                        [this](const Answers& answers) {
+                           m_nearestAsker.stop();
                            if (answers.error.empty() && m_session.table() != nullptr &&
                                m_session.table()->id == m_table.id) {
                                m_session.pick(answers.each[0].as<Nearest>()->row);

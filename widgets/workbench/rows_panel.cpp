@@ -149,6 +149,7 @@ void RowsPanel::find() {
     m_finder.stop();
     m_finder.ask({query}, [this, table = m_session.table()->id](const Answers& answers) {
         if (!answers.error.empty()) {
+            m_finder.stop();
             emit m_session.failed(sentence(answers.error));
         } else if (const std::optional<std::int64_t> row = answers.each[0].as<Nearest>()->row; !row) {
             emit m_session.informed("No row has that value, or a greater one.");

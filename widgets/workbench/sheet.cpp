@@ -53,6 +53,7 @@ void Sheet::copy(bool withNames) {
         if (answers.error.empty()) {
             QGuiApplication::clipboard()->setText(copiedText(answers.each[0].as<Page>()->values, marked, withNames));
         } else {
+            m_copier.stop();
             emit session().failed(sentence(answers.error));
         }
     });

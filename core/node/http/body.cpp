@@ -49,27 +49,55 @@ private:
     std::optional<PendingEntry> m_file;
 };
 
-} // namespace
-
-void readBody(const httplib::Request& request, const httplib::ContentReader& reader, Connection& connection,
-              std::uint64_t uploadBytes, Form& form) {
+/// 0 where none is stated.
+std::uint64_t statedLength(const httplib::Request& request) {
     if (request.has_header("Content-Encoding")) {
         refuse(415, "a request cannot be compressed");
     }
-    const bool isChunked = equalIgnoringCase(request.get_header_value("Transfer-Encoding"), "chunked");
     const std::optional<std::uint64_t> length =
         request.has_header("Content-Length") ? numberIn<std::uint64_t>(request.get_header_value("Content-Length")) : 0;
     if (!length) {
         refuse(400, "Content-Length is no number");
     }
-    if (!isChunked && *length == 0) {
+    return *length;
+}
+
+} // namespace
+
+std::string readBytes(const httplib::Request& request, const httplib::ContentReader& reader, Connection& connection,
+                      std::size_t mostBytes) {
+    const std::uint64_t length = statedLength(request);
+    if (length == 0 || request.has_header("Transfer-Encoding") || request.is_multipart_form_data()) {
+        refuse(400, "this takes a body of plain bytes, with a Content-Length");
+    }
+    if (length > mostBytes) {
+        refuse(413, "the request is longer than the limit of {} MiB", mostBytes >> 20U);
+    }
+    connection.allowMore();
+    std::string body;
+    const bool isWhole = reader([&](const char* bytes, std::size_t size) {
+        body.append(bytes, size);
+        connection.allowMore();
+        return true;
+    });
+    if (!isWhole) {
+        refuse(400, "the request's body is cut off");
+    }
+    return body;
+}
+
+void readBody(const httplib::Request& request, const httplib::ContentReader& reader, Connection& connection,
+              std::uint64_t uploadBytes, Form& form) {
+    const bool isChunked = equalIgnoringCase(request.get_header_value("Transfer-Encoding"), "chunked");
+    const std::uint64_t length = statedLength(request);
+    if (!isChunked && length == 0) {
         return;
     }
 
     connection.allowMore();
     bool isWhole = false;
     if (request.is_multipart_form_data()) {
-        checkUploadSize(*length - std::min<std::uint64_t>(*length, 2 * HttpSettings::parameterBytes), uploadBytes);
+        checkUploadSize(length - std::min<std::uint64_t>(length, 2 * HttpSettings::parameterBytes), uploadBytes);
         Parts parts(form, uploadBytes);
         isWhole = reader(
             [&](const httplib::MultipartFormData& part) {
@@ -84,7 +112,7 @@ void readBody(const httplib::Request& request, const httplib::ContentReader& rea
         parts.end();
     } else {
         // An encoded byte takes up to three.
-        checkParameterSize(*length / 3);
+        checkParameterSize(length / 3);
         std::string text;
         isWhole = reader([&](const char* bytes, std::size_t size) {
             checkParameterSize(text.append(bytes, size).size() / 3);

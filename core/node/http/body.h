@@ -10,4 +10,8 @@ namespace milliard::node {
 void readBody(const httplib::Request& request, const httplib::ContentReader& reader, Connection& connection,
               std::uint64_t uploadBytes, Form& form);
 
+/// For a body that is no form. Throws Refusal.
+std::string readBytes(const httplib::Request& request, const httplib::ContentReader& reader, Connection& connection,
+                      std::size_t mostBytes);
+
 } // namespace milliard::node

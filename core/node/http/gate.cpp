@@ -74,7 +74,7 @@ std::string Gate::admit(const httplib::Request& request) const {
         refuse(401, "this server needs its token, as Bearer or as the password of Basic");
     }
     const std::string host = request.get_header_value("Host");
-    const std::string root = "http://" + host;
+    const std::string root = m_settings.scheme() + "://" + host;
     if (host.find_first_of("/?#@") != std::string::npos || strictUrl(root).host().isEmpty()) {
         refuse(400, "the Host header names no host");
     }

@@ -54,6 +54,8 @@ struct Request {
     /// Decoded, and without its route and the slashes around it.
     std::string path;
     Form form;
+    /// Only for a route that takes bytes.
+    std::string bytes;
     /// Whether the client has hung up, or the server is stopping.
     std::function<bool()> isAbandoned;
 
@@ -68,6 +70,11 @@ struct Response {
     /// Sent instead of the text.
     MappedFilePtr file;
     std::string location;
+
+    /// False once the client is gone.
+    using Sender = std::function<bool(std::string_view bytes)>;
+    /// Sends the body as it comes about, instead of the text.
+    std::function<void(const Sender&)> stream;
 
     static Response seeOther(std::string url) { return {.status = 303, .location = std::move(url)}; }
 };

@@ -31,6 +31,15 @@ void sendResponse(const Response& response, httplib::Response& to) {
     if (!response.location.empty()) {
         to.set_header("Location", response.location);
     }
+    if (response.stream) {
+        to.set_chunked_content_provider(
+            response.type, [stream = response.stream](std::size_t, httplib::DataSink& sink) {
+                stream([&sink](std::string_view bytes) { return sink.write(bytes.data(), bytes.size()); });
+                sink.done();
+                return true;
+            });
+        return;
+    }
     if (!response.file) {
         to.set_content(response.text, response.type);
         return;
@@ -50,7 +59,9 @@ void sendResponse(const Response& response, httplib::Response& to) {
 class HttpServer::Front : private httplib::Server {
 public:
     Front(const HttpSettings& settings, Log log)
-        : m_gate(settings), m_uploadBytes(settings.uploadBytes), m_log(std::move(log)) {
+        : m_gate(settings), m_tls(settings), m_uploadBytes(settings.uploadBytes), m_log(std::move(log)) {
+        set_keep_alive_timeout(HttpSettings::secondsForHead);
+        set_keep_alive_max_count(INT_MAX);
         // The library's own choice would let a second server share the port.
         set_socket_options([](int socket) { enableOption(socket, SOL_SOCKET, SO_REUSEADDR); });
         const int port = settings.port == 0                              ? bind_to_any_port(settings.address)
@@ -61,7 +72,8 @@ public:
             fail("cannot listen on port {} of {}: {}", settings.port, settings.address, cause);
         }
         const bool isVersion6 = settings.address.find(':') != std::string::npos;
-        url = fmt::format("http://{}:{}", isVersion6 ? "[" + settings.address + "]" : settings.address, port);
+        url = fmt::format("{}://{}:{}", settings.scheme(), isVersion6 ? "[" + settings.address + "]" : settings.address,
+                          port);
 
         // Only a handler of a POST can get at its body, which the library would otherwise read whole.
         set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& to) {
@@ -89,8 +101,13 @@ public:
                 continue;
             }
             enableOption(socket, IPPROTO_TCP, TCP_NODELAY);
+            Tls::Session session;
+            if (!m_tls.accept(socket, session)) {
+                ::close(socket);
+                continue;
+            }
             try {
-                Visit& visit = visits.emplace_back(socket);
+                Visit& visit = visits.emplace_back(socket, std::move(session));
                 visit.thread = std::jthread([this, &visit] { attend(visit); });
             } catch (const std::system_error& error) {
                 visits.pop_back();
@@ -107,12 +124,14 @@ public:
 private:
     /// A connection and its thread.
     struct Visit {
-        explicit Visit(int socket) : connection(socket) {}
+        Visit(int socket, Tls::Session session) : connection(socket, std::move(session)) {}
 
         Connection connection;
         Connection::Clock::time_point start = Connection::Clock::now();
         /// It has been let in, and has not had its whole reply yet.
         std::atomic<bool> isServed = false;
+        /// Its request has been read to the end, and its route takes another on the same connection.
+        bool mayGoOn = false;
         std::atomic<bool> hasEnded = false;
         std::jthread thread;
     };
@@ -139,11 +158,20 @@ private:
         currentVisit = &visit;
         try {
             bool isClosed = false;
-            process_request(visit.connection, true, isClosed, [](httplib::Request& request) {
+            const auto amend = [this](httplib::Request& request) {
                 // The library checks no range against its content, and compresses at Brotli's slowest.
                 request.ranges.clear();
                 request.headers.erase("Accept-Encoding");
-            });
+                if (const Route* route = routeFor(request); route == nullptr || route->mostBytes == 0) {
+                    request.headers.erase("Connection");
+                    request.set_header("Connection", "close");
+                }
+            };
+            while (process_request(visit.connection, false, isClosed, amend) && !isClosed &&
+                   std::exchange(visit.mayGoOn, false)) {
+                visit.isServed = false;
+                visit.connection.allowHead();
+            }
         } catch (const std::exception& error) {
             m_log(fmt::format("a connection was dropped: {}", error.what()));
         }
@@ -153,11 +181,16 @@ private:
         visit.hasEnded = true;
     }
 
-    Response answer(const httplib::Request& asked, const httplib::ContentReader* body) const {
+    const Route* routeFor(const httplib::Request& asked) const {
         const auto route = std::ranges::find_if(
             m_routes, [&](const Route& known) { return (asked.path + "/").starts_with(known.path + "/"); });
+        return route == m_routes.end() ? nullptr : &*route;
+    }
+
+    Response answer(const httplib::Request& asked, const httplib::ContentReader* body) const {
+        const Route* route = routeFor(asked);
         const auto explained = [&](const Refusal& refusal) {
-            return route != m_routes.end() && route->explain && currentVisit->isServed
+            return route != nullptr && route->explain && currentVisit->isServed
                        ? route->explain(refusal)
                        : Response{.text = refusal.what() + std::string("\n"), .status = refusal.status()};
         };
@@ -167,7 +200,7 @@ private:
                             .root = m_gate.admit(asked),
                             .isAbandoned = [&connection] { return connection.isHungUp(); }};
             currentVisit->isServed = true;
-            if (route == m_routes.end()) {
+            if (route == nullptr) {
                 refuse(404, "there is nothing at {}", shortened(asked.path));
             }
             request.path = asked.path.substr(std::min(route->path.size() + 1, asked.path.size()));
@@ -176,7 +209,10 @@ private:
             std::string_view query = asked.target;
             takeUntil(query, '?');
             request.form.addEncoded(query);
-            if (body != nullptr) {
+            if (body != nullptr && route->mostBytes > 0) {
+                request.bytes = readBytes(asked, *body, connection, route->mostBytes);
+                currentVisit->mayGoOn = true;
+            } else if (body != nullptr) {
                 readBody(asked, *body, connection, m_uploadBytes, request.form);
             }
             request.form.checkSize(m_uploadBytes);
@@ -190,6 +226,7 @@ private:
     }
 
     Gate m_gate;
+    Tls m_tls;
     std::uint64_t m_uploadBytes;
     Log m_log;
     std::vector<Route> m_routes;

@@ -17,6 +17,8 @@ public:
         std::function<Response(const Request&)> answer;
         /// Puts a refusal into the protocol's own form. Without it, that is plain text.
         std::function<Response(const Refusal&)> explain;
+        /// If not 0, a body is no form but up to so many bytes, and the connection stays open for another request.
+        std::size_t mostBytes = 0;
     };
 
     /// For the operator, from any thread.
