@@ -109,9 +109,10 @@ std::optional<Cells> integersAs(const std::vector<Value>& integers) {
 Cells cellsOfGrid(const Statistic& statistic, const std::shared_ptr<const Grid>& grid) {
     const GridLayer& layer = grid->layers[0];
     if (!layer.integers.empty()) {
-        std::optional<Cells> exact = integersAs<std::int64_t>(layer.integers);
-        if (exact || (exact = integersAs<std::uint64_t>(layer.integers))) {
-            return *exact;
+        for (const auto convert : {integersAs<std::int64_t>, integersAs<std::uint64_t>}) {
+            if (const std::optional<Cells> exact = convert(layer.integers)) {
+                return *exact;
+            }
         }
     }
     // Fresh memory for a large grid would cost a few percent of a scan, so one that nobody else holds is used up.

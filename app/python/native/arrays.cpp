@@ -93,7 +93,7 @@ Cells fromPython(const py::handle& pair, DataType type, std::size_t size) {
 }
 
 py::str textOf(std::string_view bytes) {
-    PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace");
+    PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace");
     if (text == nullptr) {
         throw py::error_already_set();
     }

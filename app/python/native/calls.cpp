@@ -54,7 +54,7 @@ bool mustStop() {
     return PyErr_CheckSignals() != 0;
 }
 
-void awaitOutcome(std::future<void> outcome, std::stop_source stop) {
+void awaitOutcome(std::future<void> outcome, const std::stop_source& stop) {
     std::optional<py::error_already_set> interruption;
     while (!endsSoon(outcome)) {
         if (!interruption && mustStop()) {

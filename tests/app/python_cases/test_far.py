@@ -40,6 +40,11 @@ class Far(Case):
         self.assertEqual(len(window.selected()), 0)
         return table, rows
 
+    def test_a_server(self):
+        with node.server(PROGRAM, self.stored()) as url:
+            table, rows = self.check(url.replace("http", "milliard", 1) + "/stars")
+            self.same(table.mask("mag < 14"), mag[rows] < 14)
+
     def test_an_archive(self):
         with node.server(PROGRAM, self.stored()) as url:
             self.check(f"tap+{url}/tap#stars")
