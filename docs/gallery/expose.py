@@ -6,8 +6,8 @@ usage: expose.py CATALOGUE IMAGE
 import sys
 
 import numpy
-from astropy.io import fits  # type: ignore
-from astropy.wcs import WCS  # type: ignore
+from astropy.io import fits
+from astropy.wcs import WCS
 
 SIDE = 1500
 DEGREES_PER_PIXEL = 6e-4
