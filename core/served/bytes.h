@@ -3,7 +3,6 @@
 #include "core/table/chunk.h"
 
 #include <bit>
-#include <cstring>
 #include <string>
 
 // The protocol's smallest parts.
@@ -59,7 +58,7 @@ public:
     template <class T>
     T plain() {
         T value{};
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 

@@ -6,6 +6,8 @@
 
 #include <zstd.h>
 
+#include <cstring>
+
 namespace milliard::served {
 namespace {
 

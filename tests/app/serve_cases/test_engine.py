@@ -90,6 +90,11 @@ class SameAnswers(EngineCase):
             return [printed, *((self.folder / f"{name}-{number}.csv").read_text() for number in (1, 2))]
         self.assertEqual(play("stars.fits", "first"), play(address(self.url, "stars"), "second"))
 
+    def test_a_query_may_be_longer_than_a_form(self):
+        rows = " ".join(map(str, range(0, 900_000, 3)))
+        script = f"open {address(self.url, 'stars')} bare\nselect s in_rows('{rows}')\nexport - of s columns id"
+        self.assertEqual(list(map(int, self.output("run", "-", script=script).split()[1:])), list(STARS["id"][::3]))
+
     def test_the_manual_is_enough_to_write_a_client(self):
         client = Client(self.url, "stars")
 
