@@ -20,6 +20,8 @@ struct CellKey {
     std::function<std::optional<std::size_t>(std::int64_t)> cellOf;
     /// A row is null if one of these is.
     std::vector<Expression> values;
+    /// It is still to be taken from the number.
+    std::int64_t first = 0;
 };
 
 CellKey keyOfAxes(const std::vector<Axis>& axes, LastEdge lastEdge, Conversation& talk) {
@@ -27,21 +29,17 @@ CellKey keyOfAxes(const std::vector<Axis>& axes, LastEdge lastEdge, Conversation
     std::vector<std::string> tests;
     std::vector<std::string> terms;
     std::vector<std::pair<std::int64_t, std::int64_t>> placesAndBins;
-    std::int64_t first = 0;
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
         const Placing placing = placingOf(*axis, lastEdge, talk);
         // Past two axes, the offsets together might be more than an archive's doubles hold exactly.
         const bool subtractsAtOnce = axes.size() > 2 && placing.first != 0;
         const std::string bin = subtractsAtOnce ? fmt::format("({} - ({}))", placing.bin, placing.first) : placing.bin;
-        first += subtractsAtOnce ? 0 : placing.first * key.end;
+        key.first += subtractsAtOnce ? 0 : placing.first * key.end;
         tests.push_back(placing.isInside);
         terms.push_back(key.end == 1 ? bin : fmt::format("{} * {}", bin, key.end));
         placesAndBins.emplace_back(placing.places, binCount(axis->bins));
         key.end *= placing.places;
         key.values.push_back(axis->expression);
-    }
-    if (first != 0) {
-        terms.push_back(fmt::format("({})", -first));
     }
     key.isInside = fmt::format("({})", fmt::join(tests, " AND "));
     key.number = fmt::format("({})", fmt::join(terms, " + "));
@@ -174,7 +172,11 @@ private:
     void addKey() {
         SqlDialect& sql = m_talk.sql();
         const auto most = static_cast<double>(m_key.end + (m_way == Way::SpareCells ? 1 : -1));
-        std::vector<std::string>& key = m_select.outputs[0].arguments = {sql.wholeKey(m_key.number, most)};
+        // A key of 16 bits wraps around, so its offset can wait for the reply.
+        const bool isShifted = m_key.first != 0 && m_way != Way::Weights;
+        const std::string number = isShifted ? fmt::format("({} - ({}))", m_key.number, m_key.first) : m_key.number;
+        std::vector<std::string>& key =
+            m_select.outputs[0].arguments = {sql.wholeKey(number, m_way == Way::Weights ? shortKeys - 1 : most)};
         if (m_way == Way::OnlyInside) {
             m_select.conditions = {m_key.isInside};
             return;
@@ -194,9 +196,10 @@ private:
 
     void take(const Row& row) {
         const Value key = asType(row[0], DataType::Int64);
-        const std::int64_t number = key == Value() ? -1 : std::get<std::int64_t>(key);
+        std::int64_t number = key == Value() ? -1 : std::get<std::int64_t>(key);
         std::int64_t count = m_way == Way::Weights ? 0 : asCount(row[1]);
-        if (const Value sum = asType(row[1], DataType::Int64); m_way == Way::Weights && sum != Value()) {
+        if (const Value sum = m_way == Way::Weights ? asType(row[1], DataType::Int64) : Value(); sum != Value()) {
+            number = static_cast<std::uint16_t>(number - m_key.first);
             m_grid.null += std::get<std::int64_t>(sum) / nullWeight;
             count = std::get<std::int64_t>(sum) % nullWeight;
         }

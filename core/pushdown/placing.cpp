@@ -77,8 +77,8 @@ Placing amongEdges(const Axis& axis, Conversation& talk) {
     const double low = edges.front();
     const double width = (edges.back() - low) / static_cast<double>(count);
     const std::string x = sql.real(axis.expression);
-    Placing placing{.isInside = fmt::format("({0} >= {1} AND {0} {2} {3})", x, sql.number(low),
-                                            includesEnd ? "<=" : "<", sql.number(edges.back())),
+    Placing placing{.isInside = fmt::format("{0} >= {1} AND {0} {2} {3}", x, sql.number(low), includesEnd ? "<=" : "<",
+                                            sql.number(edges.back())),
                     .places = count + (includesEnd ? 1 : 0)};
 
     // Where the edges happen to be multiples of the width, as on the lattice, one division is exact.

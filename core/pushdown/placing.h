@@ -6,6 +6,7 @@ namespace milliard::pushdown {
 
 /// How a server finds a row's bin along one axis.
 struct Placing {
+    /// It may lack brackets, since a server joins many tests quicker at once.
     std::string isInside;
     /// Less `first`, it is the bin of a row that is inside.
     std::string bin;

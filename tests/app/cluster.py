@@ -10,6 +10,7 @@ import io
 import json
 import os
 import signal
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -283,33 +284,55 @@ class Faults(Case):
         (self.folder / "keys").write_text(f"{self.cluster.url} basic {clickhouse.USER} wrong\n")
         self.assertIn("refuses your credentials", self.complaint(self.start(*words, MILLIARD_CREDENTIALS="keys")))
 
-    def test_an_error_after_rows_or_a_cut_reply_leaves_no_file(self):
-        cluster = self.cluster
+    def test_an_account_that_may_change_no_setting(self):
+        (self.folder / "keys").write_text(f"{self.cluster.url} basic guest {clickhouse.PASSWORD}\n")
+        outline = "in_polygon(ra, dec, [0, 0, 90, 5, 40, 60])"
+        local, far = (self.milliard("bin", source, "--axis=ra:0:90:3", "--where", outline, MILLIARD_CREDENTIALS="keys")
+                      for source in (self.file, self.cluster.source("awkward")))
+        self.assertEqual(local.partition(", in ")[0], far.partition(", in ")[0])
 
-        class Spoiler(http.server.BaseHTTPRequestHandler):
+    def relay(self, spoil=lambda reply: reply, tls=None):
+        """The port of a proxy to the cluster, which may spoil the replies that hold rows."""
+        url, direct = self.cluster.url, urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        class Handler(http.server.BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-                reply = direct.open(cluster.url + self.path, body).read()
+                reply = direct.open(url + self.path, body).read()
+                reply = spoil(reply) if b"LIMIT" in body else reply
                 self.send_response(200)
+                self.send_header("Content-Length", len(reply))
                 self.end_headers()
-                self.wfile.write(self.server.spoil(reply) if b"LIMIT" in body else reply)
+                self.wfile.write(reply)
 
             def log_message(self, *_):
                 pass
 
-        with http.server.HTTPServer(("127.0.0.1", 0), Spoiler) as server:
-            threading.Thread(target=server.serve_forever, args=[0.01]).start()
-            try:
-                for server.spoil, cause in [
-                    (lambda reply: reply + b"Code: 241, e.displayText() = DB::Exception: Memory limit", "Memory limit"),
-                    (lambda reply: reply[:-5], "cut off"), (lambda reply: b"", "has changed"),
-                ]:
-                    source = f"clickhouse://127.0.0.1:{server.server_port}/awkward"
-                    self.assertIn(cause, self.complaint(self.start("convert", source, "spoilt.hdf5")))
-                    self.assertFalse((self.folder / "spoilt.hdf5").exists())
-            finally:
-                server.shutdown()
+        server = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), Handler))
+        server.socket = tls.wrap_socket(server.socket, server_side=True) if tls else server.socket
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        self.addCleanup(server.shutdown)
+        return server.server_port
+
+    def test_an_error_after_rows_or_a_cut_reply_leaves_no_file(self):
+        for spoil, cause in [
+            (lambda reply: reply + b"Code: 241, e.displayText() = DB::Exception: Memory limit", "Memory limit"),
+            (lambda reply: reply[:-5], "cut off"), (lambda reply: b"", "has changed"),
+        ]:
+            source = f"clickhouse://127.0.0.1:{self.relay(spoil)}/awkward"
+            self.assertIn(cause, self.complaint(self.start("convert", source, "spoilt.hdf5")))
+            self.assertFalse((self.folder / "spoilt.hdf5").exists())
+
+    def test_tls_needs_a_trusted_certificate(self):
+        certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=cluster", "-addext",
+                        "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate],
+                       check=True, capture_output=True)
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(certificate, key)
+        source = f"clickhouse+https://127.0.0.1:{self.relay(tls=tls)}/awkward"
+        self.assertIn("certificate", self.complaint(self.start("info", source)))
+        self.assertIn("6,000 rows", self.milliard("info", source, MILLIARD_CA_FILE=str(certificate)))
 
     def test_wrong_addresses(self):
         source = self.cluster.source

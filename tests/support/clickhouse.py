@@ -13,7 +13,7 @@ import urllib.request
 from pathlib import Path
 
 SERVER = shutil.which("clickhouse-server", path=os.environ.get("PATH", "") + ":/usr/sbin")
-# An account for tests of signing in. The one named default has no password.
+# An account whose settings drop rows in silence. `guest` has its password and may change none; `default` needs none.
 USER, PASSWORD = "reader", "open sesame"
 
 CONFIG = """<yandex>
@@ -31,6 +31,7 @@ USERS = f"""<yandex>
    <skip_unavailable_shards>1</skip_unavailable_shards>
    <max_rows_to_group_by>1000</max_rows_to_group_by><group_by_overflow_mode>any</group_by_overflow_mode>
   </careless>
+  <locked><readonly>1</readonly></locked>
  </profiles>
  <users>
   <default><password/><networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota></default>
@@ -38,6 +39,8 @@ USERS = f"""<yandex>
    <password>{PASSWORD}</password><networks><ip>127.0.0.1</ip></networks>
    <profile>careless</profile><quota>default</quota>
   </{USER}>
+  <guest><password>{PASSWORD}</password><networks><ip>127.0.0.1</ip></networks><profile>locked</profile>
+   <quota>default</quota></guest>
  </users>
  <quotas><default/></quotas>
 </yandex>"""

@@ -31,7 +31,7 @@ const std::map<std::string, std::string> safeSettings{{"skip_unavailable_shards"
                                                       {"set_overflow_mode", "throw"}};
 
 net::Request postOf(const std::string& url, const net::Parameters& parameters, std::string body) {
-    return {.url = net::checkedUrl(url, parameters), .method = net::Request::Method::Post, .xml = std::move(body)};
+    return {.url = net::checkedUrl(url, parameters), .method = net::Request::Method::Post, .bytes = std::move(body)};
 }
 
 } // namespace
