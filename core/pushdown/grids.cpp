@@ -104,6 +104,23 @@ std::size_t countCells(const std::vector<Axis>& axes) {
     return static_cast<std::size_t>(cells);
 }
 
+/// -1 for what is no whole number.
+std::vector<std::int64_t> wholesIn(const Chunk& column) {
+    std::vector<std::int64_t> wholes(column.size, -1);
+    visitType(column.type, [&]<class T>(T) {
+        if constexpr (std::is_arithmetic_v<T>) {
+            for (std::size_t row = 0; row < column.size; ++row) {
+                const auto value = +column.values<T>()[row];
+                const bool isNull = column.nulls != nullptr && column.nulls[row] != 0;
+                if (!isNull && std::abs(static_cast<double>(value)) < 0x1p63) {
+                    wholes[row] = static_cast<std::int64_t>(value);
+                }
+            }
+        }
+    });
+    return wholes;
+}
+
 class GridReader {
 public:
     GridReader(const GridRequest& request, Conversation& talk) : m_talk(talk), m_cells(countCells(request.axes)) {
@@ -132,11 +149,13 @@ public:
     Grid read() {
         addKey();
         m_talk.run(m_select, [&](std::size_t rows, std::span<const Chunk> columns) {
-            Row values(columns.size());
+            const std::vector<std::int64_t> numbers = wholesIn(columns[0]);
+            const std::vector<std::int64_t> counts = wholesIn(columns[1]);
+            Row values(m_areCounts ? 0 : columns.size());
             for (std::size_t row = 0; row < rows; ++row) {
-                std::ranges::transform(columns, values.begin(),
+                std::ranges::transform(columns.first(values.size()), values.begin(),
                                        [row](const Chunk& column) { return valueAt(column, row); });
-                take(values);
+                take(numbers[row], counts[row], values);
             }
         });
 
@@ -194,21 +213,18 @@ private:
         }
     }
 
-    void take(const Row& row) {
-        const Value key = asType(row[0], DataType::Int64);
-        std::int64_t number = key == Value() ? -1 : std::get<std::int64_t>(key);
-        std::int64_t count = m_way == Way::Weights ? 0 : asCount(row[1]);
-        if (const Value sum = m_way == Way::Weights ? asType(row[1], DataType::Int64) : Value(); sum != Value()) {
+    /// `row` is empty for plain counts.
+    void take(std::int64_t number, std::int64_t count, const Row& row) {
+        if (m_way == Way::Weights) {
             number = static_cast<std::uint16_t>(number - m_key.first);
-            m_grid.null += std::get<std::int64_t>(sum) / nullWeight;
-            count = std::get<std::int64_t>(sum) % nullWeight;
+            m_grid.null += count / nullWeight;
+            count %= nullWeight;
         }
         if (count == 0) {
             return;
         }
-        if (number < 0 || number >= m_key.end + (m_way == Way::SpareCells ? 2 : 0)) {
-            fail("the server of {} put rows into the cell {}, which the grid does not have", m_talk.table().name,
-                 toText(row[0]));
+        if (count < 0 || number < 0 || number >= m_key.end + (m_way == Way::SpareCells ? 2 : 0)) {
+            fail("the server of {} sent a cell or a count that the grid cannot have", m_talk.table().name);
         }
         const std::optional<std::size_t> cell = number < m_key.end ? m_key.cellOf(number) : std::nullopt;
         (cell ? m_grid.inside : number > m_key.end ? m_grid.null : m_grid.outside) += count;

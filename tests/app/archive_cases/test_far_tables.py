@@ -52,6 +52,17 @@ class FarTables(ClientCase):
         self.assertIn("did not send all", ended.stderr)
         self.assertEqual(ended.stdout, "")
 
+    def test_a_query_that_runs_out_of_time_becomes_a_job(self):
+        def impatient(request):
+            if request.route.endswith("/sync") and "GROUP BY" in request.parameters["QUERY"]:
+                return 504, "too slow"
+            return request.reply(307, "", {"Location": self.archive.url + request.route})
+
+        mock = self.mock(impatient)
+        ended = self.milliard("bin", f"tap+{mock.url}{holdings.TAP}#demo.stars", "--axis", "ra:0:360:2", "--json")
+        self.assertEqual(json.loads(ended.stdout)["inside"], 30_000)
+        self.assertIn(holdings.TAP + "/async", [request.route for request in mock.requests])
+
     def test_refuses_by_name(self):
         ended = self.milliard("bin", self.source, "--axis", "random(id, 1):0:1:2", fails=True)
         self.assertIn("random(id, 1) cannot be written in ADQL", ended.stderr)
