@@ -294,7 +294,7 @@ void MainWindow::buildMenus() {
              "samp.centre", "-", "help.samp"});
     addMenu(menuBar(), "&Help",
             {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.vo", "help.federation",
-             "help.searches", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
+             "help.searches", "help.engines", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");

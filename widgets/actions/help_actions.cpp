@@ -31,6 +31,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     add("federation", "&Matching across Archives", {});
     add("searches", "Cones, Images and Spect&ra", {});
     add("samp", "&About SAMP", {});
+    add("engines", "Servers and &Clusters", {});
     add("scripts", "&Scripts", {});
     add("expressions", "&Expressions", {});
     add("functions", "&Functions", {});
