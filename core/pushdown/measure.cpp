@@ -28,7 +28,10 @@ double pivotOf(const Expression& value, Conversation& talk) {
 } // namespace
 
 Measure::Measure(const Statistic& statistic, Conversation& talk, Select& select) : m_kind(statistic.kind) {
-    CellStatistics::check(statistic, talk.table());
+    // A group-by also counts text.
+    if (m_kind != Kind::Count || statistic.weight) {
+        CellStatistics::check(statistic, talk.table());
+    }
     if (m_kind == Kind::Mad || (statistic.isRanked() && talk.isArchive())) {
         fail("{} cannot be found for each cell by the server of {}; copy the rows that you need", statistic.text(),
              talk.table().name);

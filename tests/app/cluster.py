@@ -208,16 +208,42 @@ class Loading(Case):
         self.assertEqual([len(names.split()) for names in self.tables()], [len(names.split()) for names in before])
 
     def test_fills_an_empty_table_and_reads_the_servers_own_types(self):
-        self.cluster.sql("CREATE TABLE own (day Date, at Nullable(DateTime), v Nullable(Float64), kind Enum8('a' = 1), "
-                         "price Decimal(9, 2) DEFAULT 1.25, list Array(Int8)) ENGINE = MergeTree ORDER BY day")
+        self.cluster.sql("CREATE TABLE own (day Date, at Nullable(DateTime), v Nullable(Float64), "
+                         "kind Enum8('a' = 1) DEFAULT 'a', price Decimal(9, 2) DEFAULT 1.25, list Array(Int8), "
+                         "maybe Nullable(Enum8('z' = 1))) ENGINE = MergeTree ORDER BY day")
         (self.folder / "times.csv").write_text("day,at,v\n2024-02-29,2024-02-29T12:00:01,\n2024-03-01,,1.5\n")
         source = self.cluster.source("own")
+        self.assertIn("make up values", self.complaint(self.start("convert", "times.csv", source, "--column", "v")))
         self.milliard("convert", "times.csv", source)
         self.assertEqual(self.cluster.sql("SELECT day, toInt64(at), v FROM own ORDER BY day"),
                          "2024-02-29\t1709208001\t\\N\n2024-03-01\t\\N\t1.5\n")
         rows = self.milliard("convert", source, "-", "--where", "at > day and day < '2024-02-29T00:00:01'")
         self.assertEqual(list(csv.reader(io.StringIO(rows)))[1:],
-                         [["2024-02-29", "2024-02-29T12:00:01", "", "a", "1.25"]])
+                         [["2024-02-29", "2024-02-29T12:00:01", "", "a", "1.25", ""]])
+
+    def test_a_name_is_never_taken_for_a_number_or_a_call(self):
+        (self.folder / "years.csv").write_text("x,2020,1,log10(x),_part,name\n10,7,5,3,1,a\n10000,8,6,9,2,\n")
+        source = self.cluster.source("years")
+        self.milliard("convert", "years.csv", source, "--header-row", "1")
+        self.assertEqual(self.milliard("convert", source, "-", "--where", "x > 2020").splitlines(),
+                         ['x,"2020","1",log10(x),_part,name', "10000,8,6,9,2,"])
+        columns = json.loads(self.milliard("stats", source, "`log10(x)`", "log10(x)", "`1` + 1", "--json"))["columns"]
+        self.assertEqual([column["max"] for column in columns], [9, 4, 7])
+        groups = json.loads(self.milliard("aggregate", source, "--by", "`1`", "--stat", "count(name)", "--json"))
+        self.assertEqual(groups["results"][0]["rows"], [[5, 1], [6, 0]])
+        self.cluster.sql("CREATE TABLE by_hand (x Int64, `1` Int64) ENGINE = MergeTree ORDER BY x")
+        self.assertIn("mistake its name", self.complaint(self.start("stats", self.cluster.source("by_hand"), "`1`")))
+
+    def test_force_spares_the_rows_of_other_tables(self):
+        self.milliard("convert", self.file, self.cluster.source("first"), "--limit", "10")
+        part = self.cluster.sql("SELECT extract(engine_full, 'milliard_part_[0-9a-f]+') FROM system.tables "
+                                "WHERE name = 'first'").strip()
+        self.cluster.sql("CREATE TABLE second AS first")
+        self.milliard("convert", self.file, self.cluster.source("second"), "--limit", "3", "--force")
+        self.assertIn("not replaced",
+                      self.complaint(self.start("convert", self.file, self.cluster.source(part), "--force")))
+        self.assertEqual([self.cluster.sql(f"SELECT count() FROM {name}") for name in ("first", "second")],
+                         ["10\n", "3\n"])
 
     def test_a_dead_shard_leaves_nothing(self):
         before = self.tables()

@@ -1,5 +1,6 @@
 #include "core/pushdown/clickhouse/columns.h"
 
+#include "core/base/text.h"
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -13,6 +14,7 @@ void readComment(const std::string& comment, ColumnInfo& column) {
     const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(comment));
     const auto label = [&](QStringView key) { return document[key].toString().toStdString(); };
     column.description = document.isObject() ? label(u"description") : comment;
+    column.name = label(u"name").empty() ? column.name : label(u"name");
     column.unit = label(u"unit");
     column.ucd = label(u"ucd");
     if (const qsizetype tick = tickNames.indexOf(document[u"tick"].toString());
@@ -27,7 +29,7 @@ void readComment(const std::string& comment, ColumnInfo& column) {
 StoredColumn described(const std::string& name, const std::string& type, const std::string& comment) {
     const std::string_view whole = unwrapped(type, "LowCardinality");
     const std::string_view plain = unwrapped(whole, "Nullable");
-    StoredColumn column{{.name = name}, type, {identifier(name), plain != whole}};
+    StoredColumn column{{.name = name}, type, {identifier(name), plain != whole}, name};
     ColumnInfo& info = column.info;
     std::string& text = column.spelling.text;
     if (whole != type) {
@@ -41,14 +43,21 @@ StoredColumn described(const std::string& name, const std::string& type, const s
         text = "toInt64(" + text + ")";
     } else if (plain.starts_with("Decimal")) {
         text = "toFloat64(" + text + ")";
+    } else if (plain.starts_with("Enum") && column.spelling.isNullable) {
+        // Under a null lies a 0, which may have no name. The last member's number stands in.
+        info.type = DataType::String;
+        const std::string_view last = plain.substr(plain.rfind('=') + 1);
+        text =
+            fmt::format("if(isNull({0}), NULL, toString(CAST(if(isNull({0}), {1}, toInt16(assumeNotNull({0}))), {2})))",
+                        text, numberIn<int>(last.substr(0, last.size() - 1)).value_or(0), textLiteral(plain));
     } else if (plain.starts_with("Enum") || plain.starts_with("FixedString") || plain == "UUID") {
         info.type = DataType::String;
         text = "toString(" + text + ")";
     } else {
         info.unreadableBecause = fmt::format("ClickHouse's type {} is not read", type);
     }
-    if (passesForLiteral(name)) {
-        info.unreadableBecause = "ClickHouse takes its name for a value";
+    if (passesForExpression(name)) {
+        info.unreadableBecause = "ClickHouse would mistake its name for a value or a call; rename it there";
     }
     readComment(comment, info);
     text = info.type == DataType::Bool ? "(" + text + " != 0)" : text;
@@ -60,19 +69,22 @@ StoredColumn described(const std::string& name, const std::string& type, const s
 
 std::vector<StoredColumn> columnsOf(const Address& address, const Client& client, const Progress& progress) {
     const std::string query =
-        fmt::format("SELECT name, type, comment FROM system.columns WHERE database = {} AND table = {}",
+        fmt::format("SELECT name, type, comment, default_kind FROM system.columns WHERE database = {} AND table = {}",
                     textLiteral(address.database), textLiteral(address.table));
     std::vector<StoredColumn> columns;
-    for (const std::vector<std::string>& row : client.texts(query, 3, progress)) {
-        columns.push_back(described(row[0], row[1], row[2]));
+    for (const std::vector<std::string>& row : client.texts(query, 4, progress)) {
+        StoredColumn& column = columns.emplace_back(described(row[0], row[1], row[2]));
+        column.mayBeLeftOut = column.spelling.isNullable || !row[3].empty() || row[1].starts_with("Array(");
     }
     return columns;
 }
 
 std::string declarationOf(const ColumnInfo& column) {
+    const bool isRenamed = passesForExpression(column.name);
     QJsonObject labels;
     for (const auto& [key, value] :
-         std::map<QString, std::string>{{"unit", column.unit},
+         std::map<QString, std::string>{{"name", isRenamed ? column.name : ""},
+                                        {"unit", column.unit},
                                         {"ucd", column.ucd},
                                         {"description", column.description},
                                         {"type", column.type == DataType::Bool ? "bool" : ""}}) {
@@ -86,7 +98,7 @@ std::string declarationOf(const ColumnInfo& column) {
     const std::string type(storedTypeOf(column.type));
     const std::string comment = QJsonDocument(labels).toJson(QJsonDocument::Compact).toStdString();
     // A float's null is NaN, which is quicker.
-    return fmt::format("{} {}{}", identifier(column.name),
+    return fmt::format("{} {}{}", identifier(isRenamed ? "named " + column.name : column.name),
                        column.mayHoldNulls && !isFloat(column.type) ? "Nullable(" + type + ")" : type,
                        labels.empty() ? "" : " COMMENT " + textLiteral(comment));
 }

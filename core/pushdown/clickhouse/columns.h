@@ -10,6 +10,10 @@ struct StoredColumn {
     /// As the server spells it.
     std::string type;
     Spelling spelling;
+    /// It differs from ours where that would pass for an expression.
+    std::string name;
+    /// A row that is loaded without it gets null, or what its owner has declared.
+    bool mayBeLeftOut = false;
 };
 
 /// None if there is no such table. Throws Error and Cancelled.

@@ -32,9 +32,6 @@ public:
                 fail("the array {} cannot be loaded into ClickHouse; choose columns, such as its elements",
                      quotedName(column.name));
             }
-            if (passesForLiteral(column.name)) {
-                fail("ClickHouse takes the name {} for a value; give that column another", quotedName(column.name));
-            }
         }
         if (m_fillsExisting) {
             fillExisting(rows);
@@ -66,7 +63,14 @@ private:
         const std::string pending = part + "_pending";
         const std::string cluster = chosenCluster();
         const std::vector<Client> shards = cluster.empty() ? std::vector<Client>() : shardsOf(cluster);
-        const std::optional<std::string> replacedPart = partOfExisting();
+        std::optional<std::string> replacedPart = partOfExisting();
+        if (replacedPart && otherTableOver(*replacedPart, shards)) {
+            replacedPart.reset();
+        }
+        if (const std::optional<std::string> other =
+                m_exists ? otherTableOver(m_address.table, shards) : std::nullopt) {
+            fail("{} holds rows of the Distributed table {}, and is not replaced", m_address.table, *other);
+        }
         try {
             for (const Client& shard : shards) {
                 shard.execute(creation(part, merging), m_progress);
@@ -112,6 +116,24 @@ private:
                           1, m_progress);
         const QRegularExpressionMatch match = ours.match(QString::fromStdString(engines.empty() ? "" : engines[0][0]));
         return match.hasMatch() ? std::optional(match.captured(1).toStdString()) : std::nullopt;
+    }
+
+    /// A Distributed table that reads `table`, other than the one that is to be replaced.
+    std::optional<std::string> otherTableOver(const std::string& table, std::vector<Client> servers) const {
+        const QRegularExpression reads("^Distributed\\([^,]*,[^,]*, *['`]?" +
+                                       QRegularExpression::escape(QString::fromStdString(table)) + "['`]?[,)]");
+        servers.push_back(m_entry);
+        for (const Client& server : servers) {
+            for (const auto& row :
+                 server.texts("SELECT database, name, engine_full FROM system.tables", 3, m_progress)) {
+                const bool isReplaced =
+                    server.url() == m_entry.url() && row[0] == m_address.database && row[1] == m_address.table;
+                if (!isReplaced && reads.match(QString::fromStdString(row[2])).hasMatch()) {
+                    return row[1];
+                }
+            }
+        }
+        return std::nullopt;
     }
 
     /// Empty for a server on its own. The clusters named test_… are those of ClickHouse's sample configuration.
@@ -181,7 +203,13 @@ private:
                 fail("{} holds {} as {}, and not as {}", table, quotedName(column.name), found->type,
                      storedTypeOf(column.type));
             }
-            fields.push_back({column.name, found->type});
+            fields.push_back({found->name, found->type});
+        }
+        for (const StoredColumn& column : stored) {
+            if (!column.mayBeLeftOut && std::ranges::count(given.columns, column.info.name, &ColumnInfo::name) == 0) {
+                fail("{} also has the column {}, for which ClickHouse would make up values", table,
+                     quotedName(column.info.name));
+            }
         }
         return fields;
     }

@@ -1,7 +1,6 @@
 #include "core/pushdown/clickhouse/spelling.h"
 
-#include "core/base/text.h"
-
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -50,9 +49,12 @@ std::string realLiteral(double value) {
     return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
 }
 
-bool passesForLiteral(std::string_view name) {
-    constexpr std::array<std::string_view, 4> words{"nan", "inf", "infinity", "null"};
-    return std::ranges::count(words, lowered(name)) > 0;
+bool passesForExpression(std::string_view name) {
+    static const QRegularExpression pattern(
+        R"(^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|(?i:-?(nan|inf|infinity)|null)|['\[(].*['\])]|([a-z]\w*|CAST)\(.*\))"
+        R"(|_part|_part_index|_partition_id|_sample_factor|_table)$)",
+        QRegularExpression::DotMatchesEverythingOption);
+    return pattern.match(QString::fromUtf8(name.data(), std::ssize(name))).hasMatch();
 }
 
 std::string_view storedTypeOf(DataType type) {

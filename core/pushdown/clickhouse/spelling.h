@@ -12,8 +12,9 @@ std::string textLiteral(std::string_view text);
 /// A Float64 of just that value.
 std::string realLiteral(double value);
 
-/// The server writes such a name without its quotes when it passes a query on to a shard.
-bool passesForLiteral(std::string_view name);
+/// The server knows a literal or a call by its text, and would take a column of that name for it. It also has some
+/// columns of its own.
+bool passesForExpression(std::string_view name);
 
 /// What to select, to get a column in one of our types.
 struct Spelling {
