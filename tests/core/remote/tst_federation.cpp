@@ -102,7 +102,7 @@ private Q_SLOTS:
     }
 
     void aFootprintIsNearAllThatReachesIt() {
-        const Footprint footprint = Footprint::read("3/7 9-11,\r\n4/33 6/").value_or(Footprint());
+        const auto footprint = remote::Footprint::read("3/7 9-11,\r\n4/33 6/").value_or(remote::Footprint());
         checkProperty([&] {
             const SkyPosition inside = healpix::centreOf(5, drawOneOf({7 * 16, 9 * 16, 12 * 16 - 1, 33 * 4 + 3}));
             const double distance = std::exp(drawBetween(-5, 2));
@@ -111,7 +111,7 @@ private Q_SLOTS:
         QVERIFY(!footprint.isNear(healpix::centreOf(3, 6), 0.01));
         QVERIFY(!footprint.isNear(healpix::centreOf(3, 12), 0.01));
         for (const char* text : {"", "<html>", "7 9", "0/12", "30/1", "3/5-4", "3/x"}) {
-            QVERIFY2(!Footprint::read(text), text);
+            QVERIFY2(!remote::Footprint::read(text), text);
         }
     }
 
