@@ -54,7 +54,7 @@ bool passesForExpression(std::string_view name) {
         R"(^(-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|(?i:-?(nan|inf|infinity)|null)|['\[(].*['\])]|([a-z]\w*|CAST)\(.*\))"
         R"(|_part|_part_index|_partition_id|_sample_factor|_table)$)",
         QRegularExpression::DotMatchesEverythingOption);
-    return pattern.match(QString::fromUtf8(name.data(), std::ssize(name))).hasMatch();
+    return pattern.match(QString::fromStdString(std::string(name))).hasMatch();
 }
 
 std::string_view storedTypeOf(DataType type) {
