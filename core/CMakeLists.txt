@@ -34,9 +34,13 @@ milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard
 
 milliard_library(aggregate PUBLIC milliard_analysis PRIVATE milliard_simd)
 
-milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate PRIVATE nlohmann_json::nlohmann_json)
+milliard_library(learn PUBLIC milliard_scan PRIVATE milliard_simd Eigen3::Eigen nanoflann::nanoflann)
+
+milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate milliard_learn PRIVATE nlohmann_json::nlohmann_json)
 
 milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
+
+milliard_library(insight PUBLIC milliard_document)
 
 milliard_library(query PUBLIC milliard_document PRIVATE Qt6::Core)
 
@@ -54,12 +58,12 @@ milliard_library(routing PUBLIC milliard_pushdown milliard_served)
 
 milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLIB)
 
-milliard_library(script PUBLIC milliard_samp PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
+milliard_library(script PUBLIC milliard_samp milliard_insight PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
-milliard_join_sources(net engine document query remote routing samp script)
+milliard_join_sources(net engine document insight query remote routing samp script)
 
 add_library(milliard_core INTERFACE)
 get_directory_property(folders BUILDSYSTEM_TARGETS)

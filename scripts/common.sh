@@ -11,7 +11,7 @@ build_packages=(
     libgl-dev libgl1-mesa-dri fonts-dejavu-core
     libhwy-dev libtbb-dev libhdf5-dev libcfitsio-dev liberfa-dev libfast-float-dev libfmt-dev zlib1g-dev
     libcli11-dev nlohmann-json3-dev librapidcheck-dev libxxhash-dev libssl-dev libzstd-dev
-    libeigen3-dev libhealpix-cxx-dev wcslib-dev libcpp-httplib-dev libcurl4-openssl-dev
+    libeigen3-dev libnanoflann-dev libhealpix-cxx-dev wcslib-dev libcpp-httplib-dev libcurl4-openssl-dev
     libexpat1-dev libyaml-cpp-dev libsqlite3-dev libqt6sql6-sqlite libqt6sql6-psql libqt6sql6-odbc
     pybind11-dev python3-dev
 )

@@ -21,10 +21,12 @@ milliard_library(panels PUBLIC milliard_views)
 
 milliard_library(dialogs PUBLIC milliard_scripting)
 
-milliard_library(workbench PUBLIC milliard_panels milliard_dialogs)
+milliard_library(hints PUBLIC milliard_panels milliard_dialogs)
+
+milliard_library(workbench PUBLIC milliard_hints)
 
 milliard_library(vo PUBLIC milliard_workbench)
 
 milliard_library(actions PUBLIC milliard_vo)
 
-milliard_join_sources(look session controls drawing views scripting panels dialogs workbench vo actions)
+milliard_join_sources(look session controls drawing views scripting panels dialogs hints workbench vo actions)

@@ -58,7 +58,9 @@ void Attachment::report() {
         selections[qt(named.name)] =
             table->stored != m_asOpened    ? QJsonObject{{"problem", "the table has been edited in the window"}}
             : table->usesGuests(condition) ? QJsonObject{{"problem", "it depends on another table of the window"}}
-                                           : QJsonObject{{"condition", qt(condition.text())}};
+            : table->usesAnnexes(condition)
+                ? QJsonObject{{"problem", "it depends on a column that the window computed"}}
+                : QJsonObject{{"condition", qt(condition.text())}};
     }
     const QJsonValue current = table->findSelection(m_current) != nullptr ? QJsonValue(qt(m_current)) : QJsonValue();
     const QByteArray line =

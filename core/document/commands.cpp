@@ -128,9 +128,8 @@ Command editTable(TableId table, const TableRef& edited, std::string label, cons
             requireFree(state, labels->name);
             followNewName(workspace, state, labels->column, labels->name);
         }
-        const auto* hosting = Derivation::of<Hosting>(*state.table);
-        state.table = hosting != nullptr ? edited->hosting(hosting->guests) : edited;
         state.stored = edited;
+        state.host(state.guests());
     });
 }
 

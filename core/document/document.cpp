@@ -36,6 +36,7 @@ Workspace Document::applied(const Command& command) const {
     Workspace workspace = recorded();
     workspace.lastId = m_lastId;
     command.apply(workspace);
+    workspace.dropUnusedAnnexes();
     workspace.settleGuests();
     return workspace;
 }

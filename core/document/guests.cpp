@@ -26,7 +26,8 @@ public:
             }
             const std::string name = freeName(source.title + "." + named.name);
             const NamedSelection* earlier = m_host.findSelection(name);
-            m_guests.push_back({name, pairs, from, to, source.stored, condition});
+            m_guests.push_back(
+                {name, pairs, from, to, source.usesAnnexes(condition) ? source.annexed : source.stored, condition});
             m_selections.push_back(earlier != nullptr ? *earlier
                                                       : NamedSelection{.name = name,
                                                                        .selection = Selection(Expression::named(name)),
@@ -37,8 +38,7 @@ public:
 
     /// A guest that differs from an earlier one only by its name is that one, after its selection or table was renamed.
     void passOnNewNames(Workspace& workspace, TableState& host) const {
-        const auto* hosting = Derivation::of<Hosting>(*host.table);
-        for (Guest earlier : hosting != nullptr ? hosting->guests : std::vector<Guest>()) {
+        for (Guest earlier : host.guests()) {
             const std::string name = earlier.name;
             const auto shown = std::ranges::find(host.selections, name, &NamedSelection::name);
             if (shown == host.selections.end() || std::ranges::count(m_guests, name, &Guest::name) > 0) {
@@ -60,10 +60,7 @@ public:
         const bool hasLost = std::ranges::any_of(host.selections, [this](const NamedSelection& named) {
             return std::ranges::count(m_selections, named.name, &NamedSelection::name) == 0;
         });
-        const auto* hosting = Derivation::of<Hosting>(*host.table);
-        if (hosting == nullptr || hosting->table != host.stored || hosting->guests != m_guests) {
-            host.table = m_guests.empty() ? host.stored : host.stored->hosting(m_guests);
-        }
+        host.host(m_guests);
         host.selections = std::move(m_selections);
         return hasLost;
     }
@@ -74,6 +71,7 @@ private:
             std::string name = number == 1 ? stem : fmt::format("{}_{}", stem, number);
             if (std::ranges::count(m_selections, name, &NamedSelection::name) +
                     std::ranges::count(m_host.virtualColumns, name, &Definition::name) +
+                    std::ranges::count(m_host.annexes, name, &Guest::name) +
                     std::ranges::count(m_host.info().columns, name, &ColumnInfo::name) ==
                 0) {
                 return name;
@@ -108,7 +106,23 @@ GuestList guestsOf(const TableState& host, const Workspace& workspace) {
 
 } // namespace
 
+void Workspace::dropUnusedAnnexes() {
+    for (TableState& state : tables) {
+        std::vector<Guest> guests = state.guests();
+        std::erase_if(state.annexes, [&](const Guest& annex) {
+            bool isUsed = state.filter && state.filter->condition.mentions(annex.name);
+            forEachUse(*this, state,
+                       [&](const Expression& use, const std::string&) { isUsed |= use.mentions(annex.name); });
+            return !isUsed;
+        });
+        state.host(std::move(guests));
+    }
+}
+
 void Workspace::settleGuests() {
+    for (TableState& state : tables) {
+        state.host(state.guests());
+    }
     for (TableState& host : tables) {
         guestsOf(host, *this).passOnNewNames(*this, host);
         if (guestsOf(host, *this).seatIn(host)) {

@@ -11,9 +11,9 @@ enum class TableId : int {};
 
 /// Something that is drawn over a view's bins.
 struct LayerSettings {
-    enum class Kind : std::uint8_t { Contours, Arrows, Ellipses, Median, Markers, Line, Function };
-    static constexpr std::array<std::string_view, 7> kindNames{"contours", "arrows", "ellipses", "median",
-                                                               "markers",  "line",   "function"};
+    enum class Kind : std::uint8_t { Contours, Arrows, Ellipses, Median, Markers, Line, Function, Clumps };
+    static constexpr std::array<std::string_view, 8> kindNames{"contours", "arrows", "ellipses", "median",
+                                                               "markers",  "line",   "function", "clumps"};
 
     enum class Part : std::uint8_t { X, Y, Where, Colour, Size, XError, YError, UpperLimit, Order };
     static constexpr std::array<std::string_view, 9> partNames{"x",       "y",       "where",       "colour", "size",

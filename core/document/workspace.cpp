@@ -89,6 +89,8 @@ Extract TableState::extract(std::string_view selection, std::vector<Expression> 
     // Otherwise what is made from it would depend on all the linked tables.
     if (std::ranges::any_of(alsoUsed, std::bind_front(&TableState::usesGuests, this))) {
         part.table = table;
+    } else if (std::ranges::any_of(alsoUsed, std::bind_front(&TableState::usesAnnexes, this))) {
+        part.table = annexed;
     }
     return part;
 }
@@ -96,6 +98,44 @@ Extract TableState::extract(std::string_view selection, std::vector<Expression> 
 bool TableState::usesGuests(const Expression& resolved) const {
     return std::ranges::any_of(
         selections, [&](const NamedSelection& named) { return named.isGuest && resolved.mentions(named.name); });
+}
+
+bool TableState::usesAnnexes(const Expression& resolved) const {
+    return std::ranges::any_of(annexes, [&](const Guest& annex) { return resolved.mentions(annex.name); });
+}
+
+Expression TableState::addAnnex(Guest annex) {
+    const std::vector<std::string> taken = scope().names();
+    if (std::ranges::any_of(taken, [&](const std::string& name) { return equalIgnoringCase(name, annex.name); })) {
+        annex.name = unusedName(annex.name + " ");
+    }
+    std::vector<Guest> others = guests();
+    annexes.push_back(std::move(annex));
+    host(std::move(others));
+    return Expression::named(annexes.back().name);
+}
+
+void TableState::host(std::vector<Guest> guests) {
+    const auto hosts = [this](const TableRef& snapshot, const std::vector<Guest>& columns) {
+        const auto* hosting = snapshot ? Derivation::of<Hosting>(*snapshot) : nullptr;
+        return hosting != nullptr && hosting->table == stored && hosting->guests == columns;
+    };
+    if (!hosts(annexed, annexes)) {
+        annexed = annexes.empty() ? nullptr : stored->hosting(annexes);
+    }
+    guests.insert(guests.begin(), annexes.begin(), annexes.end());
+    if (guests.size() == annexes.size()) {
+        table = own();
+    } else if (!hosts(table, guests)) {
+        table = stored->hosting(std::move(guests));
+    }
+}
+
+std::vector<Guest> TableState::guests() const {
+    const auto* hosting = Derivation::of<Hosting>(*table);
+    std::vector<Guest> all = hosting != nullptr ? hosting->guests : std::vector<Guest>();
+    std::erase_if(all, [this](const Guest& guest) { return std::ranges::count(annexes, guest) > 0; });
+    return all;
 }
 
 const TableState* Workspace::findTable(TableId id) const {

@@ -50,7 +50,7 @@ struct Link {
 /// An open table and all that the user has defined on it.
 struct TableState {
     TableId id{};
-    /// What queries ask: `stored`, with a column for each guest.
+    /// What queries ask: `stored`, with a column for each annex and then for each guest.
     TableRef table;
     /// What the window calls it.
     std::string title;
@@ -66,6 +66,11 @@ struct TableState {
     TableRef chance;
     std::map<std::string, ColumnLook> looks;
     SheetSettings sheet;
+    /// Columns that were computed for it, such as clusters. A virtual column or a selection shows each, and it goes
+    /// with the last that uses it.
+    std::vector<Guest> annexes;
+    /// `stored` with only those; null if there are none.
+    TableRef annexed;
 
     const TableInfo& info() const { return stored->info(); }
     Scope scope() const;
@@ -84,6 +89,16 @@ struct TableState {
     /// Those rows in all columns. `alsoUsed` is what else will be evaluated on its table, resolved.
     Extract extract(std::string_view selection, std::vector<Expression> alsoUsed = {}) const;
     bool usesGuests(const Expression& resolved) const;
+    bool usesAnnexes(const Expression& resolved) const;
+    /// Makes `annex` a column that expressions can name, after adding a number to its name if that is taken. Returns
+    /// that name.
+    Expression addAnnex(Guest annex);
+    /// Brings `annexed` and `table` in line with `stored`, the annexes and these guests.
+    void host(std::vector<Guest> guests);
+    /// Without the annexes.
+    std::vector<Guest> guests() const;
+    /// All that it has without other tables.
+    const TableRef& own() const { return annexed ? annexed : stored; }
     ColumnLook lookOf(const std::string& column) const {
         return looks.contains(column) ? looks.at(column) : ColumnLook();
     }
@@ -108,6 +123,7 @@ struct Workspace {
     /// Brings each table's guests in line with the selections of those linked to it. Throws Error if one that would go
     /// is in use.
     void settleGuests();
+    void dropUnusedAnnexes();
 };
 
 } // namespace milliard

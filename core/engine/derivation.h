@@ -124,7 +124,8 @@ struct Editing {
 /// The three tables that a join or a match ties together.
 enum class Party : std::uint8_t { Left, Right, Result };
 
-/// A column that is true for the rows whose partners in another table meet a condition.
+/// A column that is true for the rows whose partners in another table meet a condition. Without `pairs`, a row's
+/// partner is the row of the same number, and this is the column that `condition` names there.
 struct Guest {
     std::string name;
     /// The result of the join or match, without its edits.
@@ -142,8 +143,35 @@ struct Hosting {
     std::vector<Guest> guests;
 };
 
+/// Learns from the rows of a table. The result has a row for each of them, with a label and then its probability; both
+/// are null for noise, for rows that do not pass, and for those that lack a feature. Its description tells what was
+/// done, and its header holds the figures.
+struct Learning {
+    enum class Method : std::uint8_t { Hdbscan, KMeans, Mixture, Forest, Neighbours };
+
+    TableRef table;
+    std::optional<Expression> where;
+    std::vector<Expression> features;
+    Method method = Method::Hdbscan;
+    /// For a forest or neighbours: a row's class, where that is known.
+    std::optional<Expression> classes;
+
+    /// Features are divided by their interquartile ranges.
+    bool isScaled = true;
+    std::int64_t seed = 0;
+    /// Of more rows, a sample of about so many is fitted. This and the next four are 0 for the usual.
+    std::int64_t fittedRows = 0;
+    std::int64_t clusters = 0;
+    std::int64_t leastSize = 0;
+    std::int64_t neighbours = 0;
+    std::int64_t trees = 0;
+    bool takesLeaves = false;
+
+    bool classifies() const { return method >= Method::Forest; }
+};
+
 struct Derivation {
-    std::variant<Sorting, Grouping, Joining, Matching, Editing, Hosting, Stacking, Repeating, Numbering> how;
+    std::variant<Sorting, Grouping, Joining, Matching, Editing, Hosting, Stacking, Repeating, Numbering, Learning> how;
 
     /// Null for a table that was opened, or made in another way.
     template <class How>
@@ -158,6 +186,7 @@ TableRef withoutEdits(TableRef table);
 /// The names that scripts, files and the command line use, in the order of the enumerations.
 inline constexpr std::array<std::string_view, 5> keepNames{"inner", "left", "right", "outer", "unmatched"};
 inline constexpr std::array<std::string_view, 4> findNames{"all", "best1", "best2", "best"};
+inline constexpr std::array<std::string_view, 5> methodNames{"hdbscan", "kmeans", "gmm", "forest", "neighbours"};
 
 inline constexpr double halfTurnInArcsec = 180 * 3600;
 

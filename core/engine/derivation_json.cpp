@@ -116,10 +116,26 @@ void fields(Hosting& h, auto field) {
     field("guests", h.guests);
 }
 
+void fields(Learning& l, auto field) {
+    field("table", l.table);
+    field("where", l.where);
+    field("features", l.features);
+    field("method", l.method);
+    field("classes", l.classes);
+    field("scaled", l.isScaled);
+    field("seed", l.seed);
+    field("sample", l.fittedRows);
+    field("clusters", l.clusters);
+    field("size", l.leastSize);
+    field("neighbours", l.neighbours);
+    field("trees", l.trees);
+    field("leaves", l.takesLeaves);
+}
+
 constexpr std::array<std::string_view, 3> partyNames{"left", "right", "result"};
 constexpr std::array<std::string_view, 5> editNames{"cell", "append", "set", "label", "keyword"};
-constexpr std::array<std::string_view, 9> derivationNames{"sort", "group", "join",   "match", "edit",
-                                                          "host", "stack", "repeat", "number"};
+constexpr std::array<std::string_view, 10> derivationNames{"sort", "group", "join",   "match",  "edit",
+                                                           "host", "stack", "repeat", "number", "learn"};
 
 using Names = std::span<const std::string_view>;
 
@@ -128,6 +144,9 @@ Names namesOf(Keep) {
 }
 Names namesOf(Find) {
     return findNames;
+}
+Names namesOf(Learning::Method) {
+    return methodNames;
 }
 Names namesOf(Party) {
     return partyNames;
@@ -153,7 +172,7 @@ concept Plain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 struct Writer {
     const std::function<Json(const TableRef&)>& refer;
 
-    Json operator()(TableRef& table) const { return refer(table); }
+    Json operator()(TableRef& table) const { return table ? refer(table) : Json(); }
     Json operator()(Expression& expression) const { return expression.text(); }
 
     Json operator()(Statistic& statistic) const {
@@ -199,6 +218,13 @@ struct Reader {
     const std::function<TableRef(const Json&)>& lookUp;
 
     void operator()(const Json& json, TableRef& table) const { table = lookUp(json); }
+    void operator()(const Json& json, Guest& guest) const {
+        fields(guest, [&](std::string_view key, auto& member) {
+            if (key != "pairs" || !json.at(key).is_null()) {
+                (*this)(json.at(key), member);
+            }
+        });
+    }
     void operator()(const Json& json, Expression& expression) const {
         expression = Expression::parse(json.get<std::string>());
     }

@@ -46,6 +46,9 @@ std::function<Result(const Progress&)> workOf(Workshop& shop, const Query& query
                                  [&](const PageRequest& request) -> Work {
                                      return std::bind_front(readPage, std::ref(shop), query, request);
                                  },
+                                 [&](const SampleRequest& request) -> Work {
+                                     return std::bind_front(readSample, std::ref(shop), query, request);
+                                 },
                                  [&](const FindRequest& request) -> Work {
                                      return std::bind_front(findRow, std::ref(shop), query, request);
                                  },
@@ -122,7 +125,7 @@ FileStamp LocalEngine::save(const TableRef& table, FileStamp expected, std::int6
 void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
     Reply reply(std::move(stop), std::move(handler));
     if (query.mayReuse && !std::holds_alternative<RowsRequest>(query.request) &&
-        !std::holds_alternative<PageRequest>(query.request) &&
+        !std::holds_alternative<PageRequest>(query.request) && !std::holds_alternative<SampleRequest>(query.request) &&
         !std::holds_alternative<SkyIndexRequest>(query.request)) {
         const Digest key = query.key();
         const Digest place = placeToRemember(query);

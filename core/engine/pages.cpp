@@ -5,6 +5,7 @@
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 
+#include "core/analysis/order/row_sample.h"
 #include <numeric>
 
 namespace milliard {
@@ -87,6 +88,19 @@ void listChosen(Page& page, const PageRequest& request, const ChosenRows& rows, 
     }
 }
 
+void readValues(Page& page, const std::vector<Expression>& expressions, const Table& table, const Progress& progress) {
+    Gather gather;
+    gather.aimAt(page.rows, table);
+    page.values.rows = page.rows.size();
+    page.values.storage.resize(expressions.size());
+    for (const Expression& expression : expressions) {
+        progress.throwIfCancelled();
+        page.values.columns.push_back(
+            gather.read(*compile(expression, table.info), page.values.storage[page.values.columns.size()]));
+    }
+    table.checkIntact();
+}
+
 } // namespace
 
 Page readPage(Workshop& shop, const Query& query, const PageRequest& request, const Progress& progress) {
@@ -102,16 +116,15 @@ Page readPage(Workshop& shop, const Query& query, const PageRequest& request, co
     } else {
         listAll(page, request, rows.info().rows);
     }
-    Gather gather;
-    gather.aimAt(page.rows, *rows.table);
-    page.values.rows = page.rows.size();
-    page.values.storage.resize(request.expressions.size());
-    for (const Expression& expression : request.expressions) {
-        progress.throwIfCancelled();
-        page.values.columns.push_back(
-            gather.read(*compile(expression, rows.info()), page.values.storage[page.values.columns.size()]));
-    }
-    rows.table->checkIntact();
+    readValues(page, request.expressions, *rows.table, progress);
+    return page;
+}
+
+Page readSample(Workshop& shop, const Query& query, const SampleRequest& request, const Progress& progress) {
+    const ChosenRows rows = chooseRows(shop, tableOf(query.table), query.where);
+    RowSample sample = sampleRows(rows, std::max<std::int64_t>(request.count, 0), shop.resources(), progress);
+    Page page{.total = sample.total, .rows = std::move(sample.rows)};
+    readValues(page, request.expressions, *rows.table, progress);
     return page;
 }
 

@@ -102,6 +102,13 @@ public:
                 {"count", r.count},
                 {"located", r.located ? Json(*r.located) : Json()}};
     }
+    Json operator()(const SampleRequest& r) {
+        return {{"kind", "sample"}, {"expressions", (*this)(r.expressions)}, {"count", r.count}};
+    }
+    Json operator()(const Interval& range) { return {range.low, range.high}; }
+    Json operator()(const TalliesRequest& r) {
+        return {{"kind", "tallies"}, {"expressions", (*this)(r.expressions)}, {"cores", (*this)(r.cores)}};
+    }
     Json operator()(const FindRequest& r) {
         return {{"kind", "find"}, {"expression", (*this)(r.expression)}, {"value", (*this)(r.value)}};
     }

@@ -14,6 +14,7 @@
 #include "core/binning/grid.h"
 #include "core/engine/snapshot.h"
 
+#include "core/analysis/statistics/tallies.h"
 #include <stop_token>
 
 namespace milliard {
@@ -54,6 +55,13 @@ struct Page {
     std::optional<std::int64_t> place;
 };
 
+/// Up to `count` rows from all over those that pass the filter, and the same ones each time. They come as a Page, in
+/// the table's order; its total is that of all that pass.
+struct SampleRequest {
+    std::vector<Expression> expressions;
+    std::int64_t count = 0;
+};
+
 /// Through the sorted index of `expression`, the first row with the least value that is not below `value`.
 struct FindRequest {
     Expression expression;
@@ -67,9 +75,9 @@ struct SkyIndexRequest {
 
 using Request = std::variant<GridRequest, SummaryRequest, CategoriesRequest, NearestRequest, ChecksumRequest,
                              ProfileRequest, RowsRequest, QuantilesRequest, FitRequest, SketchRequest, PageRequest,
-                             FindRequest, SkyIndexRequest, AggregateRequest>;
+                             FindRequest, SkyIndexRequest, AggregateRequest, SampleRequest, TalliesRequest>;
 using Result = std::variant<Grid, Summary, Categories, Nearest, Checksum, Profile, Batch, Quantiles, Fit, Sketches,
-                            Page, Aggregates>;
+                            Page, Aggregates, Tallies>;
 
 /// A request about the rows of a table that pass a filter. All its expressions are resolved.
 struct Query {

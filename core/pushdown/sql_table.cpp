@@ -88,6 +88,8 @@ private:
                                      [&](const FindRequest&) { return refuse("finding a row by its value"); },
                                      [&](const FitRequest&) { return refuse("fitting a curve"); },
                                      [&](const SkyIndexRequest&) { return refuse("indexing the sky"); },
+                                     [&](const SampleRequest&) { return refuse("drawing a sample"); },
+                                     [&](const TalliesRequest&) { return refuse("ranking columns"); },
                                      [&](const ChecksumRequest&) { return refuse("timing a bare read"); },
                                      [&](const RowsRequest&) { return Result(); },
                                      [&](const auto& held) { return Result(answer(held, talk)); }},

@@ -62,6 +62,7 @@ public:
     void operator()(Repeating& repeating) { pull(repeating.from, {repeating.copies}); }
 
     void operator()(const Numbering& numbering) { requireHere(numbering.table, "numbered"); }
+    void operator()(const Learning& learning) { requireHere(learning.table, "clustered or classified"); }
     void operator()(const Editing& editing) { requireHere(editing.table, "edited"); }
     void operator()(const Hosting& hosting) { requireHere(hosting.table, "flagged by the rows of another table"); }
 

@@ -12,14 +12,7 @@ namespace milliard::script {
 namespace {
 
 const Verb& findVerb(const std::string& name) {
-    static const std::vector<Verb> verbs = [] {
-        std::vector<Verb> all;
-        for (const auto& some : {definingVerbs(), editingVerbs(), fileVerbs(), makingVerbs(), queryingVerbs(),
-                                 reportingVerbs(), sampVerbs(), searchingVerbs(), viewVerbs()}) {
-            all.insert(all.end(), some.begin(), some.end());
-        }
-        return all;
-    }();
+    static const std::vector<Verb> verbs = allVerbs();
     const auto found = std::ranges::find(verbs, lowered(name), &Verb::name);
     if (found == verbs.end()) {
         std::vector<std::string> names(verbs.size());
@@ -31,6 +24,16 @@ const Verb& findVerb(const std::string& name) {
 }
 
 } // namespace
+
+std::vector<Verb> allVerbs() {
+    std::vector<Verb> all;
+    for (const auto& some :
+         {checkingVerbs(), clumpVerbs(), definingVerbs(), editingVerbs(), fileVerbs(), learningVerbs(), makingVerbs(),
+          queryingVerbs(), rankingVerbs(), reportingVerbs(), sampVerbs(), searchingVerbs(), viewVerbs()}) {
+        all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+}
 
 Job Interpreter::start(const std::string& text) {
     Line line(*this, text);

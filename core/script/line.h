@@ -62,12 +62,17 @@ struct Verb {
     void (*perform)(Line&);
 };
 
+std::vector<Verb> allVerbs();
 // One for each file in verbs/.
+std::vector<Verb> checkingVerbs();
+std::vector<Verb> clumpVerbs();
 std::vector<Verb> definingVerbs();
 std::vector<Verb> editingVerbs();
 std::vector<Verb> fileVerbs();
+std::vector<Verb> learningVerbs();
 std::vector<Verb> makingVerbs();
 std::vector<Verb> queryingVerbs();
+std::vector<Verb> rankingVerbs();
 std::vector<Verb> reportingVerbs();
 std::vector<Verb> sampVerbs();
 std::vector<Verb> searchingVerbs();

@@ -46,6 +46,9 @@ Json jsonOf(const TableState& table, RecipeWriter& recipes) {
     if (table.link) {
         json["link"] = {{"left", table.link->left}, {"right", table.link->right}};
     }
+    if (table.annexed) {
+        json["annexes"] = recipes.refer(table.annexed);
+    }
     if (table.chance) {
         json["chance"] = recipes.refer(table.chance);
     }
@@ -129,7 +132,21 @@ private:
         if (json.contains("chance")) {
             table.chance = m_cooked.tables.at(json["chance"].get<std::size_t>()).table;
         }
+        if (json.contains("annexes")) {
+            attempt("what was computed for " + table.title, [&] { addAnnexes(json["annexes"], table); });
+        }
         m_loaded.workspace.tables.push_back(std::move(table));
+    }
+
+    void addAnnexes(const Json& recipe, TableState& table) const {
+        const Engine::Opened& opened = m_cooked.tables.at(recipe.get<std::size_t>());
+        const auto* hosting = opened.table ? Derivation::of<Hosting>(*opened.table) : nullptr;
+        if (hosting == nullptr) {
+            throw Error(opened.warnings.empty() ? "its recipe is wrong" : opened.warnings.front());
+        }
+        table.annexed = opened.table;
+        table.annexes = hosting->guests;
+        table.host({});
     }
 
     static void define(const Json& json, TableState& table) {

@@ -10,7 +10,7 @@ namespace milliard {
 
 class Activity;
 
-enum class Tool : std::uint8_t { Pan, Lasso, Box, Ellipse, Polygon };
+enum class Tool : std::uint8_t { Pan, Lasso, Box, Ellipse, Polygon, Wand };
 
 /// What the parts of one window share: the document, the engine, and where the user's attention is.
 /// It belongs to the GUI thread, and must outlive the widgets that use it.

@@ -403,6 +403,7 @@ Engine::Opened deriveTable(Workshop& shop, const Derivation& derivation, const P
                        return snapshotOf({applyEdit(editing, key, shop.resources(), progress)}, derivation, key, {});
                    },
                    [&](const Numbering& numbering) { return snapshotOf({numbered(numbering)}, derivation, key, {}); },
+                   [](const Learning&) -> Engine::Opened { fail("learning is not available"); },
                    [](const Hosting& hosting) { return Engine::Opened{hosting.table->hosting(hosting.guests)}; }, make},
         derivation.how);
 }

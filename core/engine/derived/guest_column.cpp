@@ -1,5 +1,6 @@
 #include "core/engine/derived/guest_column.h"
 
+#include "core/engine/derived/overlays.h"
 #include "core/engine/local_snapshot.h"
 #include "core/expr/compile.h"
 
@@ -77,9 +78,29 @@ private:
     StepPtr m_condition;
 };
 
+/// The source's rows are the host's, though the host may have grown since.
+void addColumnBeside(Table& host, const Guest& guest) {
+    const Table& source = *tableOf(guest.source);
+    const auto found = std::ranges::find(source.info.columns, guest.condition.name(), &ColumnInfo::name);
+    if (found == source.info.columns.end() || !found->isReadable()) {
+        fail("the column {} is missing", quotedName(guest.name));
+    }
+    ColumnInfo& column = host.info.columns.emplace_back(*found);
+    column.name = guest.name;
+    column.mayHoldNulls = true;
+    column.revision = LocalSnapshot::of(guest.source).content().with(guest.condition.digest()).low | 1;
+    const ColumnPtr& values = source.columns[found - source.info.columns.begin()];
+    host.columns.push_back(host.info.rows > source.info.rows ? withNullRows(values, column, source.info.rows) : values);
+    host.checkIntact = allOf({host.checkIntact, source.checkIntact});
+}
+
 } // namespace
 
 void addGuestColumn(Table& host, const Guest& guest) {
+    if (!guest.pairs) {
+        addColumnBeside(host, guest);
+        return;
+    }
     const auto column = std::make_shared<GuestColumn>(guest);
     const Table& source = *tableOf(guest.source);
     const Digest revision = LocalSnapshot::of(guest.pairs)

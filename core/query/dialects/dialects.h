@@ -17,6 +17,9 @@ inline std::string translated(const TableState& table, const Expression& conditi
     if (table.usesGuests(condition)) {
         fail("the selection depends on a linked table, so it cannot be written out for this one alone");
     }
+    if (table.usesAnnexes(condition)) {
+        fail("the selection depends on a column that was computed here, so it cannot be written out");
+    }
     return language == Language::Adql ? asAdql(condition, table.info(), table.title) : asNumpy(condition, table.info());
 }
 

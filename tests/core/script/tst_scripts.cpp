@@ -256,12 +256,8 @@ private slots:
     }
 
     void theManualHasEveryVerb() {
-        for (const auto& verbs : {script::definingVerbs(), script::editingVerbs(), script::fileVerbs(),
-                                  script::makingVerbs(), script::queryingVerbs(), script::reportingVerbs(),
-                                  script::sampVerbs(), script::searchingVerbs(), script::viewVerbs()}) {
-            for (const script::Verb& verb : verbs) {
-                VERIFY_CONTAINS(script::helpOn(verb.name), verb.name);
-            }
+        for (const script::Verb& verb : script::allVerbs()) {
+            VERIFY_CONTAINS(script::helpOn(verb.name), verb.name);
         }
         VERIFY_CONTAINS(script::helpOn("separation"), "ra1");
     }

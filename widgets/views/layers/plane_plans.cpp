@@ -193,6 +193,7 @@ LayerPlan planOnPlane(const LayerSettings& layer, const PlaneSetting& plane, con
         return planVelocities(layer, plane);
     case Markers:
     case Line:
+    case Clumps:
         break;
     }
     return planRows(layer, plane, layer.table ? *workspace.findTable(*layer.table) : plane.table);

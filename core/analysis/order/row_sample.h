@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/resources.h"
+
+namespace milliard {
+
+/// A number that looks random, and follows from the row and the seed alone. It is the finaliser of SplitMix64.
+inline std::uint64_t lotOf(std::uint64_t row, std::uint64_t seed = 0) {
+    std::uint64_t bits = (row + 1) * 0x9e3779b97f4a7c15 + seed * 0xd1342543de82ef95;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+struct RowSample {
+    /// Rising.
+    std::vector<std::uint64_t> rows;
+    /// How many they were drawn from.
+    std::int64_t total = 0;
+};
+
+/// `count` of the rows, or all if there are no more. Each is as likely as any other. Without a filter nothing is read.
+RowSample sampleRows(const ChosenRows& rows, std::size_t count, const Resources& resources, const Progress& progress);
+
+} // namespace milliard
