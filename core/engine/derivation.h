@@ -155,6 +155,8 @@ struct Learning {
     Method method = Method::Hdbscan;
     /// For a forest or neighbours: a row's class, where that is known.
     std::optional<Expression> classes;
+    /// The class that stands for "all the rest", in which more of the others may hide. Few of its rows are learnt from.
+    std::optional<std::string> background;
 
     /// Features are divided by their interquartile ranges.
     bool isScaled = true;

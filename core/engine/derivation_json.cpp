@@ -122,6 +122,7 @@ void fields(Learning& l, auto field) {
     field("features", l.features);
     field("method", l.method);
     field("classes", l.classes);
+    field("background", l.background);
     field("scaled", l.isScaled);
     field("seed", l.seed);
     field("sample", l.fittedRows);
