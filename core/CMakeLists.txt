@@ -34,7 +34,7 @@ milliard_library(index PUBLIC milliard_select milliard_analysis PRIVATE milliard
 
 milliard_library(aggregate PUBLIC milliard_analysis PRIVATE milliard_simd)
 
-milliard_library(learn PUBLIC milliard_scan PRIVATE milliard_simd Eigen3::Eigen nanoflann::nanoflann)
+milliard_library(learn PUBLIC milliard_scan PRIVATE milliard_simd PkgConfig::HWY_SORT Eigen3::Eigen nanoflann::nanoflann)
 
 milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate milliard_learn PRIVATE nlohmann_json::nlohmann_json)
 

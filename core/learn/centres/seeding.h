@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/learn/centres/tiled_points.h"
+#include "core/learn/draws.h"
+
+namespace milliard::learn {
+
+/// Adds points to the `centres` by greedy k-means++, until there are `wanted` or every point lies on one.
+void seedCentres(std::vector<float>& centres, std::size_t wanted, const TiledPoints& points, Draws& draws,
+                 const Progress& progress);
+
+} // namespace milliard::learn
