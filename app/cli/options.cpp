@@ -76,6 +76,8 @@ public:
         addConvert();
         addJoin();
         addMatch();
+        addCluster();
+        addClassify();
         addQuery();
         addAggregate();
         addServe();
@@ -161,10 +163,14 @@ private:
         return command->add_option(name, m_result.common.output, help);
     }
 
-    static void addCount(CLI::App* command, const std::string& name, std::int64_t& count, const std::string& help) {
-        const auto read = [name, &count](const std::string& text) {
+    static void addCount(CLI::App* command, const std::string& name, std::int64_t& count, const std::string& help,
+                         std::int64_t least = 0) {
+        const auto read = [name, &count, least](const std::string& text) {
             if (!countIn(text)) {
                 throw CLI::ValidationError(name, "write a whole number, such as 1000 or 1e9, not " + text);
+            }
+            if (countIn(text) < least) {
+                throw CLI::ValidationError(name, fmt::format("it must be at least {}", least));
             }
             count = *countIn(text);
         };
@@ -222,13 +228,17 @@ private:
         addOutput(command, "-o,--output", "A PNG, PDF or SVG file")->type_name("OUT")->required();
     }
 
+    static void addColumns(CLI::App* command, std::vector<std::string>& columns) {
+        command->add_option("--column", columns, "A column to write; repeat it for each. By default, all")
+            ->type_name("NAME|NAME=EXPR")
+            ->allow_extra_args(false);
+    }
+
     void addConvert() {
         CLI::App* command = addTask(m_app, "convert", "Write a table in another format", m_convert);
         addFilteredSource(command);
         addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
-        command->add_option("--column", m_convert.columns, "A column to write; repeat it for each. By default, all")
-            ->type_name("NAME|NAME=EXPR")
-            ->allow_extra_args(false);
+        addColumns(command, m_convert.columns);
         CLI::Option* sort = command
                                 ->add_option("--sort", m_convert.sortKeys,
                                              "Sort by this, stably and with nulls last; repeat it for each key")
@@ -240,9 +250,9 @@ private:
 
     template <class Choice>
     static void addChoice(CLI::App* command, const std::string& name, Choice& choice,
-                          std::span<const std::string_view> names, const std::string& help) {
-        const auto read = [&choice, names](const std::string& text) {
-            choice = static_cast<Choice>(std::ranges::find(names, text) - names.begin());
+                          std::span<const std::string_view> names, const std::string& help, std::ptrdiff_t first = 0) {
+        const auto read = [&choice, names, first](const std::string& text) {
+            choice = static_cast<Choice>(first + (std::ranges::find(names, text) - names.begin()));
         };
         command->add_option_function<std::string>(name, read, help)
             ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
@@ -302,6 +312,50 @@ private:
                              "Each row's error in " + table + "; a pair lies within the sum of its two")
                 ->type_name("EXPR");
         }
+    }
+
+    CLI::App* addLearning(const std::string& name, const std::string& help, LearnOptions& options) {
+        CLI::App* command = addTask(m_app, name, help, options);
+        addFilteredSource(command);
+        addOutput(command, "OUT", "Its suffix names the format; - is CSV on standard output")->required();
+        command->add_option("--on", options.features, "What to tell the rows apart by")
+            ->type_name("EXPR,EXPR…")
+            ->allow_extra_args(false)
+            ->required();
+        addColumns(command, options.columns);
+        command->add_flag_callback(
+            "--unscaled", [&options] { options.settings.isScaled = false; },
+            "Do not divide each expression by its interquartile range");
+        addCount(command, "--sample", options.settings.fittedRows,
+                 "Of more rows, fit about so many, and then label all", 1);
+        addCount(command, "--seed", options.settings.seed, "The same seed gives the same result; 0 by default");
+        return command;
+    }
+
+    void addCluster() {
+        CLI::App* command = addLearning("cluster", "Write a table with a column of its rows' clusters", m_cluster);
+        Learning& settings = m_cluster.settings;
+        addChoice(command, "--method", settings.method, std::span(methodNames).first(3), "hdbscan by default");
+        addCount(command, "--clusters", settings.clusters, "kmeans, gmm: how many; 8 by default", 1);
+        addCount(command, "--min-size", settings.leastSize,
+                 "hdbscan: the fewest rows of a cluster; by default 20, or 0.05% if that is more", 2);
+        addCount(command, "--neighbours", settings.neighbours,
+                 "hdbscan: that measure the density; by default the least size, up to 20", 1);
+        command->add_flag("--leaves", settings.takesLeaves,
+                          "hdbscan: take the finest clusters, and not the most lasting");
+        command->add_flag("--probability", m_cluster.wantsProbability, "hdbscan, gmm: add cluster_probability");
+    }
+
+    void addClassify() {
+        CLI::App* command =
+            addLearning("classify", "Learn from the rows that have a label, and give one to all", m_classify);
+        Learning& settings = m_classify.settings;
+        command->add_option("--label", m_classify.classes, "A row's class; null where it is not known")
+            ->type_name("EXPR")
+            ->required();
+        addChoice(command, "--method", settings.method, std::span(methodNames).subspan(3), "forest by default", 3);
+        addCount(command, "--trees", settings.trees, "forest: how many; 100 by default", 1);
+        addCount(command, "--neighbours", settings.neighbours, "neighbours: how many vote; 5 by default", 1);
     }
 
     void addQuery() {
@@ -478,6 +532,8 @@ private:
     ConvertOptions m_convert;
     JoinOptions m_join;
     MatchOptions m_match;
+    LearnOptions m_cluster;
+    LearnOptions m_classify{.settings = {.method = Learning::Method::Forest}, .wantsProbability = true};
     QueryOptions m_query;
     AggregateOptions m_aggregate;
     ServeOptions m_serve;

@@ -80,6 +80,15 @@ struct MatchOptions : PairOptions {
     SkyTexts right;
 };
 
+struct LearnOptions {
+    Learning settings;
+    std::vector<std::string> features;
+    std::string classes;
+    /// As convert's.
+    std::vector<std::string> columns;
+    bool wantsProbability = false;
+};
+
 struct QueryOptions {
     std::string text;
     /// Each is NAME=SOURCE, or only a source.
@@ -161,8 +170,8 @@ struct CommonOptions {
 struct Invocation {
     CommonOptions common;
     std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
-                 MatchOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions, BenchScanOptions,
-                 BenchFlightOptions, BenchLassoOptions, BenchBrushOptions, ServeOptions>
+                 MatchOptions, LearnOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions,
+                 BenchScanOptions, BenchFlightOptions, BenchLassoOptions, BenchBrushOptions, ServeOptions>
         task;
 };
 

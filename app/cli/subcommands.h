@@ -12,6 +12,7 @@ void run(Context& context, const PlotOptions& options);
 void run(Context& context, const ConvertOptions& options);
 void run(Context& context, const JoinOptions& options);
 void run(Context& context, const MatchOptions& options);
+void run(Context& context, const LearnOptions& options);
 void run(Context& context, const QueryOptions& options);
 void run(Context& context, const AggregateOptions& options);
 void run(Context& context, const ServeOptions& options);

@@ -1,5 +1,6 @@
 // The subcommands that write a table: convert, join, match and demo.
 
+#include "app/cli/columns.h"
 #include "app/cli/json.h"
 #include "app/cli/subcommands.h"
 #include "core/base/text.h"
@@ -8,36 +9,10 @@
 namespace milliard::cli {
 namespace {
 
-/// From NAME or NAME=EXPR. A column's own name may hold an equals sign, or look like arithmetic.
-Definition columnFor(Context& context, const std::string& text) {
-    if (std::ranges::count(context.scope().names(), text) > 0) {
-        return {text, Expression::named(text)};
-    }
-    const std::size_t equals = text.find('=');
-    const bool isNamed = equals != std::string::npos && equals > 0 && text.find("==") != equals &&
-                         std::string_view("<>!/").find(text[equals - 1]) == std::string_view::npos;
-    if (isNamed) {
-        return {std::string(trimmed(text.substr(0, equals))), context.read(text.substr(equals + 1))};
-    }
-    const Expression expression = context.read(text);
-    return {context.scope().describe(expression).name, expression};
-}
-
 void writeDerived(Context& context, const Derivation& derivation, std::string label) {
     const TableRef made = context.derive(derivation, std::move(label));
     context.writeAndReport(QueriedRows(context.engine(), made, Scope(made->info()), {storedColumns(made->info())},
                                        context.progress("counting")));
-}
-
-/// It warns of the others.
-std::vector<Definition> readableColumns(const TableRef& table) {
-    for (const ColumnInfo& column : table->info().columns) {
-        if (!column.isReadable()) {
-            fmt::print(stderr, "milliard: warning: left out the column {}: {}\n", quotedName(column.name),
-                       column.unreadableBecause);
-        }
-    }
-    return storedColumns(table->info());
 }
 
 Extract extractOf(Context& context) {
@@ -64,13 +39,7 @@ struct TwoTables {
 
 void run(Context& context, const ConvertOptions& options) {
     context.checkOutput();
-    QueriedRows::Choice choice{.where = context.where(), .limit = options.limit};
-    for (const std::string& text : options.columns) {
-        choice.columns.push_back(columnFor(context, text));
-    }
-    if (options.columns.empty()) {
-        choice.columns = readableColumns(context.table());
-    }
+    const QueriedRows::Choice choice{chosenColumns(context, options.columns), context.where(), options.limit};
     if (options.sortKeys.empty()) {
         context.writeAndReport(
             QueriedRows(context.engine(), context.table(), context.scope(), choice, context.progress("counting")));

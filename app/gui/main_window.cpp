@@ -24,6 +24,7 @@
 #include "widgets/vo/tap/tap_actions.h"
 #include "widgets/workbench/workbench.h"
 
+#include "widgets/hints/learning/learning_actions.h"
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMimeData>
@@ -49,6 +50,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     addViewActions(session, *m_views, m_actions);
     addFigureActions(m_runner, *m_views, m_actions, *this);
     addTableActions(m_runner, m_actions, *this);
+    addLearningActions(m_runner, m_actions, *this);
     addSearchActions(m_runner, *m_views, m_actions, *this,
                      addTapActions(m_runner, preferences, *m_views, m_actions, *this,
                                    std::bind_front(&FileActions::open, &m_files)));
@@ -285,7 +287,8 @@ void MainWindow::buildMenus() {
              "table.rename"});
     addMenu(menuBar(), "&Analyse",
             {"window.statistics", "window.cuts", "-", "analyse.copy", "analyse.sort", "analyse.group", "-",
-             "analyse.join", "analyse.match", "-", "window.query", "query.run"});
+             "analyse.join", "analyse.match", "-", "analyse.cluster", "analyse.classify", "-", "window.query",
+             "query.run"});
     QMenu* vo = addMenu(menuBar(), "V&O",
                         {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image",
                          "vo.row-spectrum", "-", "vo.nodes", "vo.sign-in", "-"});

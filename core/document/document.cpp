@@ -12,18 +12,22 @@ bool haveSameContent(const Workspace& a, const Workspace& b) {
     return a.tables == b.tables && a.views == b.views;
 }
 
-/// Says which ids the command gave, and spells out what a new table got unasked, so that no replay depends on a guess.
+/// Says which ids the command gave, and spells out the columns and views that it brought unasked, so that no replay
+/// depends on a guess.
 std::vector<std::string> linesFor(const Command& command, const Workspace& result, int lastIdBefore) {
     const TableState* made = result.findTable(TableId{lastIdBefore + 1});
-    if (made == nullptr) {
+    if (made == nullptr && result.lastId <= lastIdBefore + 1) {
         return {command.script + (result.lastId > lastIdBefore ? fmt::format(" as {}", result.lastId) : "")};
     }
-    std::vector lines{fmt::format("{} named {} bare as {}", command.script, scriptWord(made->title), lastIdBefore + 1)};
-    for (const Definition& column : made->virtualColumns) {
-        lines.push_back(commands::defineColumn(made->id, column).script);
+    std::vector lines{command.script};
+    if (made != nullptr) {
+        lines[0] += fmt::format(" named {} bare as {}", scriptWord(made->title), lastIdBefore + 1);
+        for (const Definition& column : made->virtualColumns) {
+            lines.push_back(commands::defineColumn(made->id, column).script);
+        }
     }
     for (const ViewSettings& view : result.views) {
-        if (view.table == made->id) {
+        if (static_cast<int>(view.id) > lastIdBefore) {
             lines.push_back(fmt::format("{} as {}", commands::addView(view).script, static_cast<int>(view.id)));
         }
     }

@@ -43,6 +43,9 @@ class State:
     def bin(self, axes: Sequence[tuple[str, float, float, int]], statistic: str, weight: str | None,
             /) -> tuple[_Pair, int, int, int]: ...
 
+    def learn(self, features: Sequence[str], method: str, classes: str | None, background: str | None,
+              settings: dict[str, int], name: str | None, /) -> tuple[State, str, str]: ...
+
     def match(self, right: State, radius: str, find: str, keep: str, left_position: Sequence[str],
               right_position: Sequence[str], /) -> State: ...
 

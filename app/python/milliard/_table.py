@@ -19,6 +19,7 @@ from . import _frames, _native
 from ._arrays import Array, Column, describe, from_pair, plain, to_pair
 from ._function import ChunkFunction, result_of
 from ._grid import Grid
+from ._learning import Report, report_of, settings_of
 
 if TYPE_CHECKING:
     import astropy.table
@@ -159,6 +160,34 @@ class Table:
         every pair, the nearest for each row here, the nearest for each row of `other`, or one to one.
         """
         return _announced(self._state.match(_state_of(other), str(radius), find, keep, left or (), right or ()))
+
+    def cluster(self, *on: str, method: Literal["hdbscan", "kmeans", "gmm"] = "hdbscan", clusters: int | None = None,
+                min_size: int | None = None, neighbours: int | None = None, leaves: bool = False, scaled: bool = True,
+                sample: int | None = None, seed: int = 0, name: str | None = None) -> tuple[Table, Report]:
+        """With a column `cluster`, which counts from 1 for the largest and is null for noise, and its probability."""
+        settings = settings_of(method, ("hdbscan", "kmeans", "gmm"), seed, scaled, leaves, sample=sample,
+                               clusters=clusters, min_size=min_size, neighbours=neighbours)
+        state, *report = self._state.learn(list(map(_text, on)), method, None, None, settings, name)
+        return _announced(state), report_of(*report)
+
+    def classify(self, *on: str, by: str | None = None, like: str | None = None,
+                 method: Literal["forest", "neighbours"] = "forest", trees: int | None = None,
+                 neighbours: int | None = None, scaled: bool = True, sample: int | None = None, seed: int = 0,
+                 name: str | None = None) -> tuple[Table, Report]:
+        """With columns `class` and `class_probability`, learnt from the rows where `by` is not null.
+
+        With a condition `like` instead, `class` is true for rows like those that meet it.
+        """
+        if (by is None) == (like is None):
+            raise TypeError("classify() needs either by= or like=")
+        settings = settings_of(method, ("forest", "neighbours"), seed, scaled, sample=sample, trees=trees,
+                               neighbours=neighbours)
+        if like is not None:
+            self._state.narrowed(_text(like))
+            by = f"if({_native.quoted(like) if like in self.columns else like}, true, false)"
+        state, *report = self._state.learn(list(map(_text, on)), method, _text(by), None if like is None else "false",
+                                           settings, name)
+        return _announced(state), report_of(*report)
 
     def copy(self, columns: Sequence[str] | None = None, *, limit: int | None = None) -> Table:
         """The rows, or the first `limit`, stored in the cache on this machine. It pulls a far table's rows here."""

@@ -1,6 +1,7 @@
 #include "app/python/native/own_columns.h"
 #include "app/python/native/tables.h"
 
+#include "app/python/native/learning.h"
 #include <pybind11/stl.h>
 
 namespace milliard::python {
@@ -62,6 +63,7 @@ PYBIND11_MODULE(_native, native) {
         .def("first_range", firstRange)
         .def("copy", copyRows)
         .def("match", matchTables)
+        .def("learn", learnColumns)
         .def("export", exportRows)
         .def("script", scriptFor);
 }

@@ -182,6 +182,10 @@ TableState withFunction(TableState state, const py::dict& labels, py::object fun
     requireHere(state, "function");
     const ColumnInfo info = columnFrom(labels);
     const auto column = std::make_shared<PythonColumn>(state, info, std::move(function), inputs);
+    return withStoredColumn(std::move(state), info, column);
+}
+
+TableState withStoredColumn(TableState state, const ColumnInfo& info, const ColumnPtr& column) {
     const bool hasMasks = state.table != state.stored;
     state.stored = withColumn(state.stored, info, column);
     state.table = hasMasks ? withColumn(state.table, info, column) : state.stored;

@@ -23,4 +23,6 @@ bool isFunction(const Column& column);
 /// Narrowed to some of the rows that its filter keeps. `mask` has a bool for each of those.
 TableState withMask(TableState state, const py::handle& mask, std::int64_t size);
 
+TableState withStoredColumn(TableState state, const ColumnInfo& info, const ColumnPtr& column);
+
 } // namespace milliard::python

@@ -166,7 +166,7 @@ Texts scriptFor(const TableState& state, const std::string& title, const std::op
                              : y ? fmt::format("density x {} y {}", wordFor(*x), wordFor(*y))
                                  : "histogram x " + wordFor(*x);
     const std::string& source = state.table->source();
-    if (source.empty() || !state.annexes.empty()) {
+    if (source.empty()) {
         return {};
     }
     // What a database gives, or a file that has changed, may be other rows by now.

@@ -16,6 +16,7 @@
 #include "core/table/column_cache.h"
 
 #include "core/engine/derivation_json.h"
+#include "core/engine/derived/learning/learning.h"
 #include "core/formats/truncation.h"
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -216,6 +217,13 @@ public:
         }
     }
 
+    void make(const Learning& learning) {
+        m_info = {.name = "learnt", .columns = learntColumns(learning)};
+        begin(learning.table->info().rows);
+        m_warnings = writeLearnt(learning, rowsOf({learning.table, learning.where}), m_info, m_appenders, m_resources,
+                                 m_progress);
+    }
+
     LoadedTable finish() {
         m_writer->addTable(m_info, m_appenders, m_warnings);
         return (m_shop.keepsIndexes() ? m_writer->commit() : m_writer->useOnce()).front();
@@ -403,7 +411,7 @@ Engine::Opened deriveTable(Workshop& shop, const Derivation& derivation, const P
                        return snapshotOf({applyEdit(editing, key, shop.resources(), progress)}, derivation, key, {});
                    },
                    [&](const Numbering& numbering) { return snapshotOf({numbered(numbering)}, derivation, key, {}); },
-                   [](const Learning&) -> Engine::Opened { fail("learning is not available"); },
+
                    [](const Hosting& hosting) { return Engine::Opened{hosting.table->hosting(hosting.guests)}; }, make},
         derivation.how);
 }
