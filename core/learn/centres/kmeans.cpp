@@ -1,7 +1,8 @@
+#include "core/learn/centres/coreset.h"
 #include "core/learn/centres/lloyd.h"
-#include "core/learn/centres/tile_kernels.h"
 #include "core/learn/jobs.h"
 #include "core/learn/methods.h"
+#include "core/learn/tiles/tile_kernels.h"
 
 #include <algorithm>
 
@@ -37,9 +38,9 @@ std::unique_ptr<Model> fitKMeans(const Fitting& fitting, int clusters) {
     // With many clusters the luck of the seeds evens out.
     std::vector<Centres> starts(std::clamp<std::size_t>(400 / wanted, 2, 16));
     const Executor alone(1, Executor::Threads::OfItsOwn);
-    const auto tryStart = [&](std::size_t start, const Progress& stopping) {
+    const auto tryStart = [&](std::size_t start, const Progress& progress) {
         Draws draws(fitting.seed, 1 + start);
-        starts[start] = Lloyd{coreset, wanted, 1e-5}.run({}, draws, alone, stopping);
+        starts[start] = Lloyd{coreset, wanted, 1e-5}.run({}, draws, alone, progress);
     };
     runJobs(starts.size(), fitting.executor, fitting.progress.part(0, 0.5), tryStart);
 

@@ -1,7 +1,7 @@
 #include "core/learn/centres/lloyd.h"
 
 #include "core/learn/centres/seeding.h"
-#include "core/learn/centres/tile_kernels.h"
+#include "core/learn/tiles/tile_kernels.h"
 
 #include <cmath>
 

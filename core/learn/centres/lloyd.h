@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/learn/centres/tiled_points.h"
 #include "core/learn/draws.h"
+#include "core/learn/tiles/tiled_points.h"
 
 namespace milliard::learn {
 

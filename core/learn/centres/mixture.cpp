@@ -1,7 +1,8 @@
+#include "core/learn/centres/coreset.h"
 #include "core/learn/centres/lloyd.h"
-#include "core/learn/centres/tile_kernels.h"
 #include "core/learn/jobs.h"
 #include "core/learn/methods.h"
+#include "core/learn/tiles/tile_kernels.h"
 
 #include <Eigen/Cholesky>
 
@@ -167,17 +168,17 @@ std::unique_ptr<Model> fitMixture(const Fitting& fitting, int clusters) {
 
     std::vector<Mixture> starts(std::clamp<std::size_t>(800 / (wanted * dimensions), 2, 8));
     const Executor alone(1, Executor::Threads::OfItsOwn);
-    const auto tryStart = [&](std::size_t start, const Progress& stopping) {
+    const auto tryStart = [&](std::size_t start, const Progress& progress) {
         Draws draws(fitting.seed, 1 + start);
-        const Centres centres = Lloyd{coreset, wanted, 1e-4}.run({}, draws, alone, stopping);
+        const Centres centres = Lloyd{coreset, wanted, 1e-4}.run({}, draws, alone, progress.part(0, 0.1));
         const ExpectationMaximisation rough{coreset, floors, 2e-4};
-        starts[start] = rough.run(spikesAt({centres.coordinates, dimensions}), alone, stopping);
+        starts[start] = rough.run(spikesAt({centres.coordinates, dimensions}), alone, progress.part(0.1, 1));
     };
     runJobs(starts.size(), fitting.executor, fitting.progress.part(0, 0.6), tryStart);
     std::vector<Gaussian> best = std::ranges::max_element(starts, {}, &Mixture::likelihood)->gaussians;
 
     const TiledPoints all(fitting.points);
-    const ExpectationMaximisation polish{all, floors, all.size() == coreset.size() ? 1e-5 : 5e-4};
+    const ExpectationMaximisation polish{all, floors, all.size() == coreset.size() ? 1e-4 : 5e-4};
     return std::make_unique<LikeliestGaussian>(
         polish.run(std::move(best), fitting.executor, fitting.progress.part(0.6, 1)).gaussians);
 }

@@ -1,6 +1,6 @@
 #include "core/learn/centres/seeding.h"
 
-#include "core/learn/centres/tile_kernels.h"
+#include "core/learn/tiles/tile_kernels.h"
 
 #include <algorithm>
 #include <cmath>

@@ -42,7 +42,7 @@ std::size_t DecisionTree::bytes() const {
 
 void DecisionTree::vote(Ballot& ballot) const {
     const Fork* nodes = m_nodes.data();
-    const std::uint32_t* allKeys = ballot.m_keys.data();
+    const std::uint32_t* keys = ballot.m_keys.data();
     const std::size_t pitch = ballot.m_pitch;
     Ballot::Walker* walking = ballot.m_walking.data();
     Ballot::Walker* arrived = ballot.m_arrived.data();
@@ -50,20 +50,21 @@ void DecisionTree::vote(Ballot& ballot) const {
     for (std::uint32_t row = 0; row < count; ++row) {
         walking[row] = {row, 0};
     }
-    // All points take a few steps in turn, without a branch, so that the processor has many of them under way.
+    // The points take their steps in turn, without a branch, so that the processor has many under way. Sorting out the
+    // arrivals is a loop of its own, or those steps would wait for its addresses. Vector gathers are no faster.
     while (count > 0) {
+        for (int step = 0; step < 4; ++step) {
+            for (auto& [row, node] : std::span(walking, count)) {
+                const Fork& fork = nodes[node];
+                node = (fork.link >> placeBits) + (keys[row * pitch + (fork.link & placeMask)] > fork.threshold);
+                __builtin_prefetch(nodes + node);
+            }
+        }
         std::size_t left = 0;
         for (std::size_t index = 0; index < count; ++index) {
-            Ballot::Walker walker = walking[index];
-            const std::uint32_t* keys = allKeys + walker.row * pitch;
-#pragma GCC unroll 8
-            for (int step = 0; step < 3; ++step) {
-                const Fork& fork = nodes[walker.node];
-                walker.node = (fork.link >> placeBits) + (keys[fork.link & placeMask] > fork.threshold);
-            }
+            const Ballot::Walker& walker = walking[index];
             const bool goesOn = (nodes[walker.node].link & placeMask) != 0;
-            walking[left] = walker;
-            arrived[index - left] = walker;
+            walking[left] = arrived[index - left] = walker;
             left += goesOn;
         }
         arrived += count - left;

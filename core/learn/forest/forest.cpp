@@ -13,8 +13,8 @@ public:
         : m_trees(std::move(trees)), m_classes(classes) {}
 
     void label(Points points, std::span<Label> labels, std::span<float> probabilities) const override {
-        // Enough to be worth bringing a tree into the cache, and few enough for their votes to stay there.
-        const std::size_t batch = std::clamp<std::size_t>(200'000 / m_classes, 1024, 4096);
+        // Enough to be worth bringing a tree into the cache, and few enough for their votes to take little memory.
+        const std::size_t batch = std::clamp<std::size_t>(1'000'000 / m_classes, 1024, 8192);
         for (std::size_t first = 0; first < points.size(); first += batch) {
             const std::size_t count = std::min(batch, points.size() - first);
             Ballot ballot(points.part(first, count), m_classes);
@@ -54,8 +54,8 @@ std::unique_ptr<Model> fitForest(const Fitting& fitting, Classes classes, int tr
     const Lessons lessons(fitting.points, classes, fitting.executor, fitting.progress.part(0, 0.02));
     std::vector<DecisionTree> grown(trees);
     const std::size_t bag = bagFor(lessons, grown.size(), fitting);
-    const auto grow = [&](std::size_t tree, const Progress& stopping) {
-        grown[tree] = growTree(lessons, bag, Draws(fitting.seed, tree), stopping);
+    const auto grow = [&](std::size_t tree, const Progress& progress) {
+        grown[tree] = growTree(lessons, bag, Draws(fitting.seed, tree), progress);
     };
     runJobs(grown.size(), fitting.executor, fitting.progress.part(0.02, 1), grow);
     return std::make_unique<RandomForest>(std::move(grown), classes.count);

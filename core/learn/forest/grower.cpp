@@ -74,7 +74,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t mostBuckets = 256;
+    static constexpr std::size_t mostBuckets = 2048;
 
     struct Example {
         /// Its row; or its bucket, once it has been dealt.
@@ -231,7 +231,7 @@ private:
 Lessons::Lessons(Points points, Classes classes, const Executor& executor, const Progress& progress)
     : points(points), classes(classes), ranks(points.dimensions) {
     runJobs(ranks.size(), executor, progress,
-            [&](std::size_t axis, const Progress& /*stopping*/) { ranks[axis] = ranksAlong(points, axis); });
+            [&](std::size_t axis, const Progress& /*progress*/) { ranks[axis] = ranksAlong(points, axis); });
 }
 
 DecisionTree growTree(const Lessons& lessons, std::size_t bag, Draws draws, const Progress& progress) {

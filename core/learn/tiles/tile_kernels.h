@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/centres/tiled_points.h"
+#include "core/learn/tiles/tiled_points.h"
 
 namespace milliard::learn {
 
@@ -9,6 +9,10 @@ void findNearest(const PointTile& tile, Points centres, Strip<Label>& nearest, S
 
 /// Lowers each of the squared distances to that from `centre`, and returns their weighted sum.
 float approach(const PointTile& tile, const float* centre, Strip<float>& squares);
+
+/// The first of the `others` whose squared distance from some point is below that point's reach, or else their number.
+/// It leaves the squared distances from that one in `squares`.
+std::size_t findWithinReach(const PointTile& tile, Points others, const Strip<float>& reaches, Strip<float>& squares);
 
 /// One of a mixture. Its weighted density is exp(logPeak − |whitening · (x − mean)|² / 2).
 struct Gaussian {

@@ -1,11 +1,11 @@
-#include "core/learn/centres/tile_kernels.h"
+#include "core/learn/tiles/tile_kernels.h"
 
 #include "core/learn/limits.h"
 
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/learn/centres/tile_kernels.cpp"
+#define HWY_TARGET_INCLUDE "core/learn/tiles/tile_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -77,6 +77,27 @@ float approachInLanes(const PointTile& tile, const float* centre, Strip<float>& 
         }
     }
     return hn::GetLane(hn::SumOfLanes(floats, sum));
+}
+
+std::size_t findWithinReachInLanes(const PointTile& tile, Points others, const Strip<float>& reaches,
+                                   Strip<float>& squares) {
+    const std::size_t count = others.size();
+    for (std::size_t other = 0; other < count; ++other) {
+        auto isNear = hn::FirstN(floats, 0);
+        for (std::size_t first = 0; first < tile.size; first += abreast * floatLanes) {
+            Floats measured[abreast];
+            measureFrom(others[other], tile, first, measured);
+            for (std::size_t vector = 0; vector < abreast; ++vector) {
+                const std::size_t row = first + vector * floatLanes;
+                hn::Store(measured[vector], floats, &squares[row]);
+                isNear = hn::Or(isNear, hn::Lt(measured[vector], hn::Load(floats, &reaches[row])));
+            }
+        }
+        if (!hn::AllFalse(floats, isNear)) {
+            return other;
+        }
+    }
+    return count;
 }
 
 HWY_INLINE void subtractMean(const PointTile& tile, const Gaussian& gaussian, Strip<double>* offsets) {
@@ -180,6 +201,7 @@ namespace milliard::learn {
 
 HWY_EXPORT(findNearestInLanes);
 HWY_EXPORT(approachInLanes);
+HWY_EXPORT(findWithinReachInLanes);
 HWY_EXPORT(shareOutInLanes);
 HWY_EXPORT(addMomentsInLanes);
 
@@ -189,6 +211,10 @@ void findNearest(const PointTile& tile, Points centres, Strip<Label>& nearest, S
 
 float approach(const PointTile& tile, const float* centre, Strip<float>& squares) {
     return HWY_DYNAMIC_DISPATCH(approachInLanes)(tile, centre, squares);
+}
+
+std::size_t findWithinReach(const PointTile& tile, Points others, const Strip<float>& reaches, Strip<float>& squares) {
+    return HWY_DYNAMIC_DISPATCH(findWithinReachInLanes)(tile, others, reaches, squares);
 }
 
 double shareOut(const PointTile& tile, std::span<const Gaussian> gaussians, std::span<Strip<double>> shares) {
