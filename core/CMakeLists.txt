@@ -59,7 +59,8 @@ milliard_library(routing PUBLIC milliard_pushdown milliard_served)
 milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLIB)
 
 milliard_library(script PUBLIC milliard_samp milliard_insight PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md
+    ${PROJECT_SOURCE_DIR}/docs/archive.png ${PROJECT_SOURCE_DIR}/docs/tutorial/*.png)
 list(FILTER manual EXCLUDE REGEX "/gallery.md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 

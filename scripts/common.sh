@@ -52,6 +52,12 @@ install_arrow() {
     micromamba create --yes --quiet --prefix "$root/build/arrow" --channel conda-forge libparquet pyarrow-core >&2
 }
 
+# That of Debian 12 is too old to have HDBSCAN.
+install_sklearn() {
+    [[ ! -e $root/build/sklearn/bin/python ]] && command -v micromamba >/dev/null || return 0
+    micromamba create --yes --quiet --prefix "$root/build/sklearn" --channel conda-forge scikit-learn pandas h5py >&2
+}
+
 # Installing clickhouse-server would start one for the whole system, so its program is only unpacked, onto the PATH.
 unpack_clickhouse() {
     local folder=$root/build/clickhouse

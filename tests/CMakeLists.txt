@@ -61,6 +61,10 @@ set_tests_properties(cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONM
 add_test(NAME engines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/engines.py $<TARGET_FILE:milliard>)
 set_tests_properties(engines PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME learning COMMAND sh -c [[test -x "$0" || exit 77; exec "$0" "$@"]]
+    ${PROJECT_SOURCE_DIR}/build/sklearn/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/app/learning.py $<TARGET_FILE:milliard>)
+set_tests_properties(learning PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OMP_NUM_THREADS=1)
+
 add_test(NAME samp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE:milliard> astropy)
 add_test(NAME samp_jsamp COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/samp.py $<TARGET_FILE:milliard> jsamp)
 set_tests_properties(samp samp_jsamp PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)

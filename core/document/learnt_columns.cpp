@@ -105,12 +105,15 @@ std::vector<ViewSettings> viewsOfLearnt(const TableState& table, const std::stri
     const auto playing = [&](Role role, std::size_t otherwise) {
         const auto found = std::ranges::find_if(
             features, [&](const Expression& feature) { return playsRole(scope.describe(feature), role); });
-        return found != features.end() ? *found : otherwise < features.size() ? features[otherwise] : labels;
+        return found != features.end() ? *found : features[otherwise];
     };
-    const Expression x = playing(Role::MotionInRightAscension, 0);
-    ViewSettings map = densityView(scope, x, playing(Role::MotionInDeclination, x == features[0] ? 1 : 0));
-    if (!isFloat(scope.describe(labels).type)) {
-        map.density.colourBy({}, labels);
+    ViewSettings map = histogramView(scope, features[0]);
+    if (features.size() > 1) {
+        const Expression x = playing(Role::MotionInRightAscension, 0);
+        map = densityView(scope, x, playing(Role::MotionInDeclination, x == features[0] ? 1 : 0));
+        if (const DataType type = scope.describe(labels).type; !isFloat(type) && type != DataType::Time) {
+            map.density.colourBy({}, labels);
+        }
     }
     std::vector views{map, histogramView(scope, labels)};
     for (ViewSettings& view : views) {

@@ -22,7 +22,7 @@ std::vector<std::string> learntNames(const Learning& learning, const std::string
 /// Defines those. `learnt` is what a Learning has made.
 void addLearntColumns(TableState& table, const TableRef& learnt, const std::string& name);
 
-/// A histogram to pick from, and a map in their colours. `features` are as they were typed.
+/// A map in their colours, and a histogram to pick from. `features` are as they were typed.
 std::vector<ViewSettings> viewsOfLearnt(const TableState& table, const std::string& name,
                                         const std::vector<Expression>& features);
 

@@ -16,7 +16,7 @@ const std::vector<ManualPage>& manualPages() {
     static const std::vector<ManualPage> pages = [] {
         QStringList files{"window.md",      "views.md",     "workbench.md", "scripts.md",
                           "expressions.md", "functions.md", "cli.md"};
-        files += QDir(":/docs").entryList();
+        files += QDir(":/docs").entryList({"*.md"});
         files.removeDuplicates();
         std::vector<ManualPage> all;
         for (const QString& name : std::as_const(files)) {

@@ -12,6 +12,19 @@
 
 namespace milliard {
 
+namespace {
+
+void fitPictures(QTextDocument& page) {
+    for (QTextCursor picture = page.find(QString(QChar::ObjectReplacementCharacter)); !picture.isNull();
+         picture = page.find(picture.selectedText(), picture)) {
+        QTextImageFormat format = picture.charFormat().toImageFormat();
+        format.setWidth(760);
+        picture.setCharFormat(format);
+    }
+}
+
+} // namespace
+
 HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Milliard's Manual");
@@ -22,6 +35,7 @@ HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
     m_pages->setAccessibleName("Pages");
     m_text->setAccessibleName("Page");
     m_text->setOpenLinks(false);
+    m_text->setSearchPaths({":/docs"});
     for (const script::ManualPage& page : script::manualPages()) {
         m_pages->addItem(qt(page.title));
     }
@@ -43,6 +57,7 @@ HelpWindow::HelpWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
                 table->setFormat(format);
             }
         }
+        fitPictures(*m_text->document());
         m_text->find(m_search->text());
     });
     connect(m_text, &QTextBrowser::anchorClicked, this, &HelpWindow::showPage);

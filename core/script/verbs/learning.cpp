@@ -41,15 +41,35 @@ Command addingLearnt(TableId id, const TableRef& learnt, const std::string& name
                      const std::vector<Expression>& plotted, std::string script) {
     return {Derivation::of<Learning>(*learnt)->classifies() ? "Classify" : "Cluster", std::move(script),
             [=](Workspace& workspace) {
-                const bool isNew = std::ranges::count(workspace.table(id).virtualColumns, name, &Definition::name) == 0;
                 addLearntColumns(workspace.table(id), learnt, name);
-                for (const ViewSettings& view : isNew && !plotted.empty()
-                                                    ? viewsOfLearnt(workspace.table(id), name, plotted)
-                                                    : std::vector<ViewSettings>()) {
+                for (const ViewSettings& view : !plotted.empty() ? viewsOfLearnt(workspace.table(id), name, plotted)
+                                                                 : std::vector<ViewSettings>()) {
                     commands::addView(view).apply(workspace);
                 }
                 workspace.check(id);
             }};
+}
+
+/// Where the clusters lie in their map, if they are so few among the noise that its first range might not show them.
+std::vector<Interval> rangesOfClusters(TableState table, const TableRef& learnt, const std::string& name,
+                                       const std::vector<Expression>& plotted, Engine& engine,
+                                       const Progress& progress) {
+    const LearningReport report = LearningReport::of(learnt->info());
+    if (plotted.size() < 2 || report.groups.empty() || report.noise < report.rows / 4 * 3) {
+        return {};
+    }
+    addLearntColumns(table, learnt, name);
+    const ViewSettings map = viewsOfLearnt(table, name, plotted)[0];
+    const SummaryRequest axes{{table.scope().resolve(map.x.coordinate()), table.scope().resolve(map.y.coordinate())}};
+    const Expression isMember = Expression::call(">", {Expression::named(name), Expression::literal(std::int64_t{0})});
+    const std::shared_ptr<const Summary> summary =
+        engine.await({table.table, table.where(isMember), axes}, progress).as<Summary>();
+    std::vector<Interval> ranges;
+    for (const ColumnSummary& axis : summary->columns) {
+        const Interval extent{toDouble(axis.min), toDouble(axis.max)};
+        ranges.push_back(viewable(padded({extent.at(-0.5), extent.at(1.5)})));
+    }
+    return ranges;
 }
 
 /// From the word `on` to the end of the line, whose verb was at `start`.
@@ -65,21 +85,31 @@ void learnOn(Line& line, std::size_t start, Learning settings) {
     }
     const std::string words = line.since(start).substr(1);
     const std::string name = line.take("named") ? line.next("a name") : usualLearntName(table, settings);
-    const std::vector<Expression> plotted = line.take("bare") ? std::vector<Expression>() : settings.features;
+    const bool isNew = std::ranges::count(table.virtualColumns, name, &Definition::name) == 0;
+    const std::vector<Expression> plotted = line.take("bare") || !isNew ? std::vector<Expression>() : settings.features;
     requireFreeForLearning(table, settings, name);
-    line.later(settings.classifies() ? "Classifying" : "Clustering",
-               [=, &stage = line.stage(), id = table.id, learning = learningOn(table, selection, settings),
-                recorded = line.onTable(words + scriptOption("named", name) + " bare")](
-                   const Progress& progress) -> Job::Sequel {
-                   return [=, &stage, learnt = stage.engine.derive({learning}, progress)] {
-                       stage.document.run(addingLearnt(id, learnt.table, name, plotted, recorded));
-                       if (learning.classifies()) {
-                           stage.print(LearningReport::of(learnt.table->info()).scoresText());
-                       }
-                       stage.inform(learnt.table->info().description);
-                       std::ranges::for_each(learnt.warnings, stage.warn);
-                   };
-               });
+    line.later(
+        settings.classifies() ? "Classifying" : "Clustering",
+        [=, &stage = line.stage(), learning = learningOn(table, selection, settings),
+         recorded =
+             line.onTable(words + scriptOption("named", name) + " bare")](const Progress& progress) -> Job::Sequel {
+            const Engine::Opened learnt = stage.engine.derive({learning}, progress);
+            return [=, &stage,
+                    ranges = rangesOfClusters(table, learnt.table, name, plotted, stage.engine, progress.part(1, 1))] {
+                stage.document.run(addingLearnt(table.id, learnt.table, name, plotted, recorded));
+                stage.document.navigate([&](Navigation& navigation) {
+                    for (std::size_t axis = 0; axis < ranges.size(); ++axis) {
+                        navigation.setRange(stage.document.workspace().views.end()[-2], static_cast<Direction>(axis),
+                                            ranges[axis]);
+                    }
+                });
+                if (learning.classifies()) {
+                    stage.print(LearningReport::of(learnt.table->info()).scoresText());
+                }
+                stage.inform(learnt.table->info().description);
+                std::ranges::for_each(learnt.warnings, stage.warn);
+            };
+        });
 }
 
 void classify(Line& line) {

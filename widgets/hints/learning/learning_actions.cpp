@@ -42,7 +42,7 @@ public:
         for (const std::string& text : likely) {
             const bool isLast = &text == &likely.back();
             m_features << dialog.expression(QString("Expression %1").arg(m_features.size() + 1), *session.table(), text,
-                                            isLast ? "more, with commas" : "");
+                                            isLast ? "a, b, …" : "");
         }
         dialog.addRow("Tell apart by", {m_features.begin(), m_features.begin() + perRow});
         dialog.addRow({}, {m_features.begin() + perRow, m_features.end()});
@@ -185,8 +185,8 @@ void askToClassify(ScriptRunner& runner, QWidget* parent) {
 
 void addLearningActions(ScriptRunner& runner, ActionRegistry& actions, QWidget& window) {
     const auto hasTable = [&session = runner.session()] { return session.table() != nullptr; };
-    actions.add({"analyse.cluster", "Find C&lusters…", {}, {}, [&] { askToCluster(runner, &window); }, hasTable});
-    actions.add({"analyse.classify", "Classif&y…", {}, {}, [&] { askToClassify(runner, &window); }, hasTable});
+    actions.add({"analyse.cluster", "F&ind Clusters…", {}, {}, [&] { askToCluster(runner, &window); }, hasTable});
+    actions.add({"analyse.classify", "Cl&assify…", {}, {}, [&] { askToClassify(runner, &window); }, hasTable});
 }
 
 } // namespace milliard

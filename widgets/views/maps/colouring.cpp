@@ -61,11 +61,11 @@ void Colouring::listCategories(const AxisFacts& facts) {
         return;
     }
     const Interval values = facts.profile.extremes;
-    if (isFloat(facts.column.type) || values.size() >= limits::colourCategories || std::abs(values.low) > 0x1p53) {
-        fail("a category is text, a condition, or whole numbers less than {} apart; {} is none of these",
-             limits::colourCategories, facts.column.name);
+    if (isFloat(facts.column.type) || std::abs(values.low) > 0x1p53) {
+        fail("a category is text, a condition, or small whole numbers; {} is none of these", facts.column.name);
     }
-    const IntegerBins bins{std::llround(values.low), 1, std::llround(values.size()) + 1};
+    const IntegerBins bins{std::llround(values.low), 1,
+                           std::llround(std::min<double>(values.size() + 1, limits::colourCategories))};
     for (std::int64_t value = bins.first; value < bins.first + bins.count; ++value) {
         m_categoryNames << (facts.column.type != DataType::Bool ? QString::number(value)
                             : value != 0                        ? "true"
@@ -133,7 +133,9 @@ std::vector<double> Colouring::commonestCategories(const Grid& all, const Grid& 
             commonest = rows > most ? category : commonest;
             most = std::max(most, rows);
         }
-        values[cell] = static_cast<double>(unlisted > most ? listed : commonest) + 0.1 +
+        // Among numbers, the others are mostly nulls, such as the noise around clusters, which must not hide them.
+        const bool isText = std::holds_alternative<CategoryBins>(m_categoryBins);
+        values[cell] = static_cast<double>(isText && unlisted > most ? listed : commonest) + 0.1 +
                        0.8 * std::log(std::max(counts[cell], 1.0)) / fullest;
     }
     return values;
