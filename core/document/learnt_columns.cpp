@@ -6,6 +6,7 @@
 #include "core/engine/derived/learning/learning.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace milliard {
 namespace {
@@ -46,11 +47,11 @@ void learnFromSelections(Learning& settings, const TableState& table, const std:
         settings.background = selections[0] == "other" ? "rest" : "other";
     }
     Expression classes = settings.background ? Expression::literal(*settings.background) : Expression();
-    for (auto name = selections.rbegin(); name != selections.rend(); ++name) {
-        if (table.findSelection(*name) == nullptr) {
-            fail("{} has no selection {}", table.title, quotedName(*name));
+    for (const std::string& name : std::views::reverse(selections)) {
+        if (table.findSelection(name) == nullptr) {
+            fail("{} has no selection {}", table.title, quotedName(name));
         }
-        classes = Expression::call("if", {Expression::named(*name), Expression::literal(*name), classes});
+        classes = Expression::call("if", {Expression::named(name), Expression::literal(name), classes});
     }
     settings.classes = classes;
 }

@@ -296,6 +296,24 @@ private slots:
         QVERIFY(keyFor("ra = 10") == keyFor("ra from 20 to 40"));
         QVERIFY(keyFor("ra > 10 * dec") != keyFor("ra > 20 * dec"));
     }
+
+    void dialogsClusterAndClassify() {
+        const Folder folder;
+        folder.put("stars.csv", "parallax,pmra,pmdec\n1,0,0\n1.1,0.1,0\n1.2,0,0.1\n9,8,8\n9.1,8,8.1\n");
+        SheetDriver driver;
+        driver.open(folder);
+        driver.window.registry()["analyse.cluster"]->trigger();
+        driver.named<QComboBox>("Method").setCurrentIndex(1);
+        driver.named<QLineEdit>("Clusters").setText("2");
+        driver.acceptDialog();
+        COMPARE_TEXT(driver.shown(3), "1 1 1 2 2");
+
+        driver.enter("select far cluster = 2");
+        driver.window.registry()["analyse.classify"]->trigger();
+        driver.acceptDialog();
+        driver.press(Qt::Key_F5);
+        COMPARE_TEXT(driver.shown(4), "other other other far far");
+    }
 };
 
 QTEST_MAIN(TestWorkbench)

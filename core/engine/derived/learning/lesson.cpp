@@ -96,6 +96,7 @@ struct Taught {
 /// The examples to fit, and those to hold out.
 std::array<Taught, 2> parted(const Examples& examples, learn::Points points, std::uint64_t seed) {
     std::vector<std::pair<std::uint64_t, std::size_t>> shuffled;
+    shuffled.reserve(points.size());
     for (std::size_t index = 0; index < points.size(); ++index) {
         // With the seed that drew them, their lots would all be low.
         shuffled.emplace_back(lotOf(examples.rows[index], ~seed), index);
