@@ -12,5 +12,6 @@ inline constexpr std::int64_t classes = 1'000;
 inline constexpr std::int64_t trees = 1'000;
 inline constexpr std::int64_t neighbours = 1'000;
 inline constexpr std::int64_t fittedRows = 20'000'000;
+inline constexpr std::size_t forestBytes = 512'000'000;
 
 } // namespace milliard::learn::limits

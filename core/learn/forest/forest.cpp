@@ -1,5 +1,6 @@
 #include "core/learn/forest/grower.h"
 #include "core/learn/jobs.h"
+#include "core/learn/limits.h"
 #include "core/learn/methods.h"
 
 #include <algorithm>
@@ -38,14 +39,13 @@ private:
 /// How many points each tree draws: as many as there are, unless a small tree on trial shows that the forest would
 /// then outgrow its memory. That takes many points with noisy labels, which smaller bags only smooth.
 std::size_t bagFor(const Lessons& lessons, std::size_t trees, const Fitting& fitting) {
-    constexpr std::size_t forestBytes = 512'000'000;
     constexpr std::size_t trialBag = 30'000;
     const std::size_t whole = std::min(lessons.points.size(), DecisionTree::mostNodes / 2);
     if (whole <= trialBag) {
         return whole;
     }
     const std::size_t trialBytes = growTree(lessons, trialBag, Draws(fitting.seed, trees), fitting.progress).bytes();
-    return std::min(whole, forestBytes * trialBag / (trialBytes * trees));
+    return std::min(whole, limits::forestBytes * trialBag / (trialBytes * trees));
 }
 
 } // namespace

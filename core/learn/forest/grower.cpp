@@ -139,7 +139,7 @@ private:
         if (lowest == highest) {
             return {};
         }
-        const int bucketBits = std::bit_width(std::min(mostBuckets - 1, 2 * examples.size()));
+        const auto bucketBits = static_cast<int>(std::bit_width(std::min(mostBuckets - 1, 2 * examples.size())));
         const int shift = std::max(0, static_cast<int>(std::bit_width(highest - lowest)) - bucketBits);
 
         std::array<std::uint32_t, mostBuckets> starts;
