@@ -36,7 +36,8 @@ milliard_library(aggregate PUBLIC milliard_analysis PRIVATE milliard_simd)
 
 milliard_library(learn PUBLIC milliard_scan PRIVATE milliard_simd PkgConfig::HWY_SORT Eigen3::Eigen nanoflann::nanoflann)
 
-milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate milliard_learn PRIVATE nlohmann_json::nlohmann_json)
+milliard_library(engine PUBLIC milliard_formats milliard_index milliard_aggregate milliard_learn
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::HWY_SORT)
 
 milliard_library(document PUBLIC milliard_engine PRIVATE milliard_sky Qt6::Core)
 

@@ -7,6 +7,8 @@
 #include "core/expr/conversion.h"
 #include "core/learn/limits.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -111,7 +113,8 @@ Examples drawExamples(const Learning& learning, const ChosenRows& rows, const Fe
         std::vector<std::int64_t> totals = std::vector<std::int64_t>(ClassNumbers::capacity);
         std::int64_t passing = 0;
         std::int64_t incomplete = 0;
-        std::vector<std::pair<std::uint64_t, learn::Label>> drawn;
+        /// Each is row * capacity + label.
+        std::vector<std::uint64_t> drawn;
     };
     PerWorker<Part> parts(resources);
     ClassNumbers classes(learning.classes, rows.info(), resources.workers());
@@ -153,21 +156,21 @@ Examples drawExamples(const Learning& learning, const ChosenRows& rows, const Fe
             const auto row = static_cast<std::uint64_t>(frame.rowAt(place));
             if (label != learn::noise &&
                 static_cast<double>(lotOf(row, learning.seed) >> 11) * 0x1p-53 < shares[label]) {
-                part.drawn.emplace_back(row, label);
+                part.drawn.push_back(row * ClassNumbers::capacity + label);
             }
         }
     });
-    std::vector<std::pair<std::uint64_t, learn::Label>> drawn;
+    std::vector<std::uint64_t>& drawn = examples.rows;
     parts.forEach([&](const Part& part) {
         examples.passing += part.passing;
         examples.incomplete += part.incomplete;
         drawn.insert(drawn.end(), part.drawn.begin(), part.drawn.end());
     });
-    std::ranges::sort(drawn);
-    for (const auto& [row, label] : drawn) {
-        examples.rows.push_back(row);
-        examples.labels.push_back(label);
-        ++examples.classes[label].drawn;
+    hwy::Sorter()(drawn.data(), drawn.size(), hwy::SortAscending());
+    for (std::uint64_t& row : drawn) {
+        examples.labels.push_back(static_cast<learn::Label>(row % ClassNumbers::capacity));
+        ++examples.classes[examples.labels.back()].drawn;
+        row /= ClassNumbers::capacity;
     }
     return examples;
 }

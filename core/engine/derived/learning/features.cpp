@@ -5,6 +5,8 @@
 #include "core/expr/conversion.h"
 #include "core/learn/limits.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -13,17 +15,15 @@
 namespace milliard {
 namespace {
 
-/// As numpy's. It reorders the values.
-double quantileAmong(std::span<double> values, double share) {
-    const double place = share * static_cast<double>(values.size() - 1);
-    const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
-    std::ranges::nth_element(values, below);
-    const double above = below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
-    return std::lerp(*below, above, place - std::floor(place));
+/// As numpy's.
+double quantileAmong(std::span<const double> sorted, double share) {
+    const double place = share * static_cast<double>(sorted.size() - 1);
+    return std::lerp(sorted[static_cast<std::size_t>(place)], sorted[static_cast<std::size_t>(std::ceil(place))],
+                     place - std::floor(place));
 }
 
 /// Where the middle half of the values are equal, what stands in is the mean distance of the others from them.
-double spreadAbout(double median, std::span<double> values) {
+double spreadAbout(double median, std::span<const double> values) {
     if (const double range = quantileAmong(values, 0.75) - quantileAmong(values, 0.25); range > 0) {
         return range;
     }
@@ -68,6 +68,7 @@ std::vector<std::size_t> Features::fitScales(const Table& table, std::span<const
         ChunkBuffer buffer;
         const std::span<const double> read = gather.read(*m_steps[feature], buffer).values<double>();
         std::vector<double> values(read.begin(), read.end());
+        hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
         const double median = quantileAmong(values, 0.5);
         spreads[feature] = spreadAbout(median, values);
         m_scales[feature] = {median, isScaled && std::isnormal(spreads[feature]) ? 1 / spreads[feature] : 1};
