@@ -22,6 +22,8 @@ add_executable(window_flight bench/window_flight.cpp)
 target_link_libraries(window_flight PRIVATE milliard_support milliard_gui)
 add_executable(maps bench/maps.cpp)
 target_link_libraries(maps PRIVATE milliard_support)
+add_executable(rank bench/rank.cpp)
+target_link_libraries(rank PRIVATE milliard_support)
 add_executable(plans bench/plans.cpp)
 target_link_libraries(plans PRIVATE milliard_support)
 

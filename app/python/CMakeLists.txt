@@ -21,7 +21,7 @@ endif()
 set(package ${PROJECT_BINARY_DIR}/python/milliard)
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp native/*.h)
 Python_add_library(milliard_python MODULE WITH_SOABI ${sources})
-target_link_libraries(milliard_python PRIVATE milliard_routing pybind11::headers)
+target_link_libraries(milliard_python PRIVATE milliard_routing milliard_insight pybind11::headers)
 target_compile_definitions(milliard_python PRIVATE MILLIARD_VERSION="${PROJECT_VERSION}")
 target_link_options(milliard_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(milliard_python PROPERTIES

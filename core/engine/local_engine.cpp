@@ -1,6 +1,7 @@
 #include "core/engine/local_engine.h"
 
 #include "core/analysis/statistics/cell_statistics.h"
+#include "core/analysis/statistics/tally_builder.h"
 #include "core/base/overloaded.h"
 #include "core/engine/derived/derive.h"
 #include "core/engine/followed_file.h"
@@ -67,6 +68,21 @@ Digest placeToRemember(Query query) {
         grid->axes[0].bins = grid->axes[1].bins = LatticeBins{.count = 0};
     }
     return query.key();
+}
+
+/// Tallies that are split by a selection hold those of all rows, which will serve the next selection too.
+Reply rememberingAllRows(const Reply& reply, ResultCache& cache, Query query) {
+    auto* request = std::get_if<TalliesRequest>(&query.request);
+    if (request == nullptr || !isSplit(*request)) {
+        return reply;
+    }
+    request->expressions.pop_back();
+    return reply.amended([&cache, key = query.key()](const Answer& answer) {
+        if (answer.status == Answer::Status::Exact) {
+            const auto all = std::make_shared<Result>(talliesOfAll(*answer.as<Tallies>()));
+            cache.insert(key, std::make_shared<Remembered>(Remembered{key, all}), bytesOf(std::get<Tallies>(*all)));
+        }
+    });
 }
 
 } // namespace
@@ -140,10 +156,13 @@ void LocalEngine::ask(Query query, std::stop_token stop, Handler handler) {
             if (answer.status == Answer::Status::Exact) {
                 const std::shared_ptr<const Grid> grid = answer.as<Grid>();
                 const std::shared_ptr<const Aggregates> aggregates = answer.as<Aggregates>();
+                const std::shared_ptr<const Tallies> tallies = answer.as<Tallies>();
                 cache.insert(place, std::make_shared<Remembered>(Remembered{key, answer.result}),
-                             1024 + (grid ? bytesOf(*grid) : 0) + (aggregates ? aggregates->bytes() : 0));
+                             1024 + (grid ? bytesOf(*grid) : 0) + (aggregates ? aggregates->bytes() : 0) +
+                                 (tallies ? bytesOf(*tallies) : 0));
             }
         });
+        reply = rememberingAllRows(reply, m_shop->cache, query);
     }
     try {
         start(std::move(query), reply);

@@ -1,11 +1,11 @@
 #include "core/engine/pages.h"
 
+#include "core/analysis/order/row_sample.h"
 #include "core/engine/local_snapshot.h"
 #include "core/engine/row_indexes.h"
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 
-#include "core/analysis/order/row_sample.h"
 #include <numeric>
 
 namespace milliard {
@@ -122,9 +122,20 @@ Page readPage(Workshop& shop, const Query& query, const PageRequest& request, co
 
 Page readSample(Workshop& shop, const Query& query, const SampleRequest& request, const Progress& progress) {
     const ChosenRows rows = chooseRows(shop, tableOf(query.table), query.where);
-    RowSample sample = sampleRows(rows, std::max<std::int64_t>(request.count, 0), shop.resources(), progress);
+    const double share = query.where ? 0.5 : 0;
+    RowSample sample =
+        sampleRows(rows, std::max<std::int64_t>(request.count, 0), shop.resources(), progress.part(0, share));
     Page page{.total = sample.total, .rows = std::move(sample.rows)};
-    readValues(page, request.expressions, *rows.table, progress);
+    Gather gather;
+    gather.aimAt(page.rows, *rows.table);
+    page.values.rows = page.rows.size();
+    page.values.storage.resize(request.expressions.size());
+    page.values.columns.resize(request.expressions.size());
+    shop.resources().forEach(request.expressions.size(), progress.part(share, 1), [&](std::size_t index, std::size_t) {
+        page.values.columns[index] =
+            gather.read(*compile(request.expressions[index], rows.info()), page.values.storage[index]);
+    });
+    rows.table->checkIntact();
     return page;
 }
 

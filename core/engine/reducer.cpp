@@ -1,6 +1,7 @@
 #include "core/engine/reducer.h"
 
 #include "core/aggregate/aggregator.h"
+#include "core/analysis/statistics/tally_builder.h"
 #include "core/analysis/summary_builder.h"
 #include "core/base/overloaded.h"
 #include "core/binning/grid_builder.h"
@@ -20,6 +21,7 @@ Reducer Reducer::of(const Request& request, const TableInfo& table, std::size_t 
                    [&](const NearestRequest& held) { return with(std::type_identity<NearestBuilder>(), held); },
                    [&](const ChecksumRequest& held) { return with(std::type_identity<ChecksumBuilder>(), held); },
                    [&](const AggregateRequest& held) { return with(std::type_identity<Aggregator>(), held); },
+                   [&](const TalliesRequest& held) { return with(std::type_identity<TallyBuilder>(), held); },
                    [](const auto&) -> Reducer { throw std::logic_error("this request needs its rows in order"); }},
         request);
 }

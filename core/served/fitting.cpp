@@ -1,5 +1,6 @@
 #include "core/served/fitting.h"
 
+#include "core/analysis/statistics/tally_builder.h"
 #include "core/expr/compile.h"
 #include "core/served/bytes.h"
 
@@ -63,6 +64,14 @@ struct Fitting {
                std::ssize(page.rows) == std::clamp<std::int64_t>(request.count, 0, page.total - page.first) &&
                std::ranges::all_of(page.rows, [&](std::uint64_t row) { return std::cmp_less(row, table.rows); }) &&
                isRow(page.place) && page.values.rows == page.rows.size() && holds(page.values, request.expressions);
+    }
+
+    bool operator()(const SampleRequest& request, const Page& page) const {
+        return (*this)(PageRequest{.expressions = request.expressions, .count = request.count}, page);
+    }
+
+    bool operator()(const TalliesRequest& request, const Tallies& tallies) const {
+        return tallies.rows <= 2 * table.rows && areSound(tallies, request);
     }
 
     bool operator()(const AggregateRequest& request, const Aggregates& aggregates) const {

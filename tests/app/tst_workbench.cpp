@@ -100,6 +100,46 @@ private slots:
         QCOMPARE(sheet.rows().textAt(sheet.cursor().place, sheet.columns()[0]), "2500000001");
     }
 
+    void rankingsFollowTheSelectionAndAClickPlots() {
+        const Folder folder;
+        std::string rows = "n,noise,square,wave\n";
+        for (int n = 0; n < 600; ++n) {
+            rows += fmt::format("{},{},{},{}\n", n, n * 7919 % 3, n * n, std::sin(n / 20.0));
+        }
+        folder.put("stars.csv", rows);
+        SheetDriver driver;
+        driver.open(folder);
+        const auto clickFirstOf = [&](const QListWidget& cards) {
+            driver.click(cards.viewport()->mapTo(&driver.window, cards.visualItemRect(cards.item(0)).center()));
+        };
+        const auto& summary = driver.named<QLabel>("Ranking columns");
+        const auto& columns = driver.named<QListWidget>("Special columns");
+        driver.enter("select early n < 100");
+        QCOMPARE(columns.count(), 0);
+        driver.press(QKeySequence("Shift+F6"));
+        QCOMPARE(summary.text(), "100 rows against the other 500.");
+        VERIFY_CONTAINS(columns.item(3)->text().toStdString(), "n; defines the selection");
+
+        const std::size_t views = driver.session.workspace().views.size();
+        clickFirstOf(columns);
+        clickFirstOf(columns);
+        QCOMPARE(driver.session.workspace().views.size(), views + 1);
+        COMPARE_TEXT(driver.session.view()->script(), "histogram x square normalised");
+        driver.press(QKeySequence("Ctrl+Z"));
+        QCOMPARE(driver.session.workspace().views.size(), views);
+        driver.enter("select early n < 0");
+        QVERIFY(summary.text() == "The selection holds no row." && columns.count() == 0);
+
+        driver.press(QKeySequence("Shift+F7"));
+        const auto& planes = driver.named<QListWidget>("Ranked planes");
+        QCOMPARE(planes.item(1)->text(), "n; square; copy");
+        clickFirstOf(planes);
+        COMPARE_TEXT(driver.session.view()->script(), "density x n y wave");
+        driver.named<QAbstractButton>("Planes of the selection").click();
+        driver.settle();
+        QCOMPARE(planes.count(), 0);
+    }
+
     void rowsAreSortedFoundPickedAndCopied() {
         const StarFolder folder;
         SheetDriver driver;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "widgets/controls/following_panel.h"
 #include "widgets/session/action_registry.h"
-#include "widgets/workbench/following_panel.h"
 #include "widgets/workbench/text_list.h"
 
 namespace milliard {

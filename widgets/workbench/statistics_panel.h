@@ -1,8 +1,8 @@
 #pragma once
 
 #include "widgets/controls/expression_edit.h"
+#include "widgets/controls/following_panel.h"
 #include "widgets/session/action_registry.h"
-#include "widgets/workbench/following_panel.h"
 #include "widgets/workbench/text_list.h"
 
 namespace milliard {

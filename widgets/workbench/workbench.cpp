@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "widgets/controls/small_widgets.h"
+#include "widgets/hints/ranking/planes_panel.h"
+#include "widgets/hints/ranking/special_panel.h"
 #include "widgets/workbench/cuts_panel.h"
 #include "widgets/workbench/header_panel.h"
 #include "widgets/workbench/history_panel.h"
@@ -39,6 +41,8 @@ Workbench::Workbench(ScriptRunner& runner, Preferences& preferences, ActionRegis
     add(rows, "Ro&ws", "F5", true);
     add(new StatisticsPanel(session, actions), "&Statistics", "F6", true);
     add(new CutsPanel(session, actions), "C&uts", "F7", true);
+    add(new SpecialPanel(session, runner.stage().executor), "Spec&ial", "Shift+F6", true);
+    add(new PlanesPanel(session, runner.stage().executor), "&Planes", "Shift+F7", true);
     add(new HeaderPanel(runner, actions), "H&eader", "F8", true);
     add(new QueryPanel(runner, preferences, actions), "&Query", "F4", true);
     add(history, "Histor&y", "Ctrl+H", false);

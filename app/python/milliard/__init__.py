@@ -12,12 +12,14 @@ from ._arrays import Column
 from ._grid import Grid
 from ._learning import Report
 from ._native import Error
+from ._ranking import Plane, Planes, Special, SpecialColumn, SpecialPair, Spread
 from ._table import Stats, Table, open, query, table
 from ._view import View, view
 from ._window import Window, show
 
 __all__ = ["Column", "Error", "Grid", "Report", "Stats", "Table", "View", "Window", "open", "query", "show", "table",
            "view"]
+__all__ += ["Plane", "Planes", "Special", "SpecialColumn", "SpecialPair", "Spread"]
 __version__ = _native.version
 
 _programs.offer_parquet()

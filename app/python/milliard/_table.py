@@ -20,6 +20,7 @@ from ._arrays import Array, Column, describe, from_pair, plain, to_pair
 from ._function import ChunkFunction, result_of
 from ._grid import Grid
 from ._learning import Report, report_of, settings_of
+from ._ranking import Planes, Special, planes_from, special_from
 
 if TYPE_CHECKING:
     import astropy.table
@@ -150,6 +151,15 @@ class Table:
         names = list(map(_text, expressions)) or [name for name, column in self.columns.items() if column.is_number]
         return {name: Stats(*summary[:6], tuple(summary[6]))
                 for name, summary in zip(names, self._state.summarise(names, list(quantiles)))}
+
+    def special(self, condition: str, columns: Sequence[str] | None = None) -> Special:
+        """Ranks the columns, and then pairs of them, by how well they tell the rows where `condition` is true from the
+        rest."""
+        return special_from(self._state.special(_text(condition), _names(columns)))
+
+    def planes(self, columns: Sequence[str] | None = None) -> Planes:
+        """Ranks pairs of numeric columns by their mutual information, on a sample."""
+        return planes_from(self._state.planes(_names(columns)))
 
     def match(self, other: Table, radius: str, *, left: tuple[str, str] | None = None,
               right: tuple[str, str] | None = None, find: Literal["all", "best1", "best2", "best"] = "best1",

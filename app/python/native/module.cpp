@@ -1,4 +1,5 @@
 #include "app/python/native/own_columns.h"
+#include "app/python/native/rankings.h"
 #include "app/python/native/tables.h"
 
 #include "app/python/native/learning.h"
@@ -60,6 +61,8 @@ PYBIND11_MODULE(_native, native) {
         .def("read", readColumns)
         .def("bin", binRows)
         .def("summarise", summarise)
+        .def("special", rankSpecial)
+        .def("planes", rankPlanes)
         .def("first_range", firstRange)
         .def("copy", copyRows)
         .def("match", matchTables)

@@ -32,14 +32,36 @@ private:
     std::uint64_t m_bar = UINT64_MAX;
 };
 
-/// One row from each of `count` even stretches.
-std::vector<std::uint64_t> spreadOver(std::uint64_t total, std::size_t count) {
-    std::vector<std::uint64_t> rows(std::min<std::uint64_t>(count, total));
-    const auto startOf = [&](std::uint64_t stretch) {
-        return stretch * (total / rows.size()) + stretch * (total % rows.size()) / rows.size();
+/// Each place costs a read from the disk in each column, unless the table is small enough to stay in memory.
+std::size_t affordablePlaces(const TableInfo& table) {
+    constexpr double bytesInMemory = 16e9;
+    constexpr std::size_t mostReads = std::size_t{1} << 17;
+    constexpr std::size_t leastPlaces = 256;
+    double rowBytes = 0;
+    for (const ColumnInfo& column : table.columns) {
+        rowBytes += static_cast<double>(byteSize(column.type) * column.valuesPerRow());
+    }
+    return rowBytes * static_cast<double>(table.rows) <= bytesInMemory
+               ? SIZE_MAX
+               : std::max(mostReads / table.columns.size(), leastPlaces);
+}
+
+/// A run of rows from each of at most `places` even stretches.
+std::vector<std::uint64_t> spreadOver(std::uint64_t total, std::uint64_t count, std::uint64_t places) {
+    count = std::min(count, total);
+    places = std::min(places, count);
+    const auto partOf = [places](std::uint64_t whole, std::uint64_t place) {
+        return place * (whole / places) + place * (whole % places) / places;
     };
-    for (std::size_t stretch = 0; stretch < rows.size(); ++stretch) {
-        rows[stretch] = startOf(stretch) + lotOf(stretch) % (startOf(stretch + 1) - startOf(stretch));
+    std::vector<std::uint64_t> rows;
+    rows.reserve(count);
+    for (std::uint64_t place = 0; place < places; ++place) {
+        // A stretch is its run and its share of the rows that are left out.
+        const std::uint64_t before = partOf(total - count, place);
+        const std::uint64_t skipped = before + lotOf(place) % (partOf(total - count, place + 1) - before + 1);
+        while (rows.size() < partOf(count, place + 1)) {
+            rows.push_back(rows.size() + skipped);
+        }
     }
     return rows;
 }
@@ -48,7 +70,7 @@ std::vector<std::uint64_t> spreadOver(std::uint64_t total, std::size_t count) {
 
 RowSample sampleRows(const ChosenRows& rows, std::size_t count, const Resources& resources, const Progress& progress) {
     if (!rows.filter.condition) {
-        return {spreadOver(rows.info().rows, count), rows.info().rows};
+        return {spreadOver(rows.info().rows, count, affordablePlaces(rows.info())), rows.info().rows};
     }
     PerWorker<LowestLots> parts(resources);
     rows.scan(resources, progress, [&](const Frame& frame, std::size_t worker) {

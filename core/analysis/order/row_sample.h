@@ -19,7 +19,8 @@ struct RowSample {
     std::int64_t total = 0;
 };
 
-/// `count` of the rows, or all if there are no more. Each is as likely as any other. Without a filter nothing is read.
+/// `count` of the rows, or all if there are no more. Each is as likely as any other. Without a filter nothing is read,
+/// and the rows of a table that is too large for memory come in short runs.
 RowSample sampleRows(const ChosenRows& rows, std::size_t count, const Resources& resources, const Progress& progress);
 
 } // namespace milliard

@@ -57,7 +57,7 @@ Query vetted(Query query, const TapSettings& limits) {
                     fail("a server gives group-bys a memory of at most {} MiB", served::groupingBytes >> 20U);
                 }
                 request.mostGroups = std::min(request.mostGroups, static_cast<std::size_t>(limits.rows));
-            } else if constexpr (std::is_same_v<Kind, PageRequest>) {
+            } else if constexpr (std::is_same_v<Kind, PageRequest> || std::is_same_v<Kind, SampleRequest>) {
                 std::size_t width = 1;
                 for (const Expression& expression : request.expressions) {
                     width += compile(expression, table)->valuesPerRow();
@@ -75,6 +75,7 @@ std::int64_t mostRowsOf(const Query& query) {
     };
     return std::visit(Overloaded{[&](const RowsRequest& request) { return among(request.first, request.limit); },
                                  [&](const PageRequest& request) { return among(request.first, request.count); },
+                                 [&](const SampleRequest& request) { return among(0, request.count); },
                                  [](const auto&) { return std::int64_t{0}; }},
                       query.request);
 }

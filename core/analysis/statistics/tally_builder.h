@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/analysis/statistics/tallies.h"
+#include "core/analysis/statistics/tally_bins.h"
+#include "core/expr/frame.h"
+
+namespace milliard {
+
+/// The same request with one more expression, a condition, which has no core. The rows where it is true are then
+/// counted apart as well, at no cost, where a second query would read the columns again.
+TalliesRequest splitBy(TalliesRequest request, const Expression& condition);
+inline bool isSplit(const TalliesRequest& request) {
+    return request.expressions.size() > request.cores.size();
+}
+/// The answer to such a request holds the counts of all rows, then those of these rows, and last their number.
+Tallies talliesOfAll(const Tallies& split);
+Tallies talliesWhereTrue(const Tallies& split);
+
+/// Whether they are of the shape that the request asks for, and no count is negative or beyond the rows.
+bool areSound(const Tallies& tallies, const TalliesRequest& request);
+std::size_t bytesOf(const Tallies& tallies);
+
+class TallyBuilder {
+public:
+    TallyBuilder(const TalliesRequest& request, const TableInfo& table, std::size_t workers);
+
+    void add(Frame& frame, std::size_t worker);
+    Tallies result(double scale) const;
+
+private:
+    struct Part {
+        std::int64_t rows = 0;
+        std::int64_t rowsWhereTrue = 0;
+        /// Empty until the first rows come.
+        std::vector<Tallier::Cells> cells;
+        Tallier tallier;
+        ChunkBuffer converted;
+    };
+
+    std::vector<StepPtr> m_inputs;
+    std::vector<TallyBins> m_bins;
+    StepPtr m_condition;
+    std::vector<Part> m_parts;
+};
+
+} // namespace milliard

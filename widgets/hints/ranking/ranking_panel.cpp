@@ -1,0 +1,161 @@
+#include "widgets/hints/ranking/ranking_panel.h"
+
+#include "widgets/controls/small_widgets.h"
+#include "widgets/look/wording.h"
+#include "widgets/session/activity.h"
+
+#include <mutex>
+#include <thread>
+
+namespace milliard {
+
+struct RankingPanel::Job {
+    Job(Session& session, const QString& label) : activity(session, label, [this] { thread.request_stop(); }) {}
+
+    Activity activity;
+    bool isWanted = true;
+    std::mutex mutex;
+    News news;
+    bool hasEnded = false;
+    std::jthread thread;
+};
+
+RankingPanel::RankingPanel(Session& session, const Executor& executor, QString label)
+    : FollowingPanel(session), m_executor(executor), m_label(std::move(label)), m_summary(faintLabel()),
+      m_again(plainButton("Try Again", [this] {
+          m_wish.reset();
+          followIfDue();
+      })) {
+    m_summary->setAccessibleName(m_label);
+    m_summary->setWordWrap(true);
+    m_again->hide();
+    m_heading->setContentsMargins(6, 0, 4, 0);
+    m_heading->addWidget(m_summary, 1);
+    m_heading->addWidget(m_again);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(2);
+    column->addLayout(m_heading);
+}
+
+RankingPanel::~RankingPanel() {
+    abandon();
+}
+
+void RankingPanel::setBody(QWidget* body) {
+    m_body = body;
+    qobject_cast<QVBoxLayout*>(layout())->addWidget(body, 1);
+}
+
+void RankingPanel::rank(const TableState& table, const std::optional<Expression>& rows, Work work) {
+    Wish wish{table.id, table.table, table.virtualColumns, table.where(), rows};
+    // A virtual column may name a selection, and so change while its definition does not.
+    const Scope scope = table.scope();
+    for (Definition& column : wish.columns) {
+        column.expression = scope.resolve(column.expression);
+    }
+    if (m_wish == wish) {
+        return;
+    }
+    if (m_wish && m_wish->id != table.id) {
+        clearCards();
+    }
+    m_wish = std::move(wish);
+    abandon();
+    showSummary(m_label + "…");
+    m_body->setEnabled(false);
+
+    Job& job = m_jobs.emplace_back(session(), m_label);
+    job.thread = std::jthread([this, &job, table, work = std::move(work)](const std::stop_token& stop) {
+        const auto post = [&](News news, bool isLast) {
+            const std::lock_guard lock(job.mutex);
+            job.news = std::move(news);
+            job.hasEnded = isLast;
+            QMetaObject::invokeMethod(this, &RankingPanel::collect, Qt::QueuedConnection);
+        };
+        try {
+            post(work({session().engine(), m_executor, table},
+                      Progress(stop, [&job](double fraction) { job.activity.setProgress(fraction); }),
+                      [&](News news) { post(std::move(news), false); }),
+                 true);
+        } catch (const Cancelled&) {
+            post(
+                [this] {
+                    // An estimate is still worth seeing.
+                    m_body->isEnabled() ? showSummary("Cancelled. " + m_summary->text()) : showTrouble("Cancelled.");
+                    m_again->show();
+                },
+                true);
+        } catch (const std::exception& error) {
+            post([this, message = sentence(error.what())] { showTrouble(message); }, true);
+        }
+    });
+}
+
+void RankingPanel::collect() {
+    for (auto job = m_jobs.begin(); job != m_jobs.end();) {
+        std::unique_lock lock(job->mutex);
+        const News news = std::exchange(job->news, {});
+        const bool hasEnded = job->hasEnded;
+        lock.unlock();
+        if (news && job->isWanted) {
+            news();
+        }
+        job = hasEnded ? m_jobs.erase(job) : std::next(job);
+    }
+}
+
+void RankingPanel::abandon() {
+    for (Job& job : m_jobs) {
+        job.isWanted = false;
+        job.thread.request_stop();
+    }
+}
+
+void RankingPanel::rest() {
+    if (m_wish && !m_jobs.empty()) {
+        m_wish->table = nullptr;
+    }
+    abandon();
+}
+
+void RankingPanel::showSummary(const QString& text) {
+    m_summary->setText(text);
+    m_again->hide();
+    m_body->setEnabled(true);
+}
+
+void RankingPanel::showInstead(const QString& text) {
+    m_wish.reset();
+    abandon();
+    clearCards();
+    showSummary(text);
+}
+
+void RankingPanel::showTrouble(const QString& text) {
+    clearCards();
+    showSummary(text);
+    m_again->show();
+}
+
+void RankingPanel::plot(ViewSettings view, std::span<const Interval> ranges) {
+    view.table = session().table()->id;
+    const std::vector<ViewSettings>& views = session().workspace().views;
+    const auto known = std::ranges::find_if(
+        views, [&](const ViewSettings& other) { return other.table == view.table && other.script() == view.script(); });
+    if (known != views.end()) {
+        session().setView(known->id);
+        return;
+    }
+    session().attempt([&] {
+        session().document().run(commands::addView(view));
+        const ViewSettings added = session().workspace().views.back();
+        session().navigate(added.id, [&](Navigation& navigation) {
+            for (std::size_t axis = 0; axis < ranges.size(); ++axis) {
+                navigation.setRange(added, static_cast<Direction>(axis), ranges[axis]);
+            }
+        });
+    });
+}
+
+} // namespace milliard
