@@ -239,6 +239,7 @@ void MainWindow::buildMenus() {
              "select.box",
              "select.ellipse",
              "select.polygon",
+             "select.wand",
              "select.expression",
              "select.ids",
              "select.cone",
@@ -286,7 +287,7 @@ void MainWindow::buildMenus() {
              "-",
              "table.rename"});
     addMenu(menuBar(), "&Analyse",
-            {"window.statistics", "window.cuts", "window.special", "window.planes", "-", "analyse.copy", "analyse.sort",
+            {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps", "-", "analyse.copy", "analyse.sort",
              "analyse.group", "-", "analyse.join", "analyse.match", "-", "analyse.cluster", "analyse.classify", "-",
              "window.query", "query.run"});
     QMenu* vo = addMenu(menuBar(), "V&O",
@@ -313,13 +314,13 @@ void MainWindow::buildToolBar() {
     bar->setObjectName("Tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
-    const QStringList labelled{"select.pan",         "select.lasso",   "select.box",
-                               "select.ellipse",     "select.polygon", "view.add-density",
-                               "view.add-histogram", "view.add-sky",   "view.add-volume"};
-    m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(5) +
+    const QStringList labelled{"select.pan",     "select.lasso",   "select.box",       "select.ellipse",
+                               "select.polygon", "select.wand",    "view.add-density", "view.add-histogram",
+                               "view.add-sky",   "view.add-volume"};
+    m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(6) +
                              QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect",
                                          "-", "view.home", "view.fit", "-"} +
-                             labelled.sliced(5) +
+                             labelled.sliced(6) +
                              QStringList{"view.add-corner", "view.add-multiples", "view.add-dashboard"});
     for (const QString& id : labelled) {
         qobject_cast<QToolButton*>(bar->widgetForAction(m_actions[id]))

@@ -67,10 +67,13 @@ void checkView(const ViewSettings& view, const Workspace& workspace) {
     for (const std::optional<Expression>& extra : {view.histogram.weight, view.density.fitError}) {
         compileNumber(scope.resolve(extra.value_or(Expression::literal(1.0))), scope.table());
     }
-    if (view.layers.size() > (view.isDensity() || view.isVolume() ? limits::layers : 0)) {
-        fail("only density maps and 3-D views take layers, and at most {}", limits::layers);
+    if (view.layers.size() > (view.isMap() || view.isVolume() ? limits::layers : 0)) {
+        fail("only density maps, sky views and 3-D views take layers, and at most {}", limits::layers);
     }
     for (const LayerSettings& layer : view.layers) {
+        if (view.isSky() && layer.kind != LayerSettings::Kind::Clumps) {
+            fail("the only layers of a sky view are clumps");
+        }
         const TableState* table = workspace.findTable(layer.table.value_or(view.table));
         if (table == nullptr) {
             fail("the table of a layer is closed");

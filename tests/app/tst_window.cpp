@@ -145,6 +145,64 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         COMPARE_TEXT(verdict, fmt::format("{} True mas/yr True", members.size()));
     }
 
+    void theWandTakesAClusterAndTheWheelMovesItsLevel() {
+        WindowDriver driver;
+        driver.window.registry()["file.demo"]->trigger();
+        driver.settle();
+        auto& motion = dynamic_cast<DensityView&>(driver.view(motionView));
+        const auto rowsWhere = [&driver](const std::string& condition) {
+            const TableState& table = *driver.session.table();
+            const Query query{table.table, table.where(Expression::parse(condition)), SummaryRequest()};
+            return static_cast<double>(driver.engine.await(query).as<Summary>()->rows);
+        };
+        const auto recovers = [&](const std::string& components) {
+            const std::string truth = "component in (" + components + ")";
+            return rowsWhere("selection1 and " + truth) > 0.9 * std::max(rowsWhere("selection1"), rowsWhere(truth));
+        };
+        const Document& document = driver.session.document();
+        const std::size_t steps = document.steps().size();
+        const Box viewport = motion.projection().viewport();
+
+        const QPoint hand = driver.pixelOf(motion, {20.5, -25});
+        driver.press(Qt::Key_W);
+        driver.click(hand);
+        QVERIFY(recovers("'open 1'"));
+        QCOMPARE(driver.session.selection()->selection.regions().at(0).handles().size(), 16U);
+        const double first = rowsWhere("selection1");
+        driver.turnWheel(hand, -5);
+        QVERIFY(rowsWhere("selection1") < 0.9 * first);
+        driver.turnWheel(hand, 6);
+        QVERIFY(rowsWhere("selection1") > first && recovers("'open 1'"));
+        QVERIFY(motion.projection().viewport() == viewport);
+        QCOMPARE(document.steps().size(), steps + 1);
+        VERIFY_CONTAINS(document.script().back(), "select \"selection1\" \"in_polygon(pmra, pmdec, [");
+
+        // Away from the clump the wheel zooms, and over it too once the wand has let go.
+        const Selection chosen = driver.session.selection()->selection;
+        driver.turnWheel(driver.pixelOf(motion, {-5, 0}), -1);
+        driver.press(Qt::Key_Escape);
+        driver.turnWheel(driver.pixelOf(motion, {20, -25}), -1);
+        QCOMPARE(motion.projection().viewport().x.size(), viewport.x.size() / 0.64);
+        QVERIFY(driver.session.selection()->selection == chosen);
+
+        driver.window.registry()["analyse.clumps"]->trigger();
+        driver.settle();
+        const auto mark = motion.clumpMarks().markAt(motion.projection().pixelOf({-29, -12}));
+        QVERIFY(mark && mark->peak.significance > 50);
+        QVERIFY(!motion.clumpMarks().markAt(motion.projection().pixelOf({-29, 5})));
+        QTest::mouseClick(driver.window.windowHandle(), Qt::LeftButton, Qt::ShiftModifier,
+                          driver.pixelOf(motion, {-29, -12}));
+        driver.settle();
+        driver.turnWheel(driver.pixelOf(motion, {-29, -12}), -1);
+        QVERIFY(recovers("'open 1', 'open 2'"));
+        driver.press(QKeySequence("Ctrl+Z"));
+        QVERIFY(driver.session.selection()->selection == chosen);
+
+        driver.click(driver.view(skyView).mapTo(&driver.window,
+                                                driver.view(skyView).panes()[0]->pixelOf({140, -36})->toPoint()));
+        QVERIFY(driver.session.selection()->selection.regions().at(0).isOnSky() && recovers("'open 1'"));
+    }
+
     void linkedViewsFollowADragAndAreExactAfterIt() {
         const Folder folder;
         const DrawnPlane plane = DrawnPlane::even(20'000);

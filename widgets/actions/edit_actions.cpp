@@ -37,6 +37,8 @@ void addSelectActions(Session& session, ActionRegistry& actions) {
     addTool(Tool::Box, "box", "&Box", "R");
     addTool(Tool::Ellipse, "ellipse", "&Ellipse", "E");
     addTool(Tool::Polygon, "polygon", "Pol&ygon", "P");
+    addTool(Tool::Wand, "wand", "Ma&gic Wand", "W");
+    actions["select.wand"]->setIconText("Wand");
 
     const auto addWay = [&](Combine how, const QString& name, const QString& text, const QString& toolTip) {
         actions

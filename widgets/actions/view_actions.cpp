@@ -203,6 +203,20 @@ public:
             [](const ViewSettings& view) { return view.volume.slab.has_value(); });
     }
 
+    void addClumps() {
+        static constexpr LayerSettings::Kind kind = LayerSettings::Kind::Clumps;
+        const auto toggle = [](ViewSettings& view) {
+            if (std::erase_if(view.layers, [](const LayerSettings& layer) { return layer.kind == kind; }) == 0) {
+                view.layers.push_back({kind});
+            }
+        };
+        const auto areShown = [&session = m_session] {
+            return std::ranges::count(session.view()->layers, kind, &LayerSettings::kind) > 0;
+        };
+        addChange({.id = "analyse.clumps", .text = "Find Clumps", .shortcut = "Shift+W", .isChecked = areShown}, toggle,
+                  &ViewSettings::isMap);
+    }
+
     void addPlacement() {
         Session& session = m_session;
         ViewArea& views = m_views;
@@ -285,6 +299,7 @@ void addViewActions(Session& session, ViewArea& views, ActionRegistry& actions) 
     adder.addNavigation();
     adder.addAxisSettings();
     adder.addKindSettings();
+    adder.addClumps();
     adder.addPlacement();
 }
 

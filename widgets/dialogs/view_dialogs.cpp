@@ -41,7 +41,7 @@ public:
         : m_tables(session.workspace().tables), m_own(session.table()->id),
           m_kind(dialog.choice("Kind of layer",
                                {"contours", "arrows of the mean velocity", "ellipses of the velocity dispersion",
-                                "running median", "markers", "line through the rows", "function of x"})),
+                                "running median", "markers", "line through the rows", "function of x", "clumps"})),
           m_function(dialog.text("Function", layer.kind == Kind::Function ? qt(layer.arguments[0].text()) : "",
                                  "such as 2 * x + 1")),
           m_source(dialog.choice("Table", {})),
@@ -50,7 +50,7 @@ public:
                             "that of the text; or a name, or #ff7a1a")) {
         const TableState& table = *session.table();
         m_kind->setCurrentIndex(static_cast<int>(layer.kind));
-        m_kind->setEnabled(!session.view()->isVolume());
+        m_kind->setEnabled(session.view()->isDensity());
         for (const Direction direction : session.view()->directions()) {
             const std::string initial = layer.arguments.size() > 1
                                             ? layer.arguments.at(static_cast<std::size_t>(direction)).text()
@@ -125,7 +125,9 @@ public:
 
 private:
     LayerSettings blank() const { return {static_cast<Kind>(m_kind->currentIndex())}; }
-    bool hasDetail() const { return !blank().showsRows() && blank().kind != Kind::Function; }
+    bool hasDetail() const {
+        return !blank().showsRows() && blank().kind != Kind::Function && blank().kind != Kind::Clumps;
+    }
     const TableState& source() const { return m_tables[m_source->currentIndex()]; }
 
     void showRows(CommandDialog& dialog) const {
@@ -159,7 +161,9 @@ void askForLayer(ScriptRunner& runner, std::optional<int> place, QWidget* parent
     auto* dialog =
         new CommandDialog(runner, place ? "Change a Layer" : "Add a Layer", place ? "Change" : "Add", parent);
     dialog->actOnView();
-    const LayerSettings usual{session.view()->isVolume() ? Kind::Arrows : Kind::Contours};
+    const LayerSettings usual{session.view()->isVolume() ? Kind::Arrows
+                              : session.view()->isSky()  ? Kind::Clumps
+                                                         : Kind::Contours};
     const LayerFields fields(*dialog, session, place ? session.view()->layers.at(*place) : usual);
     dialog->open([=] { return fields.words() + (place ? fmt::format(" replaces {}", *place + 1) : ""); });
 }

@@ -55,6 +55,11 @@ QString StatusBar::hint() const {
         const bool canPick = m_session.table() != nullptr && m_session.table()->table->abilities().hasRowNumbers;
         return QString("Drag to pan, scroll to zoom%1. Press L to lasso.").arg(canPick ? ", click for a row" : "");
     }
+    if (m_session.tool() == Tool::Wand && !m_session.view()->isHistogram()) {
+        return m_session.view()->isMap()
+                   ? "Click a clump, then scroll over it for more or less. Shift adds, Ctrl subtracts."
+                   : "The wand works in density maps and sky views.";
+    }
     if (m_session.tool() == Tool::Polygon) {
         return "Click each corner, and double-click to finish. Shift adds, Ctrl subtracts.";
     }

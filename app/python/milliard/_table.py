@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _frames, _native
 from ._arrays import Array, Column, describe, from_pair, plain, to_pair
+from ._clumps import Clump, clump_from, plane
 from ._function import ChunkFunction, result_of
 from ._grid import Grid
 from ._learning import Report, report_of, settings_of
@@ -160,6 +161,20 @@ class Table:
     def planes(self, columns: Sequence[str] | None = None) -> Planes:
         """Ranks pairs of numeric columns by their mutual information, on a sample."""
         return planes_from(self._state.planes(_names(columns)))
+
+    def clumps(self, x: str, y: str, *, xlim: Range | None = None, ylim: Range | None = None,
+               sky: bool = False) -> list[Clump]:
+        """The peaks that stand out from their surroundings, the most significant first.
+
+        By default they are sought in the bulk of the values. With `sky`, x and y are a longitude and a latitude.
+        """
+        return list(map(clump_from, self._state.clumps(plane(_text(x), _text(y), xlim, ylim, sky))))
+
+    def wand(self, x: str, y: str, at: Clump | tuple[float, float], *, level: int = 0, xlim: Range | None = None,
+             ylim: Range | None = None, sky: bool = False) -> str:
+        """The condition, for where() or mask(), of a polygon around the clump at a place. Higher levels take more."""
+        across, upwards = (at.x, at.y) if isinstance(at, Clump) else at
+        return self._state.wand(plane(_text(x), _text(y), xlim, ylim, sky), across, upwards, level)
 
     def match(self, other: Table, radius: str, *, left: tuple[str, str] | None = None,
               right: tuple[str, str] | None = None, find: Literal["all", "best1", "best2", "best"] = "best1",

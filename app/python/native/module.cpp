@@ -1,3 +1,4 @@
+#include "app/python/native/clumps.h"
 #include "app/python/native/own_columns.h"
 #include "app/python/native/rankings.h"
 #include "app/python/native/tables.h"
@@ -63,6 +64,8 @@ PYBIND11_MODULE(_native, native) {
         .def("summarise", summarise)
         .def("special", rankSpecial)
         .def("planes", rankPlanes)
+        .def("clumps", clumpsIn)
+        .def("wand", wandAt)
         .def("first_range", firstRange)
         .def("copy", copyRows)
         .def("match", matchTables)

@@ -34,8 +34,8 @@ QWidget* makeEntry(ViewForm& form, const LayerSettings& layer, int place, const 
 } // namespace
 
 void addLayersSection(ViewForm& form, const std::function<void(int)>& edit) {
-    QFormLayout& section =
-        form.addSection("Layers", [](const ViewSettings& view) { return view.isDensity() || view.isVolume(); });
+    QFormLayout& section = form.addSection(
+        "Layers", [](const ViewSettings& view) { return view.isDensity() || view.isVolume() || !view.layers.empty(); });
     auto* list = new QVBoxLayout;
     list->setSpacing(0);
     section.addRow(list);

@@ -52,7 +52,11 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
         return false;
     case QEvent::Wheel: {
         const auto* wheel = static_cast<QWheelEvent*>(event);
-        zoom(wheel->position(), std::pow(0.8, wheel->angleDelta().y() / 120.0));
+        const double notches = wheel->angleDelta().y() / 120.0;
+        if (wheel->modifiers().testFlag(Qt::ControlModifier) || m_drag ||
+            !m_view.regionEditor().wand().turn(wheel->position(), notches)) {
+            zoom(wheel->position(), std::pow(0.8, notches));
+        }
         return true;
     }
     case QEvent::NativeGesture:
@@ -126,6 +130,8 @@ void Gestures::click(const Press& press) {
         return;
     } else if (!m_view.settings().isDashboard() && m_view.regionEditor().takesClicksAt(press.pixel)) {
         m_view.regionEditor().addVertex(press.pixel, press.modifiers);
+    } else if (!m_view.settings().isDashboard() && m_view.session().tool() == Tool::Wand) {
+        m_view.regionEditor().wand().clickAt(press.pixel, combineFor(press.modifiers, m_view.session().combine()));
     } else if (m_view.table().table->abilities().hasRowNumbers) {
         m_view.pickAt(press.pixel, press.modifiers);
     }
@@ -133,7 +139,7 @@ void Gestures::click(const Press& press) {
 
 bool Gestures::key(int key) {
     RegionEditor& editor = m_view.regionEditor();
-    if (key == Qt::Key_Escape && (m_drag || editor.isBuildingPolygon())) {
+    if (key == Qt::Key_Escape && (m_drag || editor.isBuildingPolygon() || m_view.session().tool() == Tool::Wand)) {
         cancel();
     } else if (editor.isBuildingPolygon() && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
         editor.closePolygon();
@@ -151,6 +157,7 @@ void Gestures::cancel() {
         drag->cancel();
     }
     m_view.regionEditor().dropDraft();
+    m_view.regionEditor().wand().letGo();
 }
 
 Drag Gestures::beginDrag(const Press& press) {

@@ -113,7 +113,9 @@ std::optional<Drag> RegionEditor::grabAt(QPointF pixel, Qt::KeyboardModifiers mo
     if (const std::optional<Grip> grip = gripAt(pixel, modifiers)) {
         return reshape(*grip, pixel);
     }
-    if (m_view.session().tool() == Tool::Pan || !m_view.paneAt(pixel)->area().contains(pixel)) {
+    const Tool tool = m_view.session().tool();
+    const PanePtr under = m_view.paneAt(pixel);
+    if (tool == Tool::Pan || (tool == Tool::Wand && under->isPlanar()) || !under->area().contains(pixel)) {
         return std::nullopt;
     }
     if (takesClicksAt(pixel)) {
@@ -253,6 +255,9 @@ void RegionEditor::paint(QPainter& painter, const Pane& pane, bool withHandles) 
         painter.setBrush(translucent(inks.text, 0.12));
         painter.drawPolygon(isClosed(lines) ? lines[0] : QPolygonF(), Qt::WindingFill);
         paintLines(painter, lines, inks.text, lineWidth, inks);
+    }
+    if (withHandles) {
+        m_wand.paint(painter, pane);
     }
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "widgets/views/view.h"
+#include "widgets/views/clumps/wand.h"
 
 namespace milliard {
 
 /// Shows the outlines that lie in a view's panes, and turns gestures into new and changed regions.
 class RegionEditor {
 public:
-    explicit RegionEditor(View& view) : m_view(view) {}
+    explicit RegionEditor(View& view) : m_view(view), m_wand(view) {}
+
+    Wand& wand() { return m_wand; }
 
     /// What a drag of the left button from here would do; empty if it is free to pan.
     std::optional<Drag> grabAt(QPointF pixel, Qt::KeyboardModifiers modifiers);
@@ -53,6 +55,7 @@ private:
     void applyDraft(const std::function<Command(const Selection&)>& select);
 
     View& m_view;
+    Wand m_wand;
     /// Where the drawing began.
     QPointF m_anchor;
     /// The region that is being drawn, and the vertices so far if it is a lasso or a polygon.

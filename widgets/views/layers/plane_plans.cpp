@@ -191,9 +191,11 @@ LayerPlan planOnPlane(const LayerSettings& layer, const PlaneSetting& plane, con
     case Arrows:
     case Ellipses:
         return planVelocities(layer, plane);
+    case Clumps:
+        // Their search is too long for a drawing, so the view's ClumpMarks see to them.
+        return {{}, [](std::span<const Answer>) { return LayerDrawing(); }};
     case Markers:
     case Line:
-    case Clumps:
         break;
     }
     return planRows(layer, plane, layer.table ? *workspace.findTable(*layer.table) : plane.table);

@@ -86,7 +86,7 @@ LayerPlan planVelocities(const LayerSettings& layer, const PlaneSetting& plane) 
         GridRequest request{axes, {velocity}};
         // A selection may be a thin stream, and its glyphs belong on it.
         if (!group.name.empty() || layer.part(LayerSettings::Part::Where)) {
-            request.statistics.push_back({Statistic::Kind::Vector, {axes[0].expression, axes[1].expression}});
+            request.statistics = {velocity, {Statistic::Kind::Vector, {axes[0].expression, axes[1].expression}}};
         }
         plan.queries.push_back(
             {.table = plane.table.table, .where = group.where, .request = request, .wantsEstimates = true});

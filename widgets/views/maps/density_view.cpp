@@ -74,6 +74,7 @@ void DensityView::draw() {
         scenery.legend.push_back(
             {"no fit: " + qt(m_fits.error()), rampThrough({Inks(palette()).error, Inks(palette()).error})});
     }
+    clumpMarks().explain(scenery.legend, scenery.problems);
     m_overlays.explain(scenery.legend, scenery.problems);
     setScene(std::move(scenery));
 }
@@ -85,6 +86,7 @@ void DensityView::paintOnData(QPainter& painter, bool /*isFigure*/) const {
     for (const FitCurves::Curve& curve : m_fits.curves()) {
         FitCurves::paint(painter, *curve.fit, projection(), colourOf(curve.selection).value_or(inks.text), inks);
     }
+    clumpMarks().paint(painter);
 }
 
 QString DensityView::readoutAt(QPointF pixel) const {

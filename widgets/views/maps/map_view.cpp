@@ -12,7 +12,13 @@ std::vector<AxisSettings> MapView::withCategory(std::vector<AxisSettings> axes) 
     return axes;
 }
 
+void MapView::hideEvent(QHideEvent* event) {
+    m_clumpMarks.stop();
+    ColouredView::hideEvent(event);
+}
+
 void MapView::askForMap() {
+    m_clumpMarks.ask();
     const DensitySettings& density = settings().density;
     const Colouring colouring(settings(), table(), &allFacts().back());
     const bool isFinest =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/views/clumps/clump_marks.h"
 #include "widgets/views/maps/coloured_view.h"
 #include "widgets/views/maps/colouring.h"
 
@@ -9,6 +10,7 @@ namespace milliard {
 class MapView : public ColouredView {
 public:
     bool showsMarkers() const { return m_picture && m_picture->layers[0].style.isFew; }
+    const ClumpMarks& clumpMarks() const { return m_clumpMarks; }
 
 protected:
     using ColouredView::ColouredView;
@@ -37,6 +39,7 @@ protected:
     std::span<const MapLayer> mapLayers() const {
         return m_picture ? std::span(m_picture->layers) : std::span<const MapLayer>();
     }
+    void hideEvent(QHideEvent* event) override;
 
 private:
     struct Picture {
@@ -66,6 +69,7 @@ private:
     /// What was in view when the picture's rows were counted.
     std::vector<Box> m_counted;
     std::vector<Markers> m_markers;
+    ClumpMarks m_clumpMarks{*this, [this] { refresh(); }};
 };
 
 } // namespace milliard

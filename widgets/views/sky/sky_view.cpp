@@ -321,6 +321,7 @@ void SkyView::draw() {
         scenery.problems << m_underlay.problem();
     }
     addMap(scenery, m_underlay.image() != nullptr);
+    clumpMarks().explain(scenery.legend, scenery.problems);
     setScene(std::move(scenery));
 }
 
@@ -329,6 +330,7 @@ void SkyView::paintOnData(QPainter& painter, bool /*isFigure*/) const {
     if (m_graticule) {
         m_graticule->paint(painter, Inks(palette()));
     }
+    clumpMarks().paint(painter);
 }
 
 QString SkyView::readoutAt(QPointF pixel) const {
