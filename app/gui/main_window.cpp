@@ -287,9 +287,9 @@ void MainWindow::buildMenus() {
              "-",
              "table.rename"});
     addMenu(menuBar(), "&Analyse",
-            {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps", "-", "analyse.copy", "analyse.sort",
-             "analyse.group", "-", "analyse.join", "analyse.match", "-", "analyse.cluster", "analyse.classify", "-",
-             "window.query", "query.run"});
+            {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps", "-",
+             "analyse.copy", "analyse.sort", "analyse.group", "-", "analyse.join", "analyse.match", "-",
+             "analyse.cluster", "analyse.classify", "-", "window.query", "query.run"});
     QMenu* vo = addMenu(menuBar(), "V&O",
                         {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image",
                          "vo.row-spectrum", "-", "vo.nodes", "vo.sign-in", "-"});

@@ -111,7 +111,7 @@ std::size_t Hill::cellsAbove(double level) const {
 bool Hill::isPlateau() const {
     // A Gaussian has a quarter as many.
     const double top = m_flood.levels[0];
-    return m_flood.levels[m_flood.own] < 0.4 * top && 2 * cellsAbove(0.8 * top) > cellsAbove(0.4 * top);
+    return m_flood.levels[m_flood.own] < 0.4 * top && 8 * cellsAbove(0.8 * top) > 3 * cellsAbove(0.4 * top);
 }
 
 std::optional<Shape> Hill::measured() const {

@@ -103,19 +103,11 @@ double riseOverRing(const BoxSums& sums, const CellBox& core) {
     const int across = 2 * core.columns;
     const int upwards = 2 * core.rows;
     double highest = 0;
-    const auto lookAt = [&](int right, int up) {
-        // Where the ring meets a denser neighbour, what counts is the dip before it.
-        const double rows = sums.in(core.moved(right, up));
-        const bool isNeighbour = rows > 1.5 * sums.in(core);
-        highest = std::max(highest, isNeighbour ? sums.in(core.moved(right / 2, up / 2)) : rows);
-    };
     for (int x = -across; x <= across; ++x) {
-        lookAt(x, -upwards);
-        lookAt(x, upwards);
+        highest = std::max({highest, sums.in(core.moved(x, -upwards)), sums.in(core.moved(x, upwards))});
     }
     for (int y = -upwards; y <= upwards; ++y) {
-        lookAt(-across, y);
-        lookAt(across, y);
+        highest = std::max({highest, sums.in(core.moved(-across, y)), sums.in(core.moved(across, y))});
     }
     // A thin ridge fills small boxes unevenly, by where it cuts their cells.
     const double ridge = std::max(1 - rowsInFrame(sums, core) / coresInFrame / std::max(highest, 1.0), 0.0);

@@ -162,6 +162,12 @@ Expression Terrain::mayLieIn(const Box& box, Point finest) const {
     constexpr int steps = 24;
     constexpr int spareSteps = 4;
     const double step = std::max(box.x.size() + 16 * finest.x, box.y.size() + 16 * finest.y) / (2 * steps);
+    // Boxes on many faces would cost more than they leave out.
+    constexpr double widestNarrowed = 40;
+    if (2 * steps * step > widestNarrowed) {
+        return m_scene.table.scope().resolve(
+            Expression::call("<=", {Expression::call("abs", {m_scene.view.y.expression}), Expression::literal(90.0)}));
+    }
     std::map<Point, std::vector<Point>> byFace;
     for (int x = -steps - spareSteps; x <= steps + spareSteps; ++x) {
         for (int y = -steps - spareSteps; y <= steps + spareSteps; ++y) {

@@ -44,7 +44,7 @@ public:
 
 private:
     void face(const Vector3& centre, double radius);
-    /// On the sky: a resolved condition that holds in a box and some cells beyond, and in little else.
+    /// On the sky: a resolved condition that holds in a box and some cells beyond.
     Expression mayLieIn(const Box& box, Point finest) const;
 
     Engine* m_engine;

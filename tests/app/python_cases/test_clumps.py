@@ -129,7 +129,8 @@ class Clumps(Case):
             self.assertIn(message, self.script("open t.fits bare\n" + lines).stderr)
 
     def test_the_demos_cluster_and_stream_are_recovered(self):
-        subprocess.run([PROGRAM, "demo", "demo.hdf5", "--rows", "5e5"], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run([PROGRAM, "demo", "demo.hdf5", "--rows", "5e5"], cwd=self.folder, check=True,
+                       capture_output=True)
         ended = self.script("""open demo.hdf5 bare
             wand cluster at 20 -25 on x pmra y pmdec
             wand stream at 1900 -121000 on x Lz y E
