@@ -34,7 +34,8 @@ std::vector<Peak> peaksInView(const Terrain& terrain, const Progress& progress) 
     return peaksIn(terrain, terrain.box(), scaledSize(size, finestShare), scaledSize(size, widestShare), progress);
 }
 
-/// The nearest of those that the click is on, give or take some pixels.
+/// The nearest of those that the click is on, give or take some pixels. A small one is harder to hit, so it goes
+/// before a large one that is only a little nearer.
 std::optional<Peak> peakUnder(std::vector<Peak> peaks, Point click, Point pixel) {
     constexpr double slack = 5;
     const auto distance = [click](const Peak& peak, Point unit) {
@@ -46,7 +47,9 @@ std::optional<Peak> peakUnder(std::vector<Peak> peaks, Point click, Point pixel)
     if (peaks.empty()) {
         return std::nullopt;
     }
-    return std::ranges::min(peaks, {}, [&](const Peak& peak) { return distance(peak, pixel); });
+    return std::ranges::min(peaks, {}, [&](const Peak& peak) {
+        return distance(peak, pixel) + std::min(std::hypot(peak.width.x / pixel.x, peak.width.y / pixel.y), slack);
+    });
 }
 
 /// First in cells far finer than pixels, since a clump may be a speck; then at the scales of the whole view.

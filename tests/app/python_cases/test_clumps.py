@@ -147,7 +147,8 @@ class Clumps(Case):
     def test_a_real_cluster_is_found_from_the_first_view(self):
         field = milliard.open(GAIA)
         self.assertLess(min(numpy.hypot(each.x + 2.8, each.y + 1.07) for each in field.clumps("pmRA", "pmDE")), 0.05)
-        members = field.where(field.wand("pmRA", "pmDE", (-2.9, -1.2)))
+        # That is two pixels off, and nearer to the top of the field.
+        members = field.where(field.wand("pmRA", "pmDE", (-2.2, -0.9)))
         self.assertTrue(300 < len(members) < 550, len(members))
         # What the wand has not seen: they share a distance.
         spreads = [numpy.subtract(*numpy.nanpercentile(each["Plx"], [75, 25])) for each in (members, field)]
