@@ -71,6 +71,7 @@ public:
         addReadOptions(m_app);
         addInfo();
         addStats();
+        addCheck();
         addBin();
         addPlot();
         addConvert();
@@ -188,6 +189,10 @@ private:
             ->delimiter(',')
             ->allow_extra_args(false);
         command->add_option("--repeat", m_stats.repeat, "Scan this many times, for timing")->check(CLI::PositiveNumber);
+    }
+
+    void addCheck() {
+        addFilteredSource(addTask(m_app, "check", "Look for sentinels, duplicate ids and other faults", m_check));
     }
 
     void addBin() {
@@ -527,6 +532,7 @@ private:
     WindowOptions m_window;
     InfoOptions m_info;
     StatsOptions m_stats;
+    CheckOptions m_check;
     BinOptions m_bin;
     PlotOptions m_plot;
     ConvertOptions m_convert;

@@ -31,6 +31,8 @@ struct StatsOptions {
     int repeat = 1;
 };
 
+struct CheckOptions {};
+
 struct BinOptions {
     struct Axis {
         std::string expression;
@@ -169,9 +171,9 @@ struct CommonOptions {
 
 struct Invocation {
     CommonOptions common;
-    std::variant<WindowOptions, InfoOptions, StatsOptions, BinOptions, PlotOptions, ConvertOptions, JoinOptions,
-                 MatchOptions, LearnOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions, DemoOptions,
-                 BenchScanOptions, BenchFlightOptions, BenchLassoOptions, BenchBrushOptions, ServeOptions>
+    std::variant<WindowOptions, InfoOptions, StatsOptions, CheckOptions, BinOptions, PlotOptions, ConvertOptions,
+                 JoinOptions, MatchOptions, LearnOptions, QueryOptions, AggregateOptions, RunOptions, HelpOptions,
+                 DemoOptions, BenchScanOptions, BenchFlightOptions, BenchLassoOptions, BenchBrushOptions, ServeOptions>
         task;
 };
 

@@ -7,6 +7,7 @@ namespace milliard::cli {
 // Each prints its result, or throws Error or Cancelled.
 void run(Context& context, const InfoOptions& options);
 void run(Context& context, const StatsOptions& options);
+void run(Context& context, const CheckOptions& options);
 void run(Context& context, const BinOptions& options);
 void run(Context& context, const PlotOptions& options);
 void run(Context& context, const ConvertOptions& options);

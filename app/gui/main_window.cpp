@@ -229,8 +229,8 @@ void MainWindow::buildMenus() {
     addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
     m_actions.fill(*view, {"view.lock-colours", "view.bins", "-", "view.maximise", "view.detach", "view.close", "-",
-                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.query",
-                           "window.history", "-", "window.panel-left", "window.panel-right"});
+                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.check",
+                           "window.query", "window.history", "-", "window.panel-left", "window.panel-right"});
     addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
 
     addMenu(menuBar(), "&Select",
@@ -286,10 +286,11 @@ void MainWindow::buildMenus() {
              "table.keyword",
              "-",
              "table.rename"});
-    addMenu(menuBar(), "&Analyse",
-            {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps", "-",
-             "analyse.copy", "analyse.sort", "analyse.group", "-", "analyse.join", "analyse.match", "-",
-             "analyse.cluster", "analyse.classify", "-", "window.query", "query.run"});
+    QMenu* analyse = addMenu(menuBar(), "&Analyse",
+                             {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps",
+                              "-", "analyse.check", "analyse.nullify", "-"});
+    m_actions.fill(*analyse, {"analyse.copy", "analyse.sort", "analyse.group", "-", "analyse.join", "analyse.match",
+                              "-", "analyse.cluster", "analyse.classify", "-", "window.query", "query.run"});
     QMenu* vo = addMenu(menuBar(), "V&O",
                         {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image",
                          "vo.row-spectrum", "-", "vo.nodes", "vo.sign-in", "-"});
@@ -297,7 +298,7 @@ void MainWindow::buildMenus() {
             {"samp.connect", "samp.announce", "-", "samp.table", "samp.selection", "samp.row", "samp.position",
              "samp.centre", "-", "help.samp"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.adql", "help.aggregate", "help.vo", "help.federation",
+            {"help.window", "help.workbench", "help.check", "help.adql", "help.aggregate", "help.vo", "help.federation",
              "help.searches", "help.engines", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
 
     auto* context = new QMenu(this);

@@ -13,6 +13,7 @@
 #include <QPushButton>
 #include <QScrollBar>
 #include <QSettings>
+#include <QToolButton>
 #include <QTreeWidget>
 #include <fstream>
 
@@ -164,6 +165,56 @@ private slots:
         driver.press(QKeySequence("Ctrl+A"));
         driver.press(QKeySequence("Ctrl+C"));
         QCOMPARE(QGuiApplication::clipboard()->text(), "4\t40\t4\t7\n4295806720123456789\t10\t1\t0.1234567890123456");
+    }
+
+    void aSmallTableIsCheckedUnaskedAndMendedWithAClick() {
+        const Folder folder;
+        folder.put("stars.csv",
+                   "id,mag,err\n1,12.5,0.1\n2,-999,0.2\n2,13.5,9.999\n4,99.99,0.1\n5,14,0.3\n6,-999,0.2\n");
+        SheetDriver driver;
+        driver.window.files().open(qt((folder / "stars.csv").string()));
+        driver.settle();
+        const QSize sizeOfView = driver.view(0).size();
+        auto& offer = driver.named<QToolButton>("Data check");
+        QTRY_COMPARE(offer.text(), "4 findings");
+        QCOMPARE(driver.view(0).size(), sizeOfView);
+
+        driver.click(offer.mapTo(&driver.window, offer.rect().center()));
+        const auto& list = driver.named<QTreeWidget>("Findings");
+        const auto clickCell = [&](int row, int cell) {
+            driver.click(
+                list.viewport()->mapTo(&driver.window, list.visualRect(list.model()->index(row, cell)).center()));
+        };
+        COMPARE_TEXT(driver.listed("Findings", 0), "mag 2 -999 seems to stand for a missing value Select Make null");
+        clickCell(3, 3);
+        COMPARE_TEXT(driver.session.selection()->selection.condition().text(), "id in (2)");
+        clickCell(0, 4);
+        QCOMPARE(offer.text(), "3 findings");
+        driver.window.registry()["analyse.nullify"]->trigger();
+        driver.settle();
+        QCOMPARE(offer.text(), "1 finding");
+        driver.press(QKeySequence("Ctrl+Z"));
+        QCOMPARE(offer.text(), "3 findings");
+        driver.press(Qt::Key_F5);
+        COMPARE_TEXT(driver.shown(1), "12.5 null 13.5 99.99 14 null");
+    }
+
+    void aLargeTableIsCheckedOnlyWhenAsked() {
+        const auto table = std::make_shared<Table>(Table{{.rows = 2'000'000, .columns = {{"x", DataType::Float64}}}});
+        table->columns.push_back(columnOf([](RowRange rows, ChunkBuffer& buffer) {
+            const std::span<double> values = buffer.values<double>(rows.count);
+            for (std::size_t index = 0; index < rows.count; ++index) {
+                values[index] = rows.rowAt(index) == 1'234'567 ? -9999 : static_cast<double>(rows.rowAt(index) % 7);
+            }
+            return Chunk::of(values);
+        }));
+        SheetDriver driver;
+        driver.session.run(commands::openTable({LocalEngine::adopt(table, "long")}, "long", {}));
+        driver.press(QKeySequence("Shift+F8"));
+        QCOMPARE(driver.named<QToolButton>("Data check").text(), "Check the data");
+        driver.window.registry()["analyse.check"]->trigger();
+        driver.settle();
+        COMPARE_TEXT(driver.named<QLabel>("State of the check").text().toStdString(), "1 finding in 2,000,000 rows");
     }
 
     void editsNeedUnlockingAndAreSeenUndoneAndSaved() {

@@ -25,6 +25,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
     };
     add("window", "&Manual", "F1");
     add("workbench", "The Table &Workbench", {});
+    add("check", "The &Data Check", {});
     add("adql", "AD&QL", {});
     add("aggregate", "Many &Group-bys and Streams", {});
     add("vo", "Archi&ves", {});

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "widgets/controls/small_widgets.h"
+#include "widgets/hints/check/check_panel.h"
 #include "widgets/hints/ranking/planes_panel.h"
 #include "widgets/hints/ranking/special_panel.h"
 #include "widgets/workbench/cuts_panel.h"
@@ -44,9 +45,12 @@ Workbench::Workbench(ScriptRunner& runner, Preferences& preferences, ActionRegis
     add(new SpecialPanel(session, runner.stage().executor), "Spec&ial", "Shift+F6", true);
     add(new PlanesPanel(session, runner.stage().executor), "&Planes", "Shift+F7", true);
     add(new HeaderPanel(runner, actions), "H&eader", "F8", true);
+    auto* check = new CheckPanel(session, actions);
+    add(check, "Chec&k", "Shift+F8", true);
     add(new QueryPanel(runner, preferences, actions), "&Query", "F4", true);
     add(history, "Histor&y", "Ctrl+H", false);
     tabs->addStretch();
+    tabs->addWidget(check->offer());
     m_panels->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -59,6 +63,7 @@ Workbench::Workbench(ScriptRunner& runner, Preferences& preferences, ActionRegis
 
     connect(&splitter, &QSplitter::splitterMoved, this, &Workbench::noteShare);
     connect(rows, &RowsPanel::needed, this, [this, rows] { showPanel(rows); });
+    connect(check, &CheckPanel::needed, this, [this, check] { showPanel(check); });
     connect(&runner, &ScriptRunner::printed, this, [this, history] { showPanel(history); });
     connect(&session, &Session::changed, this, [this, &session, history] {
         if (session.table() == nullptr && m_panels->currentWidget() != history) {

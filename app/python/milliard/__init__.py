@@ -9,6 +9,7 @@ import atexit
 
 from . import _libraries, _native, _programs  # noqa: F401
 from ._arrays import Column
+from ._check import Check, Finding
 from ._clumps import Clump
 from ._grid import Grid
 from ._learning import Report
@@ -20,7 +21,7 @@ from ._window import Window, show
 
 __all__ = ["Column", "Error", "Grid", "Report", "Stats", "Table", "View", "Window", "open", "query", "show", "table",
            "view"]
-__all__ += ["Clump", "Plane", "Planes", "Special", "SpecialColumn", "SpecialPair", "Spread"]
+__all__ += ["Check", "Clump", "Finding", "Plane", "Planes", "Special", "SpecialColumn", "SpecialPair", "Spread"]
 __version__ = _native.version
 
 _programs.offer_parquet()

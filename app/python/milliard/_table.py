@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _frames, _native
 from ._arrays import Array, Column, describe, from_pair, plain, to_pair
+from ._check import Check
 from ._clumps import Clump, clump_from, plane
 from ._function import ChunkFunction, result_of
 from ._grid import Grid
@@ -175,6 +176,10 @@ class Table:
         """The condition, for where() or mask(), of a polygon around the clump at a place. Higher levels take more."""
         across, upwards = (at.x, at.y) if isinstance(at, Clump) else at
         return self._state.wand(plane(_text(x), _text(y), xlim, ylim, sky), across, upwards, level)
+
+    def check(self) -> Check:
+        """Looks for sentinels, duplicate ids, ids as floats, impossible coordinates, constant and empty columns."""
+        return Check(self)
 
     def match(self, other: Table, radius: str, *, left: tuple[str, str] | None = None,
               right: tuple[str, str] | None = None, find: Literal["all", "best1", "best2", "best"] = "best1",

@@ -1,3 +1,4 @@
+#include "app/python/native/checking.h"
 #include "app/python/native/clumps.h"
 #include "app/python/native/own_columns.h"
 #include "app/python/native/rankings.h"
@@ -64,6 +65,9 @@ PYBIND11_MODULE(_native, native) {
         .def("summarise", summarise)
         .def("special", rankSpecial)
         .def("planes", rankPlanes)
+        .def("check", checkRows)
+        .def("flag_duplicates", flagDuplicates)
+        .def("without_sentinels", withoutSentinels)
         .def("clumps", clumpsIn)
         .def("wand", wandAt)
         .def("first_range", firstRange)
