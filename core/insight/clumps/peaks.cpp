@@ -167,7 +167,9 @@ std::vector<CellBox> coreSizes(Point widest) {
     for (int step = 2; std::pow(std::numbers::sqrt2, step) < 1.2 * longest; ++step) {
         const double share = std::min(std::pow(std::numbers::sqrt2, step) / longest, 1.0);
         // Only an axis of few distinct values has so few cells that one must do.
-        const auto side = [share](double most) { return std::max<int>(std::lround(share * most), most >= 2 ? 2 : 1); };
+        const auto side = [share](double most) {
+            return std::max(static_cast<int>(std::lround(share * most)), most >= 2 ? 2 : 1);
+        };
         sizes.push_back({0, 0, side(widest.x), side(widest.y)});
     }
     return sizes;
