@@ -195,7 +195,9 @@ private slots:
         QCOMPARE(offer.text(), "1 finding");
         driver.press(QKeySequence("Ctrl+Z"));
         QCOMPARE(offer.text(), "3 findings");
+        QVERIFY(offer.isHidden());
         driver.press(Qt::Key_F5);
+        QVERIFY(offer.isVisible());
         COMPARE_TEXT(driver.shown(1), "12.5 null 13.5 99.99 14 null");
     }
 

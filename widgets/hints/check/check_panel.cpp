@@ -134,7 +134,7 @@ void CheckPanel::refresh() {
     const bool hasFault = isKnown && std::ranges::any_of(m_shown->each, &checking::Finding::isFault);
     m_offer->setIcon(themedIcon(hasFault ? "warning" : "search"));
     m_offer->setText(isKnown ? tally : state.isBusy ? "Checking…" : "Check the data");
-    m_offer->setHidden(table == nullptr || !table->stored->abilities().hasRowNumbers);
+    m_offer->setHidden(isVisible() || table == nullptr || !table->stored->abilities().hasRowNumbers);
     if (isKnown) {
         m_status->setText(tally + " in " + rowsText(m_shown->rows) + (table->filter ? " that are kept" : ""));
     } else if (state.isBusy) {
