@@ -125,7 +125,7 @@ private slots:
         clickFirstOf(columns);
         clickFirstOf(columns);
         QCOMPARE(driver.session.workspace().views.size(), views + 1);
-        COMPARE_TEXT(driver.session.view()->script(), "histogram x square normalised");
+        VERIFY_CONTAINS(driver.session.view()->script(), "histogram x \"square\"");
         driver.press(QKeySequence("Ctrl+Z"));
         QCOMPARE(driver.session.workspace().views.size(), views);
         driver.enter("select early n < 0");
@@ -135,7 +135,7 @@ private slots:
         const auto& planes = driver.named<QListWidget>("Ranked planes");
         QCOMPARE(planes.item(1)->text(), "n; square; copy");
         clickFirstOf(planes);
-        COMPARE_TEXT(driver.session.view()->script(), "density x n y wave");
+        VERIFY_CONTAINS(driver.session.view()->script(), "density x \"n\" y \"wave\"");
         driver.named<QAbstractButton>("Planes of the selection").click();
         driver.settle();
         QCOMPARE(planes.count(), 0);

@@ -19,28 +19,26 @@ using namespace simd::HWY_NAMESPACE;
 constexpr hn::ScalableTag<float> floats;
 constexpr hn::ScalableTag<std::int32_t> integers;
 constexpr std::size_t stepRows = 16;
-/// Memory gives half as much again when several pages are read side by side. Each step of a round fetches from one.
+/// Memory gives half as much again when several pages are read side by side. So the rows are cut into so many
+/// stretches, and a round takes a step in each.
 constexpr std::size_t streams = 8;
 constexpr std::size_t roundRows = streams * stepRows;
-constexpr std::size_t cellCount = std::tuple_size_v<Tallier::Cells>;
 
 template <class T>
 struct Job {
     const T* values;
-    const std::uint16_t* starts;
+    const std::int16_t* starts;
     T centre;
-    T scale;
+    float scale;
 };
 
-/// From the centre, in half widths.
+/// From the centre.
 HWY_INLINE auto offsetsAt(const Job<float>& job, std::size_t row) {
-    return hn::Mul(hn::Sub(hn::LoadU(floats, job.values + row), hn::Set(floats, job.centre)),
-                   hn::Set(floats, job.scale));
+    return hn::Sub(hn::LoadU(floats, job.values + row), hn::Set(floats, job.centre));
 }
 
 HWY_INLINE auto halfOfOffsetsAt(const Job<double>& job, std::size_t row) {
-    return hn::DemoteTo(hn::Rebind<float, decltype(doubles)>(),
-                        hn::Mul(hn::Sub(load(job.values + row), splat(job.centre)), splat(job.scale)));
+    return hn::DemoteTo(hn::Rebind<float, decltype(doubles)>(), hn::Sub(load(job.values + row), splat(job.centre)));
 }
 
 HWY_INLINE auto offsetsAt(const Job<double>& job, std::size_t row) {
@@ -51,87 +49,86 @@ HWY_INLINE auto offsetsAt(const Job<double>& job, std::size_t row) {
 #endif
 }
 
-/// A place is the leading bits as they are, and so lies this far beyond its cell.
 constexpr int droppedBits = 18;
-constexpr std::ptrdiff_t bias = (0x3f800000 >> droppedBits) - TallyBins::count / 2;
+/// The leading bits lie this far beyond their bin's number.
+constexpr int bias = (0x3f800000 >> droppedBits) - int{TallyBins::count} / 2;
 
 template <class T>
 HWY_INLINE void locateStep(const Job<T>& job, std::size_t row, std::int32_t* places) {
     constexpr int last = bias + TallyBins::count - 1;
     for (std::size_t lane = 0; lane < stepRows; lane += hn::MaxLanes(floats)) {
         const auto offset = offsetsAt(job, row + lane);
-        const auto bits = hn::BitCast(integers, hn::Add(hn::Abs(offset), hn::Set(floats, 1)));
+        const auto bits =
+            hn::BitCast(integers, hn::MulAdd(hn::Abs(offset), hn::Set(floats, job.scale), hn::Set(floats, 1)));
         const auto above = hn::Min(hn::ShiftRight<droppedBits>(bits), hn::Set(integers, last));
         const auto bin = hn::IfThenElse(hn::RebindMask(integers, hn::Lt(offset, hn::Zero(floats))),
                                         hn::Sub(hn::Set(integers, last + bias), above), above);
         const auto cell =
             hn::IfThenElse(hn::RebindMask(integers, hn::Eq(offset, offset)), bin, hn::Set(integers, last + 1));
-        const auto start = hn::LoadU(hn::Rebind<std::uint16_t, decltype(integers)>(), job.starts + row + lane);
+        const auto start = hn::LoadU(hn::Rebind<std::int16_t, decltype(integers)>(), job.starts + row + lane);
         hn::Store(hn::Add(cell, hn::PromoteTo(integers, start)), integers, places + lane);
     }
 }
 
-/// Counting lags half a round behind locating, so that it never waits for the places to be stored. Meanwhile the
-/// values from `upcoming` on, which take `Width` bytes each, are fetched.
-template <std::size_t Width, class T>
-HWY_NOINLINE void countRounds(const Job<T> job, std::size_t rows, const char* upcoming, std::uint16_t* copies) {
+/// Counting lags half a round behind locating, so that it never waits for the places to be stored. Meanwhile the cells
+/// are fetched, and at the end the first of the upcoming values.
+template <class T>
+HWY_NOINLINE void countRounds(const Job<T> job, std::size_t rows, const Chunk& upcoming, std::uint16_t* copies,
+                              const std::uint32_t* cells) {
     constexpr std::size_t lag = roundRows / 2;
-    const std::size_t streamBytes = rows / streams * Width;
+    constexpr std::size_t ahead = 1024 / sizeof(T);
+    const std::size_t length = rows / streams;
+    const std::size_t upcomingWidth = byteSize(upcoming.type);
     // Until there are places to count, a spare cell takes the increments.
     alignas(64) std::array<std::int32_t, roundRows> places{};
-    places.fill(bias + Tallier::cellsOfSide - 1);
-    for (std::size_t first = 0; first < rows; first += roundRows, upcoming += stepRows * Width) {
-        const char* fetched = upcoming;
-        for (std::size_t row = 0; row < roundRows; row += stepRows, fetched += streamBytes) {
-            __builtin_prefetch(fetched, 0, 2);
-            if constexpr (stepRows * Width > 64) {
-                __builtin_prefetch(fetched + 64, 0, 2);
+    places.fill(TallyCells::ofSide - 1);
+    for (std::size_t first = 0; first < length; first += stepRows) {
+        __builtin_prefetch(cells + first % TallyCells::count, 0, 2);
+        const bool isNearEnd = first + ahead >= length;
+        const char* fetched = isNearEnd
+                                  ? static_cast<const char*>(upcoming.data) + (first + ahead - length) * upcomingWidth
+                                  : reinterpret_cast<const char*>(job.values + first + ahead);
+        const std::size_t stride = length * (isNearEnd ? upcomingWidth : sizeof(T));
+        for (std::size_t slot = 0, row = first; slot < roundRows; slot += stepRows, row += length, fetched += stride) {
+            __builtin_prefetch(fetched);
+            if constexpr (stepRows * sizeof(T) > 64) {
+                __builtin_prefetch(fetched + 64);
             }
-            locateStep(job, first + row, &places[row]);
-            const std::int32_t* due = &places[row ^ lag];
+            locateStep(job, row, &places[slot]);
+            const std::int32_t* due = &places[slot ^ lag];
 #pragma GCC unroll 16
             for (std::size_t lane = 0; lane < stepRows; ++lane) {
-                ++copies[due[lane] - bias];
+                ++copies[due[lane]];
             }
         }
     }
     for (const std::int32_t place : std::span(places).last(lag)) {
-        ++copies[place - bias];
+        ++copies[place];
     }
-    copies[Tallier::cellsOfSide - 1] = 0;
+    copies[TallyCells::ofSide - 1] = 0;
 }
 
 /// Adds the copies up, and leaves them zero.
-void fold(std::uint16_t* HWY_RESTRICT copies, std::int64_t* HWY_RESTRICT cells) {
-    constexpr hn::ScalableTag<std::uint16_t> shorts;
-    constexpr std::size_t width = hn::MaxLanes(shorts);
-    for (std::size_t first = 0; first < cellCount; first += width) {
+void fold(std::uint16_t* HWY_RESTRICT copies, std::uint32_t* HWY_RESTRICT cells) {
+    constexpr hn::ScalableTag<std::uint32_t> longs;
+    constexpr hn::Rebind<std::uint16_t, decltype(longs)> shorts;
+    for (std::size_t first = 0; first < TallyCells::count; first += hn::MaxLanes(longs)) {
         auto sum = hn::Zero(shorts);
 #pragma GCC unroll 4
         for (std::size_t copy = 0; copy < Tallier::copyCount; ++copy) {
-            sum = hn::Add(sum, hn::Load(shorts, copies + copy * cellCount + first));
+            sum = hn::Add(sum, hn::Load(shorts, copies + copy * TallyCells::count + first));
+            hn::Store(hn::Zero(shorts), shorts, copies + copy * TallyCells::count + first);
         }
-        if (hn::AllTrue(shorts, hn::Eq(sum, hn::Zero(shorts)))) {
-            continue;
-        }
-        for (std::size_t copy = 0; copy < Tallier::copyCount; ++copy) {
-            hn::Store(hn::Zero(shorts), shorts, copies + copy * cellCount + first);
-        }
-        HWY_ALIGN std::uint16_t sums[width];
-        hn::Store(sum, shorts, sums);
-        for (std::size_t lane = 0; lane < width; ++lane) {
-            cells[first + lane] += sums[lane];
-        }
+        hn::Store(hn::Add(hn::Load(longs, cells + first), hn::PromoteTo(longs, sum)), longs, cells + first);
     }
 }
 
 template <class T>
-void count(const Job<T>& job, std::size_t rows, const Chunk& upcoming, std::uint16_t* copies, std::int64_t* cells) {
+void count(const Job<T>& job, std::size_t rows, const Chunk& upcoming, std::uint16_t* copies, std::uint32_t* cells) {
     // A few rows are not worth the folding.
     std::size_t row = rows >= 4 * roundRows ? rows - rows % roundRows : 0;
     if (row > 0) {
-        const auto* next = static_cast<const char*>(upcoming.data);
-        byteSize(upcoming.type) > 4 ? countRounds<8>(job, row, next, copies) : countRounds<4>(job, row, next, copies);
+        countRounds(job, row, upcoming, copies, cells);
         fold(copies, cells);
     }
     for (; row < rows; row += stepRows) {
@@ -141,23 +138,31 @@ void count(const Job<T>& job, std::size_t rows, const Chunk& upcoming, std::uint
         alignas(64) std::array<std::int32_t, stepRows> places{};
         locateStep<T>({values.data(), job.starts + row, job.centre, job.scale}, 0, places.data());
         for (const std::int32_t place : std::span(places).first(left)) {
-            ++cells[static_cast<std::size_t>(place - bias) % cellCount];
+            ++cells[static_cast<std::size_t>(place) % TallyCells::count];
         }
     }
 }
 
-void countChunk(const TallyBins& bins, const Chunk& values, const std::uint16_t* starts, const Chunk& upcoming,
-                std::uint16_t* copies, std::int64_t* cells) {
-    if (values.type == DataType::Float64) {
-        count<double>({values.values<double>().data(), starts, bins.centre, bins.scale}, values.size, upcoming, copies,
+void countChunk(const TallyBins& bins, const Chunk& values, const std::int16_t* starts, const Chunk& upcoming,
+                std::uint16_t* copies, std::uint32_t* cells) {
+    constexpr double largest = 1e30;
+    const auto scale = static_cast<float>(std::min(bins.scale, largest));
+    if (bins.scale > largest || bins.scale < 1 / largest || std::abs(bins.centre) > largest) {
+        // Such offsets might not fit a float32 until they are scaled.
+        std::vector<double> scaled(values.size);
+        for (std::size_t row = 0; row < scaled.size(); ++row) {
+            const double value =
+                values.type == DataType::Float64 ? values.values<double>()[row] : values.values<float>()[row];
+            scaled[row] = (value - bins.centre) * bins.scale;
+        }
+        count<double>({scaled.data(), starts, 0, 1}, values.size, upcoming, copies, cells);
+    } else if (values.type == DataType::Float64) {
+        count<double>({values.values<double>().data(), starts, bins.centre, scale}, values.size, upcoming, copies,
                       cells);
-        return;
+    } else {
+        count<float>({values.values<float>().data(), starts, static_cast<float>(bins.centre), scale}, values.size,
+                     upcoming, copies, cells);
     }
-    // An infinite factor would make nulls of values.
-    count<float>({values.values<float>().data(), starts,
-                  static_cast<float>(std::clamp<double>(bins.centre, -FLT_MAX, FLT_MAX)),
-                  static_cast<float>(std::clamp<double>(bins.scale, FLT_MIN, FLT_MAX))},
-                 values.size, upcoming, copies, cells);
 }
 
 } // namespace milliard::tally::HWY_NAMESPACE
@@ -185,25 +190,37 @@ double TallyBins::edge(std::size_t bin) const {
 std::int64_t Tallier::startRows(std::size_t rows, const Chunk& flags) {
     // The last vector may reach beyond the rows.
     constexpr std::size_t padding = 16;
+    const auto startOf = [](std::size_t row, std::size_t side) {
+        return static_cast<std::int16_t>((2 * (row % copyCount) + side) * TallyCells::ofSide -
+                                         tally::HWY_STATIC_DISPATCH(bias));
+    };
     if (std::exchange(m_hasFlags, flags.size > 0) && flags.size == 0) {
         m_starts.clear();
     }
     while (m_starts.size() < rows + padding) {
-        m_starts.push_back(m_starts.size() % copyCount * 2 * cellsOfSide);
+        m_starts.push_back(startOf(m_starts.size(), 0));
     }
     const std::span<const std::uint8_t> isTrue = flags.values<std::uint8_t>();
     std::int64_t flagged = 0;
     for (std::size_t row = 0; row < isTrue.size(); ++row) {
         const std::uint8_t side = flags.nulls != nullptr && flags.nulls[row] != 0 ? 0 : isTrue[row];
-        m_starts[row] = (2 * (row % copyCount) + side) * cellsOfSide;
+        m_starts[row] = startOf(row, side);
         flagged += side;
     }
     return flagged;
 }
 
-void Tallier::add(const TallyBins& bins, const Chunk& values, const Chunk& upcoming, Cells& cells) {
+void Tallier::add(const TallyBins& bins, const Chunk& values, const Chunk& upcoming, TallyCells& cells) {
     using namespace tally;
-    HWY_DYNAMIC_DISPATCH(countChunk)(bins, values, m_starts.data(), upcoming, m_copies.data(), cells.data());
+    if (cells.m_recentRows + values.size > UINT32_MAX) {
+        for (std::size_t cell = 0; cell < TallyCells::count; ++cell) {
+            cells.m_earlier[cell] += cells.m_recent[cell];
+        }
+        cells.m_recent.fill(0);
+        cells.m_recentRows = 0;
+    }
+    cells.m_recentRows += values.size;
+    HWY_DYNAMIC_DISPATCH(countChunk)(bins, values, m_starts.data(), upcoming, m_copies.data(), cells.m_recent.data());
 }
 
 } // namespace milliard

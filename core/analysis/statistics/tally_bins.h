@@ -27,25 +27,43 @@ struct TallyBins {
     double scale;
 };
 
+/// The counts of one column, for the rows that are not flagged and for those that are.
+class TallyCells {
+public:
+    /// The nulls follow each side's bins.
+    static constexpr std::size_t ofSide = 512;
+    static constexpr std::size_t count = 2 * ofSide;
+
+    std::int64_t at(bool isFlagged, std::size_t bin) const {
+        const std::size_t cell = (isFlagged ? ofSide : 0) + bin;
+        return m_recent[cell] + m_earlier[cell];
+    }
+
+private:
+    friend class Tallier;
+
+    /// Narrow, since those of hundreds of columns leave the cache between two chunks.
+    alignas(64) std::array<std::uint32_t, count> m_recent{};
+    std::size_t m_recentRows = 0;
+    std::array<std::int64_t, count> m_earlier{};
+};
+
 /// One thread's means to count the values of some rows in such bins, column after column.
 class Tallier {
 public:
-    /// Those of the rows that are not flagged, and then of those that are. The nulls follow each side's bins.
-    static constexpr std::size_t cellsOfSide = 512;
-    using Cells = std::array<std::int64_t, 2 * cellsOfSide>;
     /// Rows take turns among so many copies of the counts, since increments of one cell wait on each other.
     static constexpr std::size_t copyCount = 4;
 
     /// For at most 65,535 rows. `flags` is a chunk of bools, or empty. Returns how many are true.
     std::int64_t startRows(std::size_t rows, const Chunk& flags);
     /// Of float32 or float64. `upcoming` starts where as many values will be read next.
-    void add(const TallyBins& bins, const Chunk& values, const Chunk& upcoming, Cells& cells);
+    void add(const TallyBins& bins, const Chunk& values, const Chunk& upcoming, TallyCells& cells);
 
 private:
     /// Zero between calls.
-    alignas(64) std::array<std::uint16_t, copyCount * 2 * cellsOfSide> m_copies{};
-    /// For each row, where its side starts in its copy.
-    std::vector<std::uint16_t> m_starts;
+    alignas(64) std::array<std::uint16_t, copyCount * TallyCells::count> m_copies{};
+    /// For each row, what to add to its value's leading bits for its place among the copies.
+    std::vector<std::int16_t> m_starts;
     bool m_hasFlags = false;
 };
 

@@ -51,10 +51,10 @@ void TallyBuilder::add(Frame& frame, std::size_t worker) {
     part.cells.resize(m_inputs.size());
     part.rows += static_cast<std::int64_t>(frame.size());
     part.rowsWhereTrue += part.tallier.startRows(frame.size(), m_condition ? frame.evaluate(*m_condition) : Chunk());
+    Chunk next = m_inputs.empty() ? Chunk() : frame.evaluate(*m_inputs[0]);
     for (std::size_t index = 0; index < m_inputs.size(); ++index) {
-        const Chunk values = frame.evaluate(*m_inputs[index]);
         const bool isLast = index + 1 == m_inputs.size();
-        const Chunk next = frame.evaluate(*m_inputs[isLast ? 0 : index + 1]);
+        const Chunk values = std::exchange(next, frame.evaluate(*m_inputs[isLast ? 0 : index + 1]));
         part.tallier.add(m_bins[index], isFloat(values.type) ? values : loops::toFloat64(values, part.converted),
                          isLast ? next.part(next.size, 0) : next, part.cells[index]);
     }
@@ -73,8 +73,8 @@ Tallies TallyBuilder::result(double scale) const {
     for (std::size_t list = 0; list < tallies.counts.size(); ++list) {
         for (std::size_t bin = 0; bin < TallyBins::count; ++bin) {
             tallies.counts[list][bin] = total([&](const Part& part) {
-                const Tallier::Cells& cells = part.cells[list % m_inputs.size()];
-                return cells[Tallier::cellsOfSide + bin] + (list < m_inputs.size() ? cells[bin] : 0);
+                const TallyCells& cells = part.cells[list % m_inputs.size()];
+                return cells.at(true, bin) + (list < m_inputs.size() ? cells.at(false, bin) : 0);
             });
         }
     }

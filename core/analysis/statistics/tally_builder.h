@@ -32,7 +32,7 @@ private:
         std::int64_t rows = 0;
         std::int64_t rowsWhereTrue = 0;
         /// Empty until the first rows come.
-        std::vector<Tallier::Cells> cells;
+        std::vector<TallyCells> cells;
         Tallier tallier;
         ChunkBuffer converted;
     };

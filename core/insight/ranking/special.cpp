@@ -20,7 +20,7 @@ constexpr std::int64_t estimatedRows = 4096;
 constexpr std::size_t mostTexts = 200;
 /// A selection is counted apart during a reading of all rows, unless it is cheaper to fetch its rows: in place of that
 /// reading, if the engine remembers its tallies, or else beside it.
-constexpr std::int64_t fetchedInsteadOneIn = 8;
+constexpr std::int64_t fetchedInsteadOneIn = 32;
 constexpr std::int64_t fetchedBesideOneIn = 1024;
 
 /// The middle half of the different values, so that a spike at a sentinel does not stretch it.
@@ -40,7 +40,7 @@ Interval coreOf(const Chunk& sample) {
     if (TallyBins::suits(core)) {
         return core;
     }
-    const double quarterBin = std::max(std::abs(median) * 0x1p-16, 1e-30);
+    const double quarterBin = std::max(std::abs(median) * 0x1p-16, 1e-28);
     return Interval{-130 * quarterBin, 126 * quarterBin}.shifted(median).clippedTo({-DBL_MAX, DBL_MAX});
 }
 
@@ -194,15 +194,17 @@ private:
         const std::vector<double> values = m_samples.numbers(index);
         std::vector<std::uint8_t> isFew(values.size());
         std::fill_n(isFew.begin(), m_samples.few(), 1);
-        Tallier::Cells cells{};
+        TallyCells cells;
         const Chunk chunk = Chunk::of(std::span(values));
         tallier.startRows(values.size(), Chunk::of(std::span(isFew)));
         tallier.add(TallyBins(m_cores[index]), chunk, chunk, cells);
 
         std::vector<std::int64_t> few(TallyBins::count);
         std::vector<std::int64_t> all(TallyBins::count);
-        std::copy_n(&cells[Tallier::cellsOfSide], few.size(), few.begin());
-        std::transform(few.begin(), few.end(), cells.begin(), all.begin(), std::plus());
+        for (std::size_t bin = 0; bin < TallyBins::count; ++bin) {
+            few[bin] = cells.at(true, bin);
+            all[bin] = few[bin] + cells.at(false, bin);
+        }
         takeBins(index, spreadOf(std::move(few), sampledFew()), spreadOf(std::move(all), sampledRows()),
                  m_samples.weight());
     }

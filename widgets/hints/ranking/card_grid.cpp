@@ -76,9 +76,12 @@ void CardGrid::paintCard(QPainter& painter, const QStyleOptionViewItem& option, 
     const QFontMetrics metrics = painter.fontMetrics();
     QRectF area = frame.adjusted(5, 2.5, -5, -4.5);
     const auto write = [&](const QString& text, const QColor& colour, Qt::Alignment side, int taken) {
+        // Names often differ only at their ends.
+        const bool isName = m_shape == Shape::Planes || &text == &card.title;
         painter.setPen(colour);
         painter.drawText(area, static_cast<int>(side | Qt::AlignTop | Qt::TextSingleLine),
-                         metrics.elidedText(text, Qt::ElideMiddle, static_cast<int>(area.width()) - taken));
+                         metrics.elidedText(text, isName ? Qt::ElideMiddle : Qt::ElideRight,
+                                            static_cast<int>(area.width()) - taken));
     };
     const QColor ink = card.isApart ? inks.faint : inks.text;
     write(card.figure, m_shape == Shape::Planes ? inks.faint : ink, Qt::AlignRight, 0);

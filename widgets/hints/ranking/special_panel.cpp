@@ -18,9 +18,9 @@ QPainterPath outlineOfBars(std::span<const double> bars, const QRectF& area, boo
     QPainterPath outline(area.bottomLeft());
     for (double left = area.left(); const double bar : bars) {
         const double top = area.bottom() - bar * area.height();
-        if (areApart) {
+        if (areApart && bar > 0) {
             outline.addRect(QRectF(QPointF(left + gap, top), QPointF(left + width - gap, area.bottom())));
-        } else {
+        } else if (!areApart) {
             outline.lineTo(left, top);
             outline.lineTo(left + width, top);
         }
@@ -30,6 +30,29 @@ QPainterPath outlineOfBars(std::span<const double> bars, const QRectF& area, boo
         outline.lineTo(area.bottomRight());
     }
     return outline;
+}
+
+/// As dots, which are larger where there are more rows: a tight clump would be a single pixel.
+void paintSelectedCells(QPainter& painter, const QRectF& area, const ranking::Thumbnail& thumbnail, QColor colour,
+                        const ViewSettings& view) {
+    const double most = std::ranges::max(thumbnail.counts);
+    const double occupied = static_cast<double>(std::ranges::count_if(thumbnail.counts, std::identity()));
+    const double largest = std::clamp(40 / std::sqrt(occupied + 1), 1.0, 3.2);
+    const auto shareAt = [&](int bin, bool isReversed) {
+        return (isReversed ? thumbnail.side - bin - 0.5 : bin + 0.5) / thumbnail.side;
+    };
+    painter.setPen(Qt::NoPen);
+    for (int cell = 0; const int count : thumbnail.counts) {
+        if (count > 0) {
+            const double strength = std::sqrt(count / most);
+            const double radius = std::lerp(0.7, largest, strength);
+            painter.setBrush(translucent(colour, 0.45 + 0.55 * strength));
+            painter.drawEllipse(QPointF(area.left() + area.width() * shareAt(cell % thumbnail.side, view.x.isFlipped),
+                                        area.top() + area.height() * shareAt(cell / thumbnail.side, !view.y.isFlipped)),
+                                radius, radius);
+        }
+        ++cell;
+    }
 }
 
 } // namespace
@@ -91,8 +114,12 @@ void SpecialPanel::showRanking(const std::shared_ptr<const ranking::Special>& sp
 Card SpecialPanel::cardOf(const std::shared_ptr<const ranking::SpecialColumn>& column) {
     const QString name = qt(column->subject.name);
     const QString score = qt(ranking::scoreText(column->score));
-    const QString selected = qt(typicalOf(*column, column->selected));
-    const QString rest = qt(typicalOf(*column, column->rest));
+    const auto typicalIn = [&](const ranking::Spread& spread) {
+        QString text = qt(typicalOf(*column, spread));
+        return text.startsWith('-') ? text.replace(0, 1, QChar(0x2212)) : text;
+    };
+    const QString selected = typicalIn(column->selected);
+    const QString rest = typicalIn(column->rest);
     const QString remark = qt(remarkOn(*column));
     const auto paint = [this, column](QPainter& painter, const QRectF& area, const Inks& inks) {
         const ranking::Overlay overlay = overlayOf(*column);
@@ -126,13 +153,11 @@ Card SpecialPanel::cardOf(const std::shared_ptr<const ranking::SpecialPair>& pai
         paintThumbnail(painter, area, pair->rest,
                        rampThrough({mixed(inks.paper, inks.text, 0.13), mixed(inks.paper, inks.text, 0.55)}),
                        view.x.isFlipped, view.y.isFlipped);
-        paintThumbnail(painter, area, pair->selected,
-                       rampThrough({mixed(inks.paper, m_colour, 0.55), m_colour, mixed(m_colour, inks.text, 0.3)}),
-                       view.x.isFlipped, view.y.isFlipped);
+        paintSelectedCells(painter, area, pair->selected, m_colour, view);
     };
     const QString score = qt(ranking::scoreText(pair->score));
     return {qt(pair->x.name),
-            score,
+            "+" + qt(ranking::scoreText(pair->gain)),
             qt(pair->y.name),
             QString("Together, %1 and %2 give %3 of what it takes to tell the selection from the rest, and the better "
                     "of them alone %4. These figures are from a sample.")
