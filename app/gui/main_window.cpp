@@ -298,8 +298,9 @@ void MainWindow::buildMenus() {
             {"samp.connect", "samp.announce", "-", "samp.table", "samp.selection", "samp.row", "samp.position",
              "samp.centre", "-", "help.samp"});
     addMenu(menuBar(), "&Help",
-            {"help.window", "help.workbench", "help.check", "help.adql", "help.aggregate", "help.vo", "help.federation",
-             "help.searches", "help.engines", "help.scripts", "help.expressions", "help.functions", "-", "help.about"});
+            {"help.window", "help.tutorial", "help.workbench", "help.check", "help.adql", "help.aggregate", "help.vo",
+             "help.federation", "help.searches", "help.engines", "help.scripts", "help.expressions", "help.functions",
+             "-", "help.about"});
 
     auto* context = new QMenu(this);
     context->setObjectName("view menu");

@@ -22,7 +22,8 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import RobustScaler
 
-FIELD = Path(__file__).resolve().parents[3] / "shared/corpus/text/gaia_cluster_field.csv"
+ROOT = Path(__file__).resolve().parents[2]
+FIELD = ROOT.parent / "shared/corpus/text/gaia_cluster_field.csv"
 ASTROMETRY = ["Plx", "pmRA", "pmDE", "RA_ICRS", "DE_ICRS"]
 
 
@@ -81,6 +82,15 @@ class RealField(unittest.TestCase):
             accuracy = (found["class"][unknown.index] == (unknown["BP-RP"] > 1.4)).mean()
             peer.fit(scale(known[on]), known["BP-RP"] > 1.4)
             self.assertGreater(accuracy, 0.98 * peer.score(scale(unknown[on]), unknown["BP-RP"] > 1.4), method)
+
+    def test_the_tutorials_script(self):
+        script = (ROOT / "docs/tutorial.md").read_text().split("```")[1]
+        with tempfile.TemporaryDirectory() as folder:
+            milliard("run", "-", script=script.replace("field.csv", json.dumps(str(FIELD))).replace(
+                "members.csv", json.dumps(f"{folder}/members.csv")))
+            members = pandas.read_csv(f"{folder}/members.csv")
+        self.assertEqual(len(members), 311)
+        numpy.testing.assert_allclose(members[["pmRA", "pmDE"]].median(), [-2.8, -1.1], atol=0.05)
 
     def test_a_third_of_the_members_finds_the_rest(self):
         found = pandas.read_csv(io.StringIO(milliard("run", "-", script=f"""

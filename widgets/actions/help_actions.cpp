@@ -24,6 +24,7 @@ void addHelpActions(ActionRegistry& actions, QWidget& window) {
                      }});
     };
     add("window", "&Manual", "F1");
+    add("tutorial", "&Tutorial", {});
     add("workbench", "The Table &Workbench", {});
     add("check", "The &Data Check", {});
     add("adql", "AD&QL", {});

@@ -213,8 +213,8 @@ public:
         const auto areShown = [&session = m_session] {
             return std::ranges::count(session.view()->layers, kind, &LayerSettings::kind) > 0;
         };
-        addChange({.id = "analyse.clumps", .text = "Find Clumps", .shortcut = "Shift+W", .isChecked = areShown}, toggle,
-                  &ViewSettings::isMap);
+        addChange({.id = "analyse.clumps", .text = "Fin&d Clumps", .shortcut = "Shift+W", .isChecked = areShown},
+                  toggle, &ViewSettings::isMap);
     }
 
     void addPlacement() {

@@ -47,6 +47,22 @@ double ringDensity(const Sectors& rows, const Sectors& areas) {
     return (densities[densities.size() / 2] + densities[(densities.size() - 1) / 2]) / 2;
 }
 
+/// Of the density across a ring of that radius, along the clump's own axes. A neighbour in one sector counts for
+/// little.
+Point ringSlope(const Sectors& rows, const Sectors& areas, double density, double radius) {
+    // Of the middles of the sectors.
+    constexpr double near = 0.924;
+    constexpr double far = 0.383;
+    Point slope;
+    for (std::size_t sector = 0; sector < rows.size(); ++sector) {
+        const double excess =
+            areas.at(sector) > 0 ? std::min(rows.at(sector) / areas.at(sector) - density, density) : 0;
+        slope.x += excess * (sector % 2 == 0 ? near : far) * (sector < 4 ? 1 : -1) / (4 * radius);
+        slope.y += excess * (sector % 2 == 0 ? far : near) * (sector % 4 < 2 ? 1 : -1) / (4 * radius);
+    }
+    return slope;
+}
+
 } // namespace
 
 Hill::Hill(Counts counts, const Shape& guess, Summit summit)
@@ -94,13 +110,23 @@ Hill::Field Hill::fieldAround() const {
         }
         const bool isFlat = density >= flat * field.density;
         const double radius = innermost * std::pow(growth, ring);
-        field = {isFlat ? std::min((density + field.density) / 2, 1.5 * field.density) : density,
-                 std::numbers::pi * radius * radius * m_guess.spread.x * m_guess.spread.y * lean};
+        const Point slope = ringSlope(rows.at(ring), areas.at(ring), density, radius * std::sqrt(growth));
+        field = {
+            isFlat ? std::min((density + field.density) / 2, 1.5 * field.density) : density,
+            std::numbers::pi * radius * radius * m_guess.spread.x * m_guess.spread.y * lean,
+            {(slope.x - slope.y * m_guess.correlation / lean) / m_guess.spread.x, slope.y / lean / m_guess.spread.y}};
         if (isFlat) {
             break;
         }
     }
     return std::isfinite(field.density) ? field : Field{0, HUGE_VAL};
+}
+
+double Hill::fieldIn(int cell) const {
+    const Point point = m_relief.pointOf(cell);
+    return std::max(m_field.density + m_field.slope.x * (point.x - m_guess.centre.x) +
+                        m_field.slope.y * (point.y - m_guess.centre.y),
+                    0.0);
 }
 
 std::size_t Hill::cellsAbove(double level) const {
@@ -154,15 +180,15 @@ std::optional<Shape> Hill::measured() const {
 // The harmonic mean of purity and completeness, as the excess over the field tells them.
 std::size_t Hill::bestStop() const {
     std::vector<double> rows{0};
-    double members = 0;
+    std::vector<double> excess{0};
     while (rows.size() <= m_flood.own && static_cast<double>(rows.size()) <= std::max(m_field.area, 1.0)) {
-        rows.push_back(rows.back() + m_counts.cells.values[m_flood.cells[rows.size() - 1]]);
-        members = std::max(members, rows.back() - m_field.density * static_cast<double>(rows.size() - 1));
+        const int cell = m_flood.cells[rows.size() - 1];
+        rows.push_back(rows.back() + m_counts.cells.values[cell]);
+        excess.push_back(excess.back() + m_counts.cells.values[cell] - fieldIn(cell));
     }
+    const double members = std::ranges::max(excess);
     const auto merit = [&](std::size_t stop) {
-        return stop < rows.size() && members > 0
-                   ? 2 * (rows[stop] - m_field.density * static_cast<double>(stop)) / (rows[stop] + members)
-                   : 0;
+        return stop < rows.size() && members > 0 ? 2 * excess[stop] / (rows[stop] + members) : 0;
     };
     // The last few members would take a wide and ragged outline.
     constexpr double trifle = 0.003;

@@ -47,9 +47,12 @@ private:
         double density = 0;
         /// Of the cells within which the clump has died away.
         double area = 0;
+        /// For each cell along x and y.
+        Point slope;
     };
 
     Field fieldAround() const;
+    double fieldIn(int cell) const;
     /// Of its own cells.
     std::size_t cellsAbove(double level) const;
     std::size_t bestStop() const;

@@ -185,8 +185,8 @@ void askToClassify(ScriptRunner& runner, QWidget* parent) {
 
 void addLearningActions(ScriptRunner& runner, ActionRegistry& actions, QWidget& window) {
     const auto hasTable = [&session = runner.session()] { return session.table() != nullptr; };
-    actions.add({"analyse.cluster", "F&ind Clusters…", {}, {}, [&] { askToCluster(runner, &window); }, hasTable});
-    actions.add({"analyse.classify", "Cl&assify…", {}, {}, [&] { askToClassify(runner, &window); }, hasTable});
+    actions.add({"analyse.cluster", "Find &Clusters…", {}, {}, [&] { askToCluster(runner, &window); }, hasTable});
+    actions.add({"analyse.classify", "Classif&y…", {}, {}, [&] { askToClassify(runner, &window); }, hasTable});
 }
 
 } // namespace milliard

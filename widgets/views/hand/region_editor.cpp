@@ -33,13 +33,16 @@ bool isClosed(const QList<QPolygonF>& lines) {
 /// Where a place that cannot be seen is put.
 constexpr QPointF farAway(-1e6, -1e6);
 
+/// None while they would hide the outline, and leave nothing to move it by.
 std::vector<QPointF> handlesOf(const Region& region, const Pane& pane) {
     std::vector<QPointF> pixels;
     for (const Point handle : region.handles()) {
         const QPointF pixel = pane.pixelOf(handle).value_or(farAway);
         pixels.push_back(region.shape() == Region::Shape::Range ? QPointF(pixel.x(), pane.area().center().y()) : pixel);
     }
-    return pixels;
+    const QRectF bounds = QPolygonF(QList<QPointF>(pixels.begin(), pixels.end())).boundingRect();
+    const bool isCrowded = pixels.size() > 8 && bounds.width() + bounds.height() < 64;
+    return isCrowded ? std::vector<QPointF>() : pixels;
 }
 
 } // namespace
@@ -84,7 +87,7 @@ std::optional<RegionEditor::Grip> RegionEditor::gripAt(QPointF pixel, Qt::Keyboa
             return isRange ? std::abs(handle.x() - pixel.x()) : distance(handle, pixel);
         };
         const auto nearest = std::ranges::min_element(handles, {}, distanceTo);
-        if (isCurrent && distanceTo(*nearest) <= gripReach) {
+        if (isCurrent && nearest != handles.end() && distanceTo(*nearest) <= gripReach) {
             return Grip{outline, nearest - handles.begin()};
         }
         // The inside of a large outline is left for panning and drawing.
