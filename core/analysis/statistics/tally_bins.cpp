@@ -1,8 +1,10 @@
 #include "core/analysis/statistics/tally_bins.h"
 
+#include "core/expr/row_bits.h"
+
 #include <algorithm>
 #include <cfloat>
-#include <utility>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/analysis/statistics/tally_bins.cpp"
@@ -27,7 +29,7 @@ constexpr std::size_t roundRows = streams * stepRows;
 template <class T>
 struct Job {
     const T* values;
-    const std::int16_t* starts;
+    const std::uint8_t* flags;
     T centre;
     float scale;
 };
@@ -56,6 +58,9 @@ constexpr int bias = (0x3f800000 >> droppedBits) - int{TallyBins::count} / 2;
 template <class T>
 HWY_INLINE void locateStep(const Job<T>& job, std::size_t row, std::int32_t* places) {
     constexpr int last = bias + TallyBins::count - 1;
+    std::uint16_t flags = 0;
+    std::memcpy(&flags, job.flags + row / 8, sizeof flags);
+#pragma GCC unroll 16
     for (std::size_t lane = 0; lane < stepRows; lane += hn::MaxLanes(floats)) {
         const auto offset = offsetsAt(job, row + lane);
         const auto bits =
@@ -65,8 +70,13 @@ HWY_INLINE void locateStep(const Job<T>& job, std::size_t row, std::int32_t* pla
                                         hn::Sub(hn::Set(integers, last + bias), above), above);
         const auto cell =
             hn::IfThenElse(hn::RebindMask(integers, hn::Eq(offset, offset)), bin, hn::Set(integers, last + 1));
-        const auto start = hn::LoadU(hn::Rebind<std::int16_t, decltype(integers)>(), job.starts + row + lane);
-        hn::Store(hn::Add(cell, hn::PromoteTo(integers, start)), integers, places + lane);
+        const auto copy =
+            hn::And(hn::Iota(integers, static_cast<int>(lane)), hn::Set(integers, Tallier::copyCount - 1));
+        const auto start = hn::Sub(hn::Mul(copy, hn::Set(integers, TallyCells::count)), hn::Set(integers, bias));
+        const std::uint64_t ownFlags = flags >> lane;
+        const auto side = hn::IfThenElse(hn::LoadMaskBits(integers, reinterpret_cast<const std::uint8_t*>(&ownFlags)),
+                                         hn::Add(start, hn::Set(integers, TallyCells::ofSide)), start);
+        hn::Store(hn::Add(cell, side), integers, places + lane);
     }
 }
 
@@ -136,14 +146,14 @@ void count(const Job<T>& job, std::size_t rows, const Chunk& upcoming, std::uint
         std::array<T, stepRows> values{};
         std::copy_n(job.values + row, left, values.begin());
         alignas(64) std::array<std::int32_t, stepRows> places{};
-        locateStep<T>({values.data(), job.starts + row, job.centre, job.scale}, 0, places.data());
+        locateStep<T>({values.data(), job.flags + row / 8, job.centre, job.scale}, 0, places.data());
         for (const std::int32_t place : std::span(places).first(left)) {
             ++cells[static_cast<std::size_t>(place) % TallyCells::count];
         }
     }
 }
 
-void countChunk(const TallyBins& bins, const Chunk& values, const std::int16_t* starts, const Chunk& upcoming,
+void countChunk(const TallyBins& bins, const Chunk& values, const std::uint8_t* flags, const Chunk& upcoming,
                 std::uint16_t* copies, std::uint32_t* cells) {
     constexpr double largest = 1e30;
     const auto scale = static_cast<float>(std::min(bins.scale, largest));
@@ -155,12 +165,12 @@ void countChunk(const TallyBins& bins, const Chunk& values, const std::int16_t* 
                 values.type == DataType::Float64 ? values.values<double>()[row] : values.values<float>()[row];
             scaled[row] = (value - bins.centre) * bins.scale;
         }
-        count<double>({scaled.data(), starts, 0, 1}, values.size, upcoming, copies, cells);
+        count<double>({scaled.data(), flags, 0, 1}, values.size, upcoming, copies, cells);
     } else if (values.type == DataType::Float64) {
-        count<double>({values.values<double>().data(), starts, bins.centre, scale}, values.size, upcoming, copies,
+        count<double>({values.values<double>().data(), flags, bins.centre, scale}, values.size, upcoming, copies,
                       cells);
     } else {
-        count<float>({values.values<float>().data(), starts, static_cast<float>(bins.centre), scale}, values.size,
+        count<float>({values.values<float>().data(), flags, static_cast<float>(bins.centre), scale}, values.size,
                      upcoming, copies, cells);
     }
 }
@@ -188,26 +198,11 @@ double TallyBins::edge(std::size_t bin) const {
 }
 
 std::int64_t Tallier::startRows(std::size_t rows, const Chunk& flags) {
-    // The last vector may reach beyond the rows.
-    constexpr std::size_t padding = 16;
-    const auto startOf = [](std::size_t row, std::size_t side) {
-        return static_cast<std::int16_t>((2 * (row % copyCount) + side) * TallyCells::ofSide -
-                                         tally::HWY_STATIC_DISPATCH(bias));
-    };
-    if (std::exchange(m_hasFlags, flags.size > 0) && flags.size == 0) {
-        m_starts.clear();
+    m_flags.assign(wordsFor(rows), 0);
+    if (flags.size > 0) {
+        setBitsWhereTrue(flags, m_flags);
     }
-    while (m_starts.size() < rows + padding) {
-        m_starts.push_back(startOf(m_starts.size(), 0));
-    }
-    const std::span<const std::uint8_t> isTrue = flags.values<std::uint8_t>();
-    std::int64_t flagged = 0;
-    for (std::size_t row = 0; row < isTrue.size(); ++row) {
-        const std::uint8_t side = flags.nulls != nullptr && flags.nulls[row] != 0 ? 0 : isTrue[row];
-        m_starts[row] = startOf(row, side);
-        flagged += side;
-    }
-    return flagged;
+    return static_cast<std::int64_t>(countSetBits(m_flags));
 }
 
 void Tallier::add(const TallyBins& bins, const Chunk& values, const Chunk& upcoming, TallyCells& cells) {
@@ -220,7 +215,8 @@ void Tallier::add(const TallyBins& bins, const Chunk& values, const Chunk& upcom
         cells.m_recentRows = 0;
     }
     cells.m_recentRows += values.size;
-    HWY_DYNAMIC_DISPATCH(countChunk)(bins, values, m_starts.data(), upcoming, m_copies.data(), cells.m_recent.data());
+    HWY_DYNAMIC_DISPATCH(countChunk)(bins, values, reinterpret_cast<const std::uint8_t*>(m_flags.data()), upcoming,
+                                     m_copies.data(), cells.m_recent.data());
 }
 
 } // namespace milliard

@@ -62,9 +62,8 @@ public:
 private:
     /// Zero between calls.
     alignas(64) std::array<std::uint16_t, copyCount * TallyCells::count> m_copies{};
-    /// For each row, what to add to its value's leading bits for its place among the copies.
-    std::vector<std::int16_t> m_starts;
-    bool m_hasFlags = false;
+    /// A bit for each row.
+    std::vector<std::uint64_t> m_flags;
 };
 
 } // namespace milliard

@@ -67,7 +67,7 @@ private:
 
     /// A bin in which a sample has found none of the many may well hold some, so it gets half a row.
     double weightedNatsOf(Mix mix) const {
-        return natsOf({mix.few, std::llround(static_cast<double>(mix.many) * m_weight + (m_weight - 1) / 2)});
+        return natsOf({mix.few, static_cast<std::int64_t>((static_cast<double>(mix.many) + 0.5) * m_weight)});
     }
 
     double m_weight;

@@ -18,10 +18,9 @@ using TextCounts = decltype(Categories::counts);
 
 constexpr std::int64_t estimatedRows = 4096;
 constexpr std::size_t mostTexts = 200;
-/// A selection is counted apart during a reading of all rows, unless it is cheaper to fetch its rows: in place of that
-/// reading, if the engine remembers its tallies, or else beside it.
-constexpr std::int64_t fetchedInsteadOneIn = 32;
-constexpr std::int64_t fetchedBesideOneIn = 1024;
+/// A selection is counted apart during a reading of all rows. But if the tallies of those are remembered, one that is
+/// smaller than this is fetched instead.
+constexpr std::int64_t fetchedOneIn = 32;
 
 /// The middle half of the different values, so that a spike at a sentinel does not stretch it.
 Interval coreOf(const Chunk& sample) {
@@ -244,8 +243,9 @@ private:
         }
         const TableState& table = m_means.table;
         const Query all{table.table, table.where(), request};
-        if (m_fewRows < m_samples.allRows() / fetchedBesideOneIn ||
-            (m_fewRows < m_samples.allRows() / fetchedInsteadOneIn && isRemembered(m_means.engine, all))) {
+        // A server cannot be asked what it remembers, and is left to find out.
+        if (m_fewRows < m_samples.allRows() / fetchedOneIn &&
+            (!table.table->abilities().isHere || isRemembered(m_means.engine, all))) {
             return {all, {table.table, m_samples.whereFew(), request}};
         }
         const Expression isFew = m_samples.areFewSelected() ? m_membership : Expression::call("not", {m_membership});

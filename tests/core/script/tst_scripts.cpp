@@ -197,6 +197,24 @@ private slots:
         VERIFY_CONTAINS(printed, ") + (2 ± ");
     }
 
+    void rankingsArePrinted() {
+        const Folder folder;
+        std::string rows = "n,late,even\n";
+        for (int n = 0; n < 400; ++n) {
+            rows += fmt::format("{},{},{}\n", n, n < 100 ? "" : "yes", n % 2 == 0);
+        }
+        folder.put("t.csv", rows);
+        ScriptDesk desk(folder);
+        const std::string special = desk.run("open t.csv\nselect s n < 100\nspecial s");
+        VERIFY_CONTAINS(special, "100 rows against the other 300.");
+        VERIFY_CONTAINS(special, "even 0% 50% true 50% true");
+        QVERIFY(special.find("late 9") < special.find("even 0%"));
+        const std::string planes = desk.run("planes of s among n, abs(n - 50), -n top 1");
+        VERIFY_CONTAINS(planes, "3 pairs of 3 columns, on all 100 rows.");
+        VERIFY_CONTAINS(planes, "-1.000 100 near copies");
+        VERIFY_CONTAINS(errorOf([&] { desk.run("special nothing"); }), "no selection");
+    }
+
     void conesMatchesAndFlowingSelections() {
         const SmallFolder folder;
         folder.put("u.csv", "name,RAJ2000,DEJ2000\npole,190,89.9999\nseam,-0.1,0.0001\nlone,90,0\n");
