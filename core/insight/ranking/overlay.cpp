@@ -83,9 +83,13 @@ Overlay overlayOf(const SpecialColumn& column) {
         return {{}, barsOf(column.selected), barsOf(column.rest)};
     }
     const auto bulkIn = [&](const Spread& spread, double tail) {
-        return spread.values() == 0
-                   ? Interval{HUGE_VAL, -HUGE_VAL}
-                   : Interval{quantileOf(column, spread, tail).first, quantileOf(column, spread, 1 - tail).first};
+        if (spread.values() == 0) {
+            return Interval{HUGE_VAL, -HUGE_VAL};
+        }
+        const auto [low, bin] = quantileOf(column, spread, tail);
+        const Interval bulk{low, quantileOf(column, spread, 1 - tail).first};
+        // One bin alone would fill the picture, and look like a spread of values.
+        return bulk.size() < bin.size() && std::isfinite(bin.size()) ? bin.scaled(8, bin.centre()) : bulk;
     };
     const Interval range = framing(bulkIn(column.selected, 0.03), bulkIn(column.rest, 0.01));
     return {range, barsOfNumbers(column, column.selected, range), barsOfNumbers(column, column.rest, range)};

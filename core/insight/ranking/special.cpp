@@ -33,14 +33,17 @@ Interval coreOf(const Chunk& sample) {
     values.erase(std::unique(values.begin(), values.end()), values.end());
     Interval core = bulkOf(values, 0.25);
     if (!isFloat(sample.type) && values.size() <= 64 && values.back() - values.front() < 4000) {
-        // Each code or count near the median lies in the middle of a bin of its own.
-        core = Interval{-16.25, 15.75}.shifted(median);
+        // Each code or count near the median gets a bin of its own.
+        core = Interval{-16, 16}.shifted(median);
     }
-    if (TallyBins::suits(core)) {
-        return core;
+    if (!TallyBins::suits(core)) {
+        const double reach = std::max(std::abs(median) / 512, 1e-26);
+        core = Interval{median - reach, median + reach}.clippedTo({-DBL_MAX, DBL_MAX});
     }
-    const double quarterBin = std::max(std::abs(median) * 0x1p-16, 1e-28);
-    return Interval{-130 * quarterBin, 126 * quarterBin}.shifted(median).clippedTo({-DBL_MAX, DBL_MAX});
+    // Many rows may have the very median, which is then best known as the middle of a bin.
+    const double width = core.size() / 64;
+    const Interval moved = core.shifted(std::fmod(median - core.low, width) - width / 2);
+    return TallyBins::suits(moved) ? moved : core;
 }
 
 void addNames(const Expression& expression, std::set<std::string>& names) {

@@ -74,6 +74,12 @@ class Special(Case):
             self.assertEqual((special.columns[1].score, special.pairs), (0, ()))
         self.assertIn("too few", repr(table.special("n = 7")))
 
+    def test_a_spike_is_its_own_median(self):
+        rows = numpy.arange(5000)
+        table = milliard.table({"n": rows, "zero": numpy.where(rows % 9 == 0, numpy.sin(rows), 0),
+                                "same": numpy.full(5000, 99.99)})
+        self.assertRegex(repr(table.special("n < 300")), r"zero +0% +0 +0\s+same +0% +99.99 +99.99")
+
     def test_no_rows_and_no_rest(self):
         for table, condition, counts, words in (
                 (self.stars, "dec > 100", (0, ROWS), "no row"), (self.stars, "dec < 100", (ROWS, 0), "no rest"),

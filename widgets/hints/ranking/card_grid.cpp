@@ -106,6 +106,12 @@ void CardGrid::keyPressEvent(QKeyEvent* event) {
     }
 }
 
+void CardGrid::paintEvent(QPaintEvent* event) {
+    // It is disabled for a moment after each lasso, and should not flash.
+    QPainter(viewport()).fillRect(event->rect(), Inks(palette()).margin);
+    QListWidget::paintEvent(event);
+}
+
 void CardGrid::resizeEvent(QResizeEvent* event) {
     // Room for the scroll bar is always left, or its coming would change the layout that brought it.
     const int room = width() - verticalScrollBar()->sizeHint().width() - 3;

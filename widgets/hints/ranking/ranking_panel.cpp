@@ -36,6 +36,12 @@ RankingPanel::RankingPanel(Session& session, const Executor& executor, QString l
     column->setContentsMargins({});
     column->setSpacing(2);
     column->addLayout(m_heading);
+    // Even while it is hidden, or it would keep a closed table's file open.
+    connect(&session, &Session::changed, this, [this, &session] {
+        if (m_wish && session.workspace().findTable(m_wish->id) == nullptr) {
+            showInstead({});
+        }
+    });
 }
 
 RankingPanel::~RankingPanel() {
