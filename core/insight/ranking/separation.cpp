@@ -34,7 +34,9 @@ class Ledger {
 public:
     explicit Ledger(double weight) : m_weight(weight) {}
 
-    double natsOf(Mix mix) const { return logFactorial(mix.total()) - logFactorial(mix.few) - logFactorial(mix.many); }
+    [[gnu::always_inline]] double natsOf(Mix mix) const {
+        return logFactorial(mix.total()) - logFactorial(mix.few) - logFactorial(mix.many);
+    }
 
     /// Of a cut and of the trees below its parts; nothing if they do not pay.
     Saving ofCut(Mix one, Mix other, Saving belowOne, Saving belowOther) const {
@@ -56,12 +58,11 @@ public:
     }
 
 private:
-    /// Beyond the table it is Stirling's series.
     double logFactorial(std::int64_t number) const {
-        if (number < std::ssize(m_table)) {
-            return m_table[number];
-        }
-        const auto x = static_cast<double>(number);
+        return number < std::ssize(m_table) ? m_table[number] : stirlingsSeries(static_cast<double>(number));
+    }
+
+    [[gnu::noinline]] static double stirlingsSeries(double x) {
         return (x + 0.5) * std::log(x) - x + std::log(2 * std::numbers::pi) / 2 + 1 / (12 * x);
     }
 
@@ -89,11 +90,11 @@ Saving savingAlong(std::span<const Mix> sums, const Ledger& ledger) {
 /// A stretch of either axis is a node of a binary tree: 1 is all of it, and 2n and 2n + 1 are the halves of n.
 class RectangleCutter {
 public:
-    RectangleCutter(std::span<const Mix> cells, double weight) : m_ledger(weight) {
+    RectangleCutter(const PlaneCounts& few, const PlaneCounts& many, double weight) : m_ledger(weight) {
         for (std::size_t x = 0; x < planeLevels; ++x) {
             Mix line;
             for (std::size_t y = 0; y < planeLevels; ++y) {
-                line = line + cells[x * planeLevels + y];
+                line = line + Mix{few[x * planeLevels + y], many[x * planeLevels + y]};
                 m_sums[(x + 1) * corners + y + 1] = m_sums[x * corners + y + 1] + line;
             }
         }
@@ -165,8 +166,8 @@ double separationAlong(Mix nulls, std::span<const Mix> bins, double weight) {
                           nulls + sums.back());
 }
 
-double separationAcross(std::span<const Mix> cells, double weight) {
-    return RectangleCutter(cells, weight).score();
+double separationAcross(const PlaneCounts& few, const PlaneCounts& many, double weight) {
+    return RectangleCutter(few, many, weight).score();
 }
 
 } // namespace milliard::ranking

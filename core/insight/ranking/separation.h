@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -27,7 +28,8 @@ struct Mix {
 double separationAlong(Mix nulls, std::span<const Mix> bins, double weight);
 
 inline constexpr std::size_t planeLevels = 64;
+using PlaneCounts = std::array<std::uint16_t, planeLevels * planeLevels>;
 /// The same for a square of planeLevels bins a side, in which each cut halves a rectangle either way.
-double separationAcross(std::span<const Mix> cells, double weight);
+double separationAcross(const PlaneCounts& few, const PlaneCounts& many, double weight);
 
 } // namespace milliard::ranking

@@ -56,14 +56,14 @@ struct Pairing {
 };
 
 double scoreOfPair(const PairedColumn& x, const PairedColumn& y, const TwoSamples& samples) {
-    std::vector<Mix> cells(planeLevels * planeLevels);
-    for (std::size_t row = 0; row < samples.few(); ++row) {
-        ++cells[x.levels[row] * planeLevels + y.levels[row]].few;
-    }
-    for (std::size_t row = samples.few(); row < x.levels.size(); ++row) {
-        ++cells[x.levels[row] * planeLevels + y.levels[row]].many;
-    }
-    return separationAcross(cells, samples.weight());
+    const auto countsIn = [&](std::size_t first, std::size_t end) {
+        PlaneCounts counts{};
+        for (std::size_t row = first; row < end; ++row) {
+            ++counts[x.levels[row] * planeLevels + y.levels[row]];
+        }
+        return counts;
+    };
+    return separationAcross(countsIn(0, samples.few()), countsIn(samples.few(), x.levels.size()), samples.weight());
 }
 
 void drawPair(SpecialPair& pair, std::span<const double> x, std::span<const double> y, const TwoSamples& samples) {

@@ -23,7 +23,7 @@ TwoSamples::TwoSamples(const Means& means, const Expression& condition, std::spa
     }
     m_fewRows = std::llround(static_cast<double>(few()) / static_cast<double>(isSelected.size()) *
                              static_cast<double>(allRows()));
-    if (std::ssize(m_fewPlaces) < mostOfFew / 2 || m_fewRows < 2 * mostOfFew) {
+    if (std::ssize(m_fewPlaces) < rows / 16 || m_fewRows < 2 * mostOfFew) {
         m_few = drawSample(means, m_whereFew, resolvedOf(subjects), mostOfFew, progress.part(0.5, 1));
         m_fewRows = m_few->total;
         m_fewPlaces.resize(m_few->rows.size());
