@@ -11,11 +11,25 @@
 namespace milliard {
 namespace {
 
-bool isFreeForLearning(const TableState& table, const std::string& name) {
+/// What the column of that name shows; null unless it was learnt.
+TableRef learntBehind(const TableState& table, const std::string& name) {
     const auto column = std::ranges::find(table.virtualColumns, name, &Definition::name);
-    return column != table.virtualColumns.end()
-               ? column->expression.kind() == Expression::Kind::Name && table.usesAnnexes(column->expression)
-               : std::ranges::count(table.scope().names(), name) == 0;
+    const auto annex = std::ranges::find_if(table.annexes, [&](const Guest& each) {
+        return column != table.virtualColumns.end() && !each.pairs &&
+               column->expression == Expression::named(each.name);
+    });
+    return annex != table.annexes.end() ? annex->source : nullptr;
+}
+
+/// Of a label and its probability, the first that is taken by anything but an earlier such pair.
+std::optional<std::string> nameInTheWay(const TableState& table, const std::string& name) {
+    const TableRef earlier = learntBehind(table, name);
+    for (const std::string& each : {name, name + "_probability"}) {
+        if (std::ranges::count(table.scope().names(), each) > 0 && (!earlier || learntBehind(table, each) != earlier)) {
+            return each;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -58,17 +72,24 @@ void learnFromSelections(Learning& settings, const TableState& table, const std:
 
 std::string usualLearntName(const TableState& table, const Learning& learning) {
     const std::string stem = learning.classifies() ? "class" : "cluster";
-    return isFreeForLearning(table, stem) ? stem : table.unusedName(stem);
+    std::string name = stem;
+    for (int number = 2; nameInTheWay(table, name); ++number) {
+        name = stem + std::to_string(number);
+    }
+    return name;
 }
 
-void requireFreeForLearning(const TableState& table, const Learning& learning, const std::string& name) {
+const Learning* learningBehind(const TableState& table, const std::string& name) {
+    const TableRef learnt = learntBehind(table, name);
+    return learnt ? Derivation::of<Learning>(*learnt) : nullptr;
+}
+
+void requireFreeForLearning(const TableState& table, const std::string& name) {
     if (trimmed(name).empty()) {
         fail("a name cannot be empty");
     }
-    for (const std::string& shown : learntNames(learning, name)) {
-        if (!isFreeForLearning(table, shown)) {
-            fail("there is already a column or selection named {}", quotedName(shown));
-        }
+    if (const std::optional<std::string> taken = nameInTheWay(table, name)) {
+        fail("there is already a column or selection named {}", quotedName(*taken));
     }
 }
 
@@ -78,14 +99,12 @@ std::vector<std::string> learntNames(const Learning& learning, const std::string
 
 void addLearntColumns(TableState& table, const TableRef& learnt, const std::string& name) {
     const Learning& learning = *Derivation::of<Learning>(*learnt);
-    requireFreeForLearning(table, learning, name);
+    requireFreeForLearning(table, name);
     const std::string method(methodNames.at(static_cast<std::size_t>(learning.method)));
-    // Probabilities of an earlier method must not stay beside the new labels.
-    if (const std::string stale = name + "_probability";
-        isFreeForLearning(table, stale) && learntNames(learning, name).size() == 1) {
-        std::erase_if(table.virtualColumns, [&](const Definition& column) { return column.name == stale; });
-    }
-    for (const std::string& shown : learntNames(learning, name)) {
+    // Whatever uses the probabilities of an earlier method goes on working, even with those of k-means, which are
+    // all 1.
+    for (const std::string& shown :
+         learntNames(learntBehind(table, name + "_probability") ? Learning() : learning, name)) {
         const std::string& source = learnt->info().columns[shown == name ? 0 : 1].name;
         const Definition column{shown, table.addAnnex({.name = fmt::format("{} {}", method, source),
                                                        .source = learnt,

@@ -14,8 +14,10 @@ void learnFromSelections(Learning& settings, const TableState& table, const std:
 
 /// `cluster` or `class`, with a number if the table has something of that name that was not learnt.
 std::string usualLearntName(const TableState& table, const Learning& learning);
+/// Null unless the column of that name was learnt.
+const Learning* learningBehind(const TableState& table, const std::string& name);
 /// Only a column that was learnt gives way to a new one.
-void requireFreeForLearning(const TableState& table, const Learning& learning, const std::string& name);
+void requireFreeForLearning(const TableState& table, const std::string& name);
 
 /// `name`, and unless it is k-means, NAME_probability.
 std::vector<std::string> learntNames(const Learning& learning, const std::string& name);

@@ -1,5 +1,6 @@
 #include "core/document/name_uses.h"
 
+#include "core/base/text.h"
 #include <algorithm>
 
 namespace milliard {
@@ -41,7 +42,9 @@ void forEachUse(Workspace& workspace, TableState& state,
     }
     for (ViewSettings& view : workspace.views) {
         if (view.table == state.id) {
-            view.forEachExpression([&](Expression& expression) { visit(expression, "a view"); });
+            const std::string owner =
+                fmt::format("the {} of {}", lowered(view.kindTitle()), shortened(view.x.expression.text()));
+            view.forEachExpression([&](Expression& expression) { visit(expression, owner); });
         }
         for (LayerSettings& layer : view.layers) {
             if (layer.table == state.id) {

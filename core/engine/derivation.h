@@ -169,6 +169,10 @@ struct Learning {
     std::int64_t trees = 0;
     bool takesLeaves = false;
 
+    /// The content of what it once made. That serves while the cache has it, though the table may have been edited and
+    /// saved since. It is no part of the derivation's JSON.
+    std::optional<Digest> madeBefore;
+
     bool classifies() const { return method >= Method::Forest; }
 };
 

@@ -1,6 +1,7 @@
 #include "core/script/recipes.h"
 
 #include "core/engine/derivation_json.h"
+#include "core/engine/local_snapshot.h"
 #include "core/formats/source.h"
 
 namespace milliard::script {
@@ -58,6 +59,20 @@ Engine::Opened openSource(const Json& recipe, const fs::path& folder, Engine& en
     return opened;
 }
 
+/// Labels stay as they were for as long as the cache has them, unless somebody else has changed a file.
+Engine::Opened learnAgain(const Json& recipe, Derivation derivation, bool hasAnySourceChanged, Engine& engine,
+                          std::vector<std::string>& warnings, const Progress& progress) {
+    if (!hasAnySourceChanged) {
+        std::get<Learning>(derivation.how).madeBefore = Digest{recipe.at("made").at(0), recipe["made"].at(1)};
+    }
+    Engine::Opened made = engine.derive(derivation, progress);
+    if (const std::string& summary = made.table->info().description; recipe.at("summary") != summary) {
+        warnings.push_back(fmt::format("a column had to be learnt again, and has changed. Before: {} Now: {}",
+                                       recipe["summary"].get<std::string>(), summary));
+    }
+    return made;
+}
+
 } // namespace
 
 std::size_t RecipeWriter::refer(const TableRef& table) {
@@ -78,6 +93,11 @@ std::size_t RecipeWriter::refer(const TableRef& table) {
         Json recipe = toJson(*next->derivation(), [this](const TableRef& used) {
             return m_places.contains(used) && !m_overwritten.contains(used) ? m_places[used] : refer(used);
         });
+        if (Derivation::of<Learning>(*next) != nullptr) {
+            const Digest content = LocalSnapshot::of(next).content();
+            recipe["made"] = {content.low, content.high};
+            recipe["summary"] = next->info().description;
+        }
         if (m_pending.contains(next)) {
             recipe["saving"] = m_pending[next];
         }
@@ -126,6 +146,9 @@ Cooked followRecipes(const Json& recipes, const fs::path& folder, Engine& engine
                 if (hasChanged(recipe, *made.table)) {
                     changedSources.insert(made.table->identity());
                 }
+            } else if (recipe["kind"] == "learn") {
+                made = learnAgain(recipe, derivationFrom(recipe, lookUp), !changedSources.empty(), engine,
+                                  cooked.warnings, progress.part(done, done + share));
             } else if (!isEdit) {
                 made = engine.derive(derivationFrom(recipe, lookUp), progress.part(done, done + share));
             } else if (made.table && recipe.value("saving", Json()) != made.table->stamp().modified) {

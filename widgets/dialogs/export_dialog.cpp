@@ -53,7 +53,9 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::accepted, this, [this, write = std::move(write)] { write(line(), file()); });
     m_file->setFocus();
-    m_file->setSelection(static_cast<int>(m_file->text().lastIndexOf(stem)), static_cast<int>(stem.size()));
+    // With the suffix, so that one which is typed takes its place. Without any, the format supplies it.
+    const auto nameStart = static_cast<int>(m_file->text().lastIndexOf('/') + 1);
+    m_file->setSelection(nameStart, static_cast<int>(m_file->text().size()) - nameStart);
     estimate();
 }
 
@@ -91,8 +93,9 @@ QLayout* ExportDialog::makeColumnList() {
     const std::size_t stored = m_definitions.size() - m_table.virtualColumns.size();
     for (const Definition& column : m_definitions) {
         const bool isVirtual = std::cmp_greater_equal(m_columns->count(), stored);
-        auto* item =
-            new QListWidgetItem(qt(column.name) + (isVirtual ? " = " + qt(column.expression.text()) : ""), m_columns);
+        const std::string formula =
+            isVirtual ? m_table.virtualColumns[m_columns->count() - stored].expression.text() : "";
+        auto* item = new QListWidgetItem(qt(column.name) + (isVirtual ? " = " + qt(formula) : ""), m_columns);
         item->setCheckState(Qt::Checked);
     }
     connect(m_columns, &QListWidget::itemChanged, this, &ExportDialog::estimate);

@@ -95,6 +95,8 @@ void ViewArea::tile() {
         return;
     }
     m_tiled = tiled;
+    const QWidget* typing = window()->focusWidget();
+    const bool isTypingElsewhere = typing != nullptr && typing->isVisible() && typing->property("keepsFocus").toBool();
 
     while (QLayoutItem* item = m_grid->takeAt(0)) {
         if (!item->widget()->isWindow() && std::ranges::count(tiled, item->widget()) == 0) {
@@ -116,7 +118,7 @@ void ViewArea::tile() {
     }
     std::ranges::for_each(tiled, &QWidget::show);
     // Qt would give the keyboard to an axis box, which would swallow the tools' shortcuts.
-    if (View* view = currentView(); view != nullptr && !isDetached(view->settings().id)) {
+    if (View* view = currentView(); view != nullptr && !isDetached(view->settings().id) && !isTypingElsewhere) {
         view->setFocus();
     }
 }

@@ -24,6 +24,8 @@ Console::Console(ScriptRunner& runner) : m_runner(runner) {
     m_input->setPlaceholderText("Type a command, or help");
     m_input->setMaxLength(static_cast<int>(limits::expressionBytes));
     m_input->installEventFilter(this);
+    // A line may bring new views, and the next one must not be taken for their shortcuts.
+    m_input->setProperty("keepsFocus", true);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(2);

@@ -25,6 +25,8 @@
 namespace milliard {
 namespace {
 
+constexpr const char* learntName = "learnt";
+
 std::vector<ColumnInfo> columnsOf(const Extract& extract) {
     std::vector<ColumnInfo> columns;
     const Scope scope(extract.table->info());
@@ -218,7 +220,7 @@ public:
     }
 
     void make(const Learning& learning) {
-        m_info = {.name = "learnt", .columns = learntColumns(learning)};
+        m_info = {.name = learntName, .columns = learntColumns(learning)};
         begin(learning.table->info().rows);
         m_warnings = writeLearnt(learning, rowsOf({learning.table, learning.where}), m_info, m_appenders, m_resources,
                                  m_progress);
@@ -389,6 +391,11 @@ Engine::Opened snapshotOf(LoadedTable loaded, const Derivation& derivation, cons
 } // namespace
 
 Engine::Opened deriveTable(Workshop& shop, const Derivation& derivation, const Progress& progress) {
+    if (const auto* learning = std::get_if<Learning>(&derivation.how); learning != nullptr && learning->madeBefore) {
+        if (const auto kept = findInCache(*learning->madeBefore); kept && kept->front().table.info.name == learntName) {
+            return snapshotOf(kept->front(), derivation, *learning->madeBefore, {});
+        }
+    }
     const Digest key = LocalSnapshot::contentOf(derivation);
     const auto make = [&]<class How>(const How& how) {
         constexpr bool hasPairs = std::is_same_v<How, Joining> || std::is_same_v<How, Matching>;

@@ -87,7 +87,7 @@ void learnOn(Line& line, std::size_t start, Learning settings) {
     const std::string name = line.take("named") ? line.next("a name") : usualLearntName(table, settings);
     const bool isNew = std::ranges::count(table.virtualColumns, name, &Definition::name) == 0;
     const std::vector<Expression> plotted = line.take("bare") || !isNew ? std::vector<Expression>() : settings.features;
-    requireFreeForLearning(table, settings, name);
+    requireFreeForLearning(table, name);
     line.later(
         settings.classifies() ? "Classifying" : "Clustering",
         [=, &stage = line.stage(), learning = learningOn(table, selection, settings),

@@ -144,12 +144,30 @@ private slots:
     void clusteringAgainReplacesTheColumn() {
         const TwoGroupsFolder folder;
         ScriptDesk desk(folder);
-        desk.run("open t.csv bare\ncluster on x, y min-size 10\ncluster on x method kmeans clusters 1");
-        const TableState& table = desk.document.workspace().tables[0];
-        QCOMPARE(table.virtualColumns.size(), 1U);
-        QCOMPARE(table.annexes.size(), 1U);
+        desk.run("open t.csv bare\ncluster on x, y min-size 10\nselect sure cluster_probability > 0.5\ncluster on x "
+                 "method kmeans clusters 1");
+        QCOMPARE(desk.document.workspace().tables[0].annexes.size(), 2U);
         QCOMPARE(desk.document.workspace().views.size(), 2U);
         COMPARE_TEXT(desk.values("t", "cluster"), desk.values("t", "if(id < 61, 1, null)"));
+
+        const std::string probabilities = desk.values("t", "cluster_probability");
+        desk.run("rename cluster first\ncluster on x, y min-size 10 bare");
+        COMPARE_TEXT(desk.values("t", "cluster_probability"), probabilities);
+        QVERIFY(desk.values("t", "cluster2") != desk.values("t", "first"));
+    }
+
+    void clustersOutlastASaveOfTheirInputs() {
+        const TwoGroupsFolder folder;
+        ScriptDesk desk(folder);
+        desk.run("open t.csv bare\ncluster on x, y min-size 10\nunlock\nset x id % 3 * 100\nsave\nworkspace save "
+                 "w.milliard");
+        for (const bool isCached : {true, false}) {
+            ScriptDesk other(folder);
+            other.run("workspace open w.milliard");
+            QCOMPARE(other.state() == desk.state(), isCached);
+            QCOMPARE(other.warnings.find("learnt again") == std::string::npos, isCached);
+            std::filesystem::remove_all(folder / "cache");
+        }
     }
 
     void whatCannotBeLearntSaysWhy() {

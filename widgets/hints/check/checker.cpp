@@ -78,7 +78,9 @@ bool Checker::isDue(const TableState& table) const {
         return isQuickToCheck(table);
     }
     const Record& record = found->second;
-    const bool isWanted = record.isAwaited || (m_isWatched && (record.isAsked || isQuickToCheck(table)));
+    const bool isTiny =
+        isQuickToCheck(table) && table.info().rows * std::ssize(table.info().columns) <= checking::unaskedCells / 20;
+    const bool isWanted = isTiny || record.isAwaited || (m_isWatched && (record.isAsked || isQuickToCheck(table)));
     return isWanted && !record.isDeclined && record.subject != Subject::of(table);
 }
 

@@ -35,9 +35,20 @@ std::vector<std::string> likelyFeatures(const Session& session) {
 /// The fields that both dialogs have.
 class LearningForm {
 public:
-    LearningForm(CommandDialog& dialog, const Session& session) : m_dialog(&dialog) {
+    /// It starts from the settings of the column that it would replace, if there is one.
+    LearningForm(CommandDialog& dialog, const Session& session, Learning::Method usual)
+        : m_dialog(&dialog), m_usualName(usualLearntName(*session.table(), {.method = usual})),
+          m_earlier{.method = usual} {
         constexpr std::size_t perRow = 3;
-        std::vector<std::string> likely = likelyFeatures(session);
+        const Learning* earlier = learningBehind(*session.table(), m_usualName);
+        if (earlier != nullptr && earlier->classifies() == m_earlier.classifies()) {
+            m_earlier = *earlier;
+        }
+        std::vector<std::string> likely =
+            m_earlier.features.empty() ? likelyFeatures(session) : std::vector<std::string>();
+        for (const Expression& feature : m_earlier.features) {
+            (likely.size() < 2 * perRow ? likely.emplace_back() : likely.back() += ", ") += feature.text();
+        }
         likely.resize(2 * perRow);
         for (const std::string& text : likely) {
             const bool isLast = &text == &likely.back();
@@ -46,7 +57,7 @@ public:
         }
         dialog.addRow("Tell apart by", {m_features.begin(), m_features.begin() + perRow});
         dialog.addRow({}, {m_features.begin() + perRow, m_features.end()});
-        m_scaled = dialog.check("Divide each by its interquartile range", true);
+        m_scaled = dialog.check("Divide each by its interquartile range", m_earlier.isScaled);
         dialog.addRow({}, {m_scaled});
     }
 
@@ -56,13 +67,18 @@ public:
         for (const auto& [word, text] : methods) {
             m_method->addItem(text, word);
         }
+        m_method->setCurrentIndex(m_method->findData(qt(methodNames.at(static_cast<std::size_t>(m_earlier.method)))));
         m_dialog->addRow("Method", {m_method});
     }
 
+    const Learning& earlier() const { return m_earlier; }
+
     /// It shows only with these methods, or without any with all.
-    void addSetting(const QString& label, const std::string& keyword, const QString& hint,
-                    const QStringList& methods = {}) {
-        addSetting(label, keyword, m_dialog->text(label, {}, hint), methods);
+    void addSetting(const QString& label, const std::string& keyword, std::int64_t Learning::* setting,
+                    const QString& hint, const QStringList& methods = {}) {
+        addSetting(label, keyword,
+                   m_dialog->text(label, m_earlier.*setting > 0 ? QString::number(m_earlier.*setting) : "", hint),
+                   methods);
     }
 
     void addSetting(const QString& label, const std::string& keyword, QWidget* field, const QStringList& methods) {
@@ -76,11 +92,12 @@ public:
         m_settings.emplace_back(keyword, field);
     }
 
-    void addEnding(const TableState& table, Learning::Method method) {
-        addSetting("Fit at most", "sample", "a sample that suits the method; all rows get a label");
-        addSetting("Seed", "seed", "0");
+    void addEnding(const TableState& table) {
+        addSetting("Fit at most", "sample", &Learning::fittedRows,
+                   "a sample that suits the method; all rows get a label");
+        addSetting("Seed", "seed", &Learning::seed, "0");
         m_rows = m_dialog->rows("Rows", table);
-        m_name = m_dialog->text("New column", qt(usualLearntName(table, {.method = method})));
+        m_name = m_dialog->text("New column", qt(m_usualName));
         m_dialog->addRow("Rows", {m_rows});
         m_dialog->addRow("New column", {m_name});
     }
@@ -107,6 +124,8 @@ public:
 
 private:
     CommandDialog* m_dialog;
+    std::string m_usualName;
+    Learning m_earlier;
     QList<QComboBox*> m_features;
     QCheckBox* m_scaled = nullptr;
     QComboBox* m_method = nullptr;
@@ -117,15 +136,18 @@ private:
 
 void askToCluster(ScriptRunner& runner, QWidget* parent) {
     auto* dialog = new CommandDialog(runner, "Find Clusters", "Cluster", parent);
-    LearningForm form(*dialog, runner.session());
+    LearningForm form(*dialog, runner.session(), Learning::Method::Hdbscan);
     form.addMethods({{"hdbscan", "HDBSCAN: dense clumps of any shape, among noise"},
                      {"kmeans", "k-means: parts all rows by the nearest centre"},
                      {"gmm", "Gaussian mixture: ellipsoids that may overlap"}});
-    form.addSetting("Clusters", "clusters", "8", {"kmeans", "gmm"});
-    form.addSetting("Least size", "min-size", "20 rows, or 0.05% if that is more", {"hdbscan"});
-    form.addSetting("Neighbours", "neighbours", "the least size, up to 20; more make more noise", {"hdbscan"});
-    form.addSetting({}, "leaves", dialog->check("Take the finest clusters, and not the most lasting"), {"hdbscan"});
-    form.addEnding(*runner.session().table(), Learning::Method::Hdbscan);
+    form.addSetting("Clusters", "clusters", &Learning::clusters, "8", {"kmeans", "gmm"});
+    form.addSetting("Least size", "min-size", &Learning::leastSize, "20 rows, or 0.05% if that is more", {"hdbscan"});
+    form.addSetting("Neighbours", "neighbours", &Learning::neighbours, "the least size, up to 20; more make more noise",
+                    {"hdbscan"});
+    form.addSetting({}, "leaves",
+                    dialog->check("Take the finest clusters, and not the most lasting", form.earlier().takesLeaves),
+                    {"hdbscan"});
+    form.addEnding(*runner.session().table());
     dialog->open([form] { return "cluster" + form.words(); });
 }
 
@@ -160,11 +182,11 @@ void askToClassify(ScriptRunner& runner, QWidget* parent) {
     teacher->setCurrentIndex(table.selections.empty() ? 1 : 0);
     QObject::connect(teacher, &QComboBox::currentIndexChanged, dialog, follow);
     follow();
-    LearningForm form(*dialog, runner.session());
+    LearningForm form(*dialog, runner.session(), Learning::Method::Forest);
     form.addMethods({{"forest", "random forest"}, {"neighbours", "nearest neighbours"}});
-    form.addSetting("Trees", "trees", "100", {"forest"});
-    form.addSetting("Neighbours", "neighbours", "5", {"neighbours"});
-    form.addEnding(table, Learning::Method::Forest);
+    form.addSetting("Trees", "trees", &Learning::trees, "100", {"forest"});
+    form.addSetting("Neighbours", "neighbours", &Learning::neighbours, "5", {"neighbours"});
+    form.addEnding(table);
     dialog->open([=] {
         std::vector<std::string> names;
         for (int row = 0; row < selections->count(); ++row) {

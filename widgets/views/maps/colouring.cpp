@@ -17,7 +17,8 @@ QString titleOf(const Comparison& comparison) {
 }
 
 QColor categoryColour(int category) {
-    constexpr std::array<QRgb, 8> first{0x3f8fe0, 0xf08a24, 0x35b06b, 0xe0485a, 0x9b72e0, 0xd9bd1c, 0x22bfcf, 0xe86fc0};
+    // Orange comes last, since the first selection has it.
+    constexpr std::array<QRgb, 8> first{0x3f8fe0, 0x35b06b, 0x9b72e0, 0xe0485a, 0xd9bd1c, 0x22bfcf, 0xe86fc0, 0xf08a24};
     // Steps of the golden angle keep neighbours apart.
     return category < std::ssize(first)
                ? QColor(first.at(category))

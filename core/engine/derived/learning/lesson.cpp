@@ -179,7 +179,7 @@ void checkSettings(const Learning& learning) {
     };
     check("size of the sample", learning.fittedRows, 100, learn::limits::fittedRows, {});
     check("number of clusters", learning.clusters, 1, learn::limits::clusters, {Method::KMeans, Method::Mixture});
-    check("least size", learning.leastSize, 2, std::int64_t{1} << 40, {Method::Hdbscan});
+    check("least size", learning.leastSize, 2, 1'000'000'000, {Method::Hdbscan});
     check("leaves", learning.takesLeaves ? 1 : 0, 1, 1, {Method::Hdbscan});
     check("number of neighbours", learning.neighbours, 1, learn::limits::neighbours,
           {Method::Hdbscan, Method::Neighbours});
