@@ -71,6 +71,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(m_folder.bytesOf("out.ecsv"), "selection: \"mag < 9\"");
     }
 
+    void aWorkspaceShowsTheViewsOfOneTableOnly() {
+        m_folder.put("t.csv", "x\n1\n2\n");
+        {
+            WindowDriver saver;
+            const std::string open = "open " + path("t.csv").toStdString() + " bare";
+            saver.window.runner().replay({open, "histogram x x", open, "histogram x x", open, "histogram x x",
+                                          "workspace save " + path("three.milliard").toStdString()},
+                                         {});
+            saver.settle();
+        }
+        WindowDriver driver;
+        driver.window.files().open(path("three.milliard"));
+        driver.settle();
+        QVERIFY(!driver.frame(0).isVisible() && !driver.frame(1).isVisible() && driver.frame(2).isVisible());
+    }
+
     void aDatabaseListsItsTablesAndTakesAQuery() {
         COMPARE_TEXT(
             m_folder.python(

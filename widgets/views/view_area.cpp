@@ -67,6 +67,8 @@ void ViewArea::followSession() {
 
 void ViewArea::addFrame(ViewId id) {
     auto* frame = new ViewFrame(m_session, id, this);
+    // Otherwise that of another table would appear, in no cell, when the area does.
+    frame->hide();
     m_frames[id] = frame;
     View* view = &frame->view();
     connect(frame, &ViewFrame::maximiseToggled, this, [this, id] { toggleMaximised(id); });
