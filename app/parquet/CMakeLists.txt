@@ -17,5 +17,7 @@ target_link_directories(milliard-parquet PRIVATE ${libraries})
 target_link_libraries(milliard-parquet PRIVATE ${PARQUET_LIBRARY} ${ARROW_LIBRARY})
 set_target_properties(milliard-parquet PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
+# scripts/run builds only the program, which finds this one beside itself.
+add_dependencies(milliard milliard-parquet)
 # A package cannot depend on a folder of the builder's.
 install(TARGETS milliard-parquet COMPONENT parquet)
