@@ -63,6 +63,10 @@ set_tests_properties(cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONM
 add_test(NAME engines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/engines.py $<TARGET_FILE:milliard>)
 set_tests_properties(engines PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME releases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/releases.py $<TARGET_FILE:milliard>)
+add_test(NAME manual_page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/manual_page.py $<TARGET_FILE:milliard>)
+set_tests_properties(releases manual_page PROPERTIES TIMEOUT 600)
+
 add_test(NAME learning COMMAND sh -c [[test -x "$0" || exit 77; exec "$0" "$@"]]
     ${PROJECT_SOURCE_DIR}/build/sklearn/bin/python ${CMAKE_CURRENT_SOURCE_DIR}/app/learning.py $<TARGET_FILE:milliard>)
 set_tests_properties(learning PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT OMP_NUM_THREADS=1)

@@ -59,8 +59,8 @@ private:
 
     void visit(const Handle& group, const std::string& path, int depth) {
         if (const auto version = integerAttribute(group, "milliard_format"); version > formatVersion) {
-            fail("{}: it has version {} of Milliard's format, and this program reads up to version {}", m_context,
-                 *version, formatVersion);
+            fail("{}: it has version {} of the native format, and needs a newer Milliard; this one knows version {}",
+                 m_context, *version, formatVersion);
         }
         const std::vector<Member> members = membersOf(group);
         const auto openWhole = isVaexTable(group, members)                                      ? openVaexTable

@@ -67,7 +67,7 @@ private Q_SLOTS:
     void initTestCase() { COMPARE_TEXT(m_folder.python(hdf5Samples), ""); }
 
     void namesWhatItCannotRead() {
-        VERIFY_CONTAINS(m_folder.complaints("future.h5"), "future.h5: it has version 2 of Milliard's format");
+        VERIFY_CONTAINS(m_folder.complaints("future.h5"), "future.h5: it has version 2 of the native format");
         COMPARE_TEXT(m_folder.complaints("bare.h5"), "bare.h5 holds no table");
         VERIFY_CONTAINS(errorOf([&] { m_folder.read("damaged.h5"); }), "damaged.h5 is damaged: the string in row 1");
     }
