@@ -62,7 +62,7 @@ milliard_library(samp PUBLIC milliard_remote PRIVATE Qt6::Core PkgConfig::HTTPLI
 milliard_library(script PUBLIC milliard_samp milliard_insight PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md
     ${PROJECT_SOURCE_DIR}/docs/archive.png ${PROJECT_SOURCE_DIR}/docs/tutorial/*.png)
-list(FILTER manual EXCLUDE REGEX "/gallery.md$")
+list(FILTER manual EXCLUDE REGEX "/(architecture|gallery).md$")
 qt_add_resources(milliard_script manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 milliard_join_sources(net engine document insight query remote routing samp script)

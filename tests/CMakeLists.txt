@@ -80,6 +80,13 @@ if(TARGET milliard_python)
     set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 endif()
 
+foreach(name layers links)
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/${name}.py)
+endforeach()
+add_test(NAME examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py ${PROJECT_BINARY_DIR})
+set_tests_properties(layers links examples PROPERTIES
+    SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 # No test may find the user's own SAMP hub.
 get_directory_property(all_tests TESTS)
 set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT SAMP_HUB=std-lockurl:file:///nonexistent/samp-lock)

@@ -84,7 +84,7 @@ class RealField(unittest.TestCase):
             self.assertGreater(accuracy, 0.98 * peer.score(scale(unknown[on]), unknown["BP-RP"] > 1.4), method)
 
     def test_the_tutorials_script(self):
-        script = (ROOT / "docs/tutorial.md").read_text().split("```")[1]
+        script = (ROOT / "docs/tutorial.md").read_text().split("```")[1].removeprefix("mil")
         with tempfile.TemporaryDirectory() as folder:
             milliard("run", "-", script=script.replace("field.csv", json.dumps(str(FIELD))).replace(
                 "members.csv", json.dumps(f"{folder}/members.csv")))
