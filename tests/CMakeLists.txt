@@ -60,6 +60,10 @@ set_tests_properties(serve PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMEN
 add_test(NAME cluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/cluster.py $<TARGET_FILE:milliard>)
 set_tests_properties(cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME current_clickhouse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/current_clickhouse.py $<TARGET_FILE:milliard>)
+set_tests_properties(current_clickhouse PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 add_test(NAME engines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/engines.py $<TARGET_FILE:milliard>)
 set_tests_properties(engines PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 

@@ -12,18 +12,21 @@ namespace {
 struct Angles {
     std::size_t texts = 0;
     std::size_t sexagesimal = 0;
-    double largest = 0;
+    std::size_t beyondHours = 0;
     bool hasDegreeMarks = false;
 
     void add(std::string_view text) {
         ++texts;
         if (const std::optional<double> angle = parseSexagesimal(text); angle && !numberIn<double>(text)) {
             ++sexagesimal;
-            largest = std::max(largest, std::abs(*angle));
+            beyondHours += std::abs(*angle) > 24 ? 1 : 0;
             hasDegreeMarks =
                 hasDegreeMarks || text.find('d') != std::string_view::npos || text.find("°") != std::string_view::npos;
         }
     }
+
+    /// A stray cell does not turn all the others into degrees.
+    bool fitHours() const { return beyondHours <= std::max<std::size_t>(sexagesimal / 100, sexagesimal >= 10 ? 1 : 0); }
 };
 
 Angles firstAngles(Engine& engine, const TableRef& table, const Expression& column, const Progress& progress) {
@@ -61,7 +64,7 @@ std::vector<Definition> degreeColumns(Engine& engine, const TableRef& table, con
         const Angles angles = firstAngles(engine, table, Expression::named(column.name), progress);
         if (angles.sexagesimal > 0 && 10 * angles.sexagesimal >= 9 * angles.texts) {
             const bool isHours = saysHours || (role == Role::RightAscension && !saysDegrees && !angles.hasDegreeMarks &&
-                                               angles.largest <= 24);
+                                               angles.fitHours());
             found.push_back({name, Expression::call(isHours ? "hms" : "dms", {Expression::named(column.name)})});
         }
     }

@@ -58,7 +58,7 @@ def awkward_table():
 
 
 class Case(unittest.TestCase):
-    # main() sets them.
+    # run_on() sets them.
     program = cluster = folder = None
     file = "awkward.ecsv"
 
@@ -127,6 +127,9 @@ class Dialect(Case):
             "wrap(ra, 180)", "min(mag, 12)", "float32(ra)", "hypot(ra, dec)", "gal_l(ra, dec)", "ecl_lat(ra, dec * 2)",
             "separation(ra, dec, 10, 20)", "healpix(0, ra, dec)", "healpix(11, ra, dec)", "healpix_x(ra, dec)",
             "healpix_y(ra - 360, dec)")
+
+    def test_logarithms_and_powers_of_e_have_all_their_digits(self):
+        self.assert_close(*self.both("stats", "ln(mag)", "log(mag)", "exp(mag)", "ln(x)", "exp(dec)"), tolerance=1e-13)
 
     def test_outlines_give_the_same_verdict_on_their_edges(self):
         turns = numpy.linspace(0, 2.2 * numpy.pi, 300)
@@ -317,7 +320,7 @@ class Faults(Case):
                       for source in (self.file, self.cluster.source("awkward")))
         self.assertEqual(local.partition(", in ")[0], far.partition(", in ")[0])
 
-    def relay(self, spoil=lambda reply: reply, tls=None):
+    def relay(self, spoil=lambda reply: reply, tls=None, breaks_off=False):
         """The port of a proxy to the cluster, which may spoil the replies that hold rows."""
         url, direct = self.cluster.url, urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -327,7 +330,7 @@ class Faults(Case):
                 reply = direct.open(url + self.path, body).read()
                 reply = spoil(reply) if b"LIMIT" in body else reply
                 self.send_response(200)
-                self.send_header("Content-Length", len(reply))
+                self.send_header("Content-Length", len(reply) + (breaks_off and b"LIMIT" in body))
                 self.end_headers()
                 self.wfile.write(reply)
 
@@ -349,6 +352,11 @@ class Faults(Case):
             self.assertIn(cause, self.complaint(self.start("convert", source, "spoilt.hdf5")))
             self.assertFalse((self.folder / "spoilt.hdf5").exists())
 
+    def test_an_error_before_a_broken_connection_is_told(self):
+        ending = b"\r\n__exception__\r\ntag\r\nCode: 241. DB::Exception: Memory limit\n39 tag\r\n__exception__\r\n"
+        source = f"clickhouse://127.0.0.1:{self.relay(lambda reply: reply + ending, breaks_off=True)}/awkward"
+        self.assertIn("error: Memory limit (code 241)", self.complaint(self.start("convert", source, "spoilt.hdf5")))
+
     def test_tls_needs_a_trusted_certificate(self):
         certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"
         subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=cluster", "-addext",
@@ -367,14 +375,18 @@ class Faults(Case):
             self.assertIn(cause, self.complaint(self.start("info", address)))
 
 
-def main(program, *arguments):
-    if not clickhouse.is_installed():
-        return "ClickHouse is not installed" if os.environ.get("MILLIARD_TEST_PEERS") else SKIPPED
-    with clickhouse.cluster() as cluster, tempfile.TemporaryDirectory() as folder:
+def run_on(servers, program, *arguments):
+    with servers.cluster() as cluster, tempfile.TemporaryDirectory() as folder:
         Case.program, Case.cluster, Case.folder = os.path.abspath(program), cluster, Path(folder)
         awkward_table().write(Case.folder / Case.file)
         Case().milliard("convert", Case.file, cluster.source("awkward"))
         return 0 if unittest.main(argv=["cluster.py", "-v", *arguments], exit=False).result.wasSuccessful() else 1
+
+
+def main(*arguments):
+    if not clickhouse.is_installed():
+        return "ClickHouse is not installed" if os.environ.get("MILLIARD_TEST_PEERS") else SKIPPED
+    return run_on(clickhouse, *arguments)
 
 
 if __name__ == "__main__":

@@ -174,6 +174,15 @@ private slots:
                         "t.csv was replaced");
     }
 
+    void aStrayRightAscensionLeavesTheOthersInHours() {
+        const Folder folder;
+        const std::string usual = "RA\n" + QByteArray("12:00:00\n").repeated(10).toStdString();
+        folder.put("hours.csv", usual + "25:00:00\n");
+        folder.put("degrees.csv", usual + "25:00:00\n200:00:00\n");
+        COMPARE_TEXT(runIn(folder, "convert hours.csv - --column RA_deg --limit 1").output, "RA_deg\n180.0\n");
+        COMPARE_TEXT(runIn(folder, "convert degrees.csv - --column RA_deg --limit 1").output, "RA_deg\n12.0\n");
+    }
+
     void textTakesOptionsAndCoordinatesGetDegrees() {
         const Folder folder;
         folder.put("t.csv", "skip me\nid!RA!Dec!UT\n12!12:00:00!-00 30 00!01:00:00\n");

@@ -225,7 +225,11 @@ class Table:
 
     def export(self, file: Path, columns: Sequence[str] | None = None, *, overwrite: bool = False) -> None:
         """Writes the format that the suffix names, whole or not at all; or loads a `clickhouse://` table."""
-        self._state.export(_path(file), _names(columns), overwrite)
+        try:
+            self._state.export(_path(file), _names(columns), overwrite)
+        except _native.Error as error:
+            error.args = (str(error).replace("; --force replaces it", "; overwrite=True replaces it"),)
+            raise
 
     def to_pandas(self, columns: Sequence[str] | None = None, *, limit: int | None = None) -> pandas.DataFrame:
         """A copy, in which integers and bools with nulls have pandas's nullable types."""

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/csv/dialect.h"
 #include "core/table/byte_order.h"
 
 #include <algorithm>
@@ -11,8 +12,9 @@ namespace milliard::csv {
 /// Finds separators and line ends, 64 bytes at a time, so that a short cell costs a shift and not a search.
 class CellEnds {
 public:
-    CellEnds(std::string_view text, char separator)
-        : m_text(text), m_separator(separator), m_twin(separator == ' ' ? '\t' : separator) {}
+    CellEnds(std::string_view text, const Dialect& dialect)
+        : m_text(text), m_separator(dialect.separator),
+          m_twin(m_separator == ' ' && !dialect.isEcsv ? '\t' : m_separator) {}
 
     /// The first at or after `offset`, or else the size of the text. `offset` never goes back.
     std::size_t nextFrom(std::size_t offset) {

@@ -23,8 +23,7 @@ bool isAbsent(const Cell& cell) {
 
 Scanner::Scanner(Text text, Place start, const Dialect& dialect)
     : m_text(text.bytes), m_fileName(text.name), m_separator(dialect.separator), m_keepsEmptyRows(dialect.isEcsv),
-      m_fields(dialect.fields), m_cellEnds(m_text, m_separator), m_at(m_text.data() + start.offset),
-      m_line(start.line) {}
+      m_fields(dialect.fields), m_cellEnds(m_text, dialect), m_at(m_text.data() + start.offset), m_line(start.line) {}
 
 bool Scanner::next(std::size_t limit) {
     forgetCells();

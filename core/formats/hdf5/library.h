@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+// From 1.12 on, the names without a version mean types that have tokens in place of addresses.
+#define H5_USE_110_API 1
 #include <hdf5.h>
 
 #include <functional>

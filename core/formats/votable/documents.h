@@ -20,6 +20,7 @@ struct Layout {
 };
 
 void writeDocument(const RowSource& rows, const Layout& layout, OutputFile& file, const Progress& progress);
+std::shared_ptr<const Writer> makeWriter(Layout layout);
 
 /// The first table. It leaves nothing in the cache, and reads nothing but `file`, which messages call `name`. Throws
 /// Error and Cancelled.

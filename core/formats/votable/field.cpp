@@ -69,7 +69,12 @@ Field::Field(const Attributes& attributes) {
                                      {"float", DataType::Float32, Kind::Number, 32},
                                      {"double", DataType::Float64, Kind::Number, 64},
                                      {"floatComplex", DataType::Float32, Kind::Number, 32},
-                                     {"doubleComplex", DataType::Float64, Kind::Number, 64}};
+                                     {"doubleComplex", DataType::Float64, Kind::Number, 64},
+                                     // These are not in the standard, but VizieR, SIMBAD and others have sent them.
+                                     {"", DataType::String, Kind::Char, 8},
+                                     {"string", DataType::String, Kind::Char, 8},
+                                     {"unsignedShort", DataType::UInt16, Kind::Number, 16},
+                                     {"unsignedInt", DataType::UInt32, Kind::Number, 32}};
     info.name = attributes["name"].empty() ? attributes["ID"] : attributes["name"];
     info.unit = attributes["unit"];
     info.ucd = attributes["ucd"];
@@ -118,7 +123,15 @@ void Field::readArraysize(std::string_view text, bool isComplex) {
 
 void Field::setNull(std::string_view text) {
     m_textNull = trimmed(text);
-    m_integerNull = numberOfWord<std::int64_t>(m_textNull);
+    // In the column's own type, whose width decides the sign of a hexadecimal number.
+    m_integerNull = visitType(info.type, [this]<class T>(T) -> std::optional<std::int64_t> {
+        if constexpr (std::is_integral_v<T>) {
+            if (const std::optional<T> marker = numberOfWord<T>(m_textNull)) {
+                return static_cast<std::int64_t>(+*marker);
+            }
+        }
+        return std::nullopt;
+    });
     m_realNull = info.type == DataType::Float32 ? std::optional<double>(numberOfWord<float>(m_textNull))
                                                 : numberOfWord<double>(m_textNull);
 }

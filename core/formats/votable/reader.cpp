@@ -13,7 +13,7 @@ namespace milliard::votable {
 namespace {
 
 /// Part of the cache's keys: raise it when a file would be read differently.
-constexpr int parserVersion = 1;
+constexpr int parserVersion = 2;
 
 /// What a service says of its own reply.
 class Status {
@@ -77,7 +77,9 @@ public:
         case Element::Field:
             return beginField(attributes);
         case Element::Values:
-            return m_fields.back().setNull(attributes["null"]);
+            return readValues(attributes, parent);
+        case Element::Cell:
+            return checkCell(attributes);
         case Element::Info:
         case Element::Param:
             m_entryBeingRead = {std::string(attributes["name"].empty() ? attributes["ID"] : attributes["name"]),
@@ -173,6 +175,7 @@ private:
                                       {Table, "DESCRIPTION", Description},
                                       {Table, "DATA", Data},
                                       {Field, "VALUES", Values},
+                                      {Param, "VALUES", Values},
                                       {Field, "DESCRIPTION", Description},
                                       {Data, "TABLEDATA", TableData},
                                       {Data, "BINARY", Binary},
@@ -189,6 +192,7 @@ private:
 
     void beginTable(const Attributes& attributes) {
         m_tableId = attributes["ID"];
+        m_declaredRows = numberIn<std::int64_t>(trimmed(attributes["nrows"])).value_or(0);
         m_table = TableInfo{std::string(attributes["name"].empty() ? attributes["ID"] : attributes["name"])};
         const auto model = m_fieldsOfId.find(attributes["ref"]);
         m_fields = model != m_fieldsOfId.end() ? model->second : std::vector<votable::Field>();
@@ -199,6 +203,25 @@ private:
             fail("a FIELD comes after the rows, or after the limit of {} columns", limits::columns);
         }
         m_fields.emplace_back(attributes);
+    }
+
+    /// It may only refer to an earlier one.
+    void readValues(const Attributes& attributes, Element parent) {
+        const auto model = m_nullOfId.find(attributes["ref"]);
+        const std::string null(attributes["null"].empty() && model != m_nullOfId.end() ? model->second
+                                                                                       : attributes["null"]);
+        if (!attributes["ID"].empty()) {
+            m_nullOfId[std::string(attributes["ID"])] = null;
+        }
+        if (parent == Element::Field) {
+            m_fields.back().setNull(null);
+        }
+    }
+
+    static void checkCell(const Attributes& attributes) {
+        if (const std::string_view encoding = attributes["encoding"]; !encoding.empty() && encoding != "none") {
+            fail("a cell is encoded as {}, and only plain cells can be read", shortened(encoding));
+        }
     }
 
     void beginData() {
@@ -229,9 +252,11 @@ private:
             m_fieldsOfId[m_tableId] = m_fields;
         }
         if (m_entry != nullptr) {
+            // A table without DATA only describes one that is elsewhere.
+            const std::int64_t declaredRows = m_data ? m_declaredRows : 0;
             beginData();
             m_hasRows = m_hasRows || m_data->hasRows();
-            m_data->finish(*m_table);
+            m_data->finish(*m_table, declaredRows);
             m_data.reset();
         } else {
             std::ranges::transform(m_fields, std::back_inserter(m_tables.emplace_back(*m_table).columns),
@@ -248,9 +273,11 @@ private:
 
     std::optional<TableInfo> m_table;
     std::string m_tableId;
+    std::int64_t m_declaredRows = 0;
     std::vector<votable::Field> m_fields;
     std::optional<votable::TableData> m_data;
     std::map<std::string, std::vector<votable::Field>, std::less<>> m_fieldsOfId;
+    std::map<std::string, std::string, std::less<>> m_nullOfId;
     std::vector<TableInfo> m_tables;
     bool m_hasRows = false;
 };

@@ -1,5 +1,6 @@
 #include "core/formats/votable/table_data.h"
 
+#include "core/base/text.h"
 #include "core/formats/time_text.h"
 #include "core/table/byte_order.h"
 
@@ -111,7 +112,7 @@ std::optional<std::size_t> TableData::cutRow(std::string_view bytes, bool hasNul
     return end;
 }
 
-void TableData::finish(TableInfo table) {
+void TableData::finish(TableInfo table, std::int64_t declaredRows) {
     std::vector<ColumnAppender> appenders = m_rows.finish();
     std::vector<ColumnAppender> chosen;
     auto time = m_times.begin();
@@ -125,7 +126,12 @@ void TableData::finish(TableInfo table) {
         chosen.push_back(std::move(appenders[column]));
     }
     table.rows = m_rows.rows();
-    m_entry.addTable(std::move(table), chosen);
+    std::vector<std::string> warnings;
+    if (table.rows < declaredRows) {
+        warnings.push_back(fmt::format("rows may be missing: a table declares {} and holds {}",
+                                       withCommas(declaredRows), withCommas(table.rows)));
+    }
+    m_entry.addTable(std::move(table), chosen, std::move(warnings));
 }
 
 } // namespace milliard::votable

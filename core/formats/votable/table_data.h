@@ -19,8 +19,8 @@ public:
     void endStream(bool hasNullFlags);
 
     bool hasRows() const { return m_rows.rows() > 0; }
-    /// `table` comes without rows and columns.
-    void finish(TableInfo table);
+    /// `table` comes without rows and columns. It gets a warning if it has fewer rows than were declared.
+    void finish(TableInfo table, std::int64_t declaredRows);
 
 private:
     /// A timestamp is gathered both as text and as a time, since it is a time only if all its cells are.

@@ -104,12 +104,17 @@ void appendTextRow(std::string& xml, const std::vector<CellEncoder>& fields, std
 
 class VotableWriter : public Writer {
 public:
+    explicit VotableWriter(Layout layout) : m_layout(std::move(layout)) {}
+
     FormatInfo info() const override { return {"VOTable", {".vot", ".votable", ".xml"}}; }
 
     void write(const RowSource& rows, OutputFile& file, const Executor& /*executor*/,
                const Progress& progress) const override {
-        writeDocument(rows, {}, file, progress);
+        writeDocument(rows, m_layout, file, progress);
     }
+
+private:
+    Layout m_layout;
 };
 
 } // namespace
@@ -139,8 +144,12 @@ void writeDocument(const RowSource& rows, const Layout& layout, OutputFile& file
     file.append(after);
 }
 
+std::shared_ptr<const Writer> makeWriter(Layout layout) {
+    return std::make_shared<VotableWriter>(std::move(layout));
+}
+
 std::shared_ptr<const Writer> makeWriter() {
-    return std::make_shared<VotableWriter>();
+    return makeWriter(Layout());
 }
 
 } // namespace milliard::votable

@@ -9,11 +9,14 @@
 namespace milliard::clickhouse {
 namespace {
 
-const std::set<std::string> ownFunctions{"abs",   "floor", "ceil", "sqrt", "cbrt", "exp",  "log", "log2",
-                                         "log10", "sin",   "cos",  "tan",  "asin", "acos", "atan"};
+const std::set<std::string> ownFunctions{"abs", "floor", "ceil", "sqrt", "cbrt", "log2", "log10",
+                                         "sin", "cos",   "tan",  "asin", "acos", "atan"};
 
 /// Of reals, where formulaFor() has none or one that does not suit this server.
 const std::map<std::string, std::string> realFormulas{
+    // In many versions, the server's own exp and log are fast approximations.
+    {"exp", "2.718281828459045^a"},
+    {"log", "log2(a) * 0.6931471805599453"},
     {"ln", "log(a)"},
     {"radians", "a * (pi() / 180)"},
     {"degrees", "a * (180 / pi())"},

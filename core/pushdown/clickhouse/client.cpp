@@ -16,18 +16,22 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// With any other value, each of these lets a result lack rows and say nothing.
+/// With any other value, each of these lets a result lack rows and say nothing. A server gets those that it knows.
 const std::map<std::string, std::string> safeSettings{{"skip_unavailable_shards", "0"},
                                                       {"distributed_group_by_no_merge", "0"},
                                                       {"empty_result_for_aggregation_by_empty_set", "0"},
                                                       {"extremes", "0"},
                                                       {"limit", "0"},
                                                       {"offset", "0"},
+                                                      {"use_query_cache", "0"},
+                                                      {"wait_for_async_insert", "1"},
                                                       {"read_overflow_mode", "throw"},
+                                                      {"read_overflow_mode_leaf", "throw"},
                                                       {"group_by_overflow_mode", "throw"},
                                                       {"sort_overflow_mode", "throw"},
                                                       {"result_overflow_mode", "throw"},
                                                       {"timeout_overflow_mode", "throw"},
+                                                      {"timeout_overflow_mode_leaf", "throw"},
                                                       {"set_overflow_mode", "throw"}};
 
 net::Request postOf(const std::string& url, const net::Parameters& parameters, std::string body) {
@@ -97,13 +101,27 @@ void Client::select(const pushdown::Statement& statement, const RowSource::Consu
         parameters.emplace_back("max_block_size", std::to_string(std::max<std::size_t>(rows, 32)));
     }
     BlockReader reader(statement.columns, consume);
-    post(statement.text + " FORMAT Native", parameters, [&](std::string_view bytes) { reader.add(bytes); }, progress);
-    if (const std::string rest = reader.finish(); !rest.empty()) {
-        const std::size_t complaint = rest.find("Code: ");
-        if (complaint == std::string::npos) {
-            fail("the reply of {} is cut off, or is not ClickHouse's", m_url);
+    const auto endsWithBlock = [&] {
+        const std::string rest = reader.finish();
+        if (const std::size_t complaint = rest.find("Code: "); complaint != std::string::npos) {
+            // Since 25.11, a line with its length and a closing mark follow it.
+            const std::size_t mark = rest.find("\r\n__exception__", complaint);
+            const std::size_t end = mark == std::string::npos ? mark : rest.rfind('\n', mark);
+            failWith(std::string_view(rest).substr(complaint, end - complaint));
         }
-        failWith(std::string_view(rest).substr(complaint));
+        return rest.empty();
+    };
+    try {
+        post(
+            statement.text + " FORMAT Native", parameters, [&](std::string_view bytes) { reader.add(bytes); },
+            progress);
+    } catch (const net::Unavailable&) {
+        // After an error among the rows, newer servers break the connection off.
+        endsWithBlock();
+        throw;
+    }
+    if (!endsWithBlock()) {
+        fail("the reply of {} is cut off, or is not ClickHouse's", m_url);
     }
 }
 

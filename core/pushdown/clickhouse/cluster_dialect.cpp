@@ -14,8 +14,8 @@ using pushdown::Output;
 
 class ClusterDialect : public pushdown::SqlDialect {
 public:
-    ClusterDialect(std::string from, const TableInfo& table, const Spellings& spellings)
-        : m_from(std::move(from)), m_spellings(spellings), m_translator(table, spellings) {
+    ClusterDialect(std::string from, const TableInfo& table, const Spellings& spellings, NanAsInteger nanAsInteger)
+        : m_from(std::move(from)), m_spellings(spellings), m_translator(table, spellings, nanAsInteger) {
         // An alias takes the place of a column of its name, even in WHERE.
         const auto clashes = [this](const ColumnInfo& column) { return column.name.starts_with(m_aliasStart); };
         while (std::ranges::any_of(table.columns, clashes)) {
@@ -42,7 +42,8 @@ public:
 
     /// Narrow integers are the quickest to compute with.
     std::string floorOf(const std::string& number, std::int64_t least, std::int64_t most) override {
-        return fmt::format("to{}({}({}))", integerFor(least, most), least < 0 ? "floor" : "", number);
+        return fmt::format("to{}({}({}))", integerFor(least, most), least < 0 ? "floor" : "",
+                           m_translator.castable(number));
     }
 
     std::string noFurtherThan(const std::string& bin, std::int64_t first, std::int64_t last) override {
@@ -148,9 +149,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<pushdown::SqlDialect> makeDialect(std::string from, const TableInfo& table,
-                                                  const Spellings& spellings) {
-    return std::make_unique<ClusterDialect>(std::move(from), table, spellings);
+std::unique_ptr<pushdown::SqlDialect> makeDialect(std::string from, const TableInfo& table, const Spellings& spellings,
+                                                  NanAsInteger nanAsInteger) {
+    return std::make_unique<ClusterDialect>(std::move(from), table, spellings, nanAsInteger);
 }
 
 } // namespace milliard::clickhouse

@@ -26,6 +26,17 @@ void readComment(const std::string& comment, ColumnInfo& column) {
     }
 }
 
+/// The coarsest that holds all values of a type of times.
+std::optional<TimeUnit> timeUnitOf(std::string_view type) {
+    if (const std::optional<int> digits = digitsOfSeconds(type)) {
+        return static_cast<TimeUnit>(static_cast<int>(TimeUnit::Second) + (*digits + 2) / 3);
+    }
+    if (type == "DateTime" || type.starts_with("DateTime(")) {
+        return TimeUnit::Second;
+    }
+    return type == "Date" || type == "Date32" ? std::optional(TimeUnit::Day) : std::nullopt;
+}
+
 StoredColumn described(const std::string& name, const std::string& type, const std::string& comment) {
     const std::string_view whole = unwrapped(type, "LowCardinality");
     const std::string_view plain = unwrapped(whole, "Nullable");
@@ -37,10 +48,14 @@ StoredColumn described(const std::string& name, const std::string& type, const s
     }
     if (const std::optional<DataType> same = typeStoredAs(plain)) {
         info.type = *same;
-    } else if (plain == "Date" || plain == "DateTime" || plain.starts_with("DateTime(")) {
+    } else if (plain == "Bool") {
+        info.type = DataType::Bool;
+    } else if (const std::optional<TimeUnit> unit = timeUnitOf(plain)) {
+        constexpr std::array casts{"toInt64", "toInt64", "toUnixTimestamp64Milli", "toUnixTimestamp64Micro",
+                                   "toUnixTimestamp64Nano"};
         info.type = DataType::Time;
-        info.timeUnit = plain == "Date" ? TimeUnit::Day : TimeUnit::Second;
-        text = "toInt64(" + text + ")";
+        info.timeUnit = *unit;
+        text = fmt::format("{}({})", casts.at(static_cast<std::size_t>(*unit)), text);
     } else if (plain.starts_with("Decimal")) {
         text = "toFloat64(" + text + ")";
     } else if (plain.starts_with("Enum") && column.spelling.isNullable) {

@@ -200,10 +200,10 @@ std::optional<Term> Translator::ofSky(const Expression& call) {
     if (name == "healpix") {
         const PointSql position = pointOf(operands.subspan(1));
         const auto order = static_cast<int>(toDouble(compiled(operands[0]).constant.value_or(Value())));
-        return Term{DataType::Int64, nestedCellSql(order, position), negated(isOnSkySql(position))};
+        return Term{DataType::Int64, nestedCellSql(order, castable(position)), negated(isOnSkySql(position))};
     }
     if (name == "healpix_x" || name == "healpix_y") {
-        const PointSql cell = sheetCellSql(pointOf(operands));
+        const PointSql cell = sheetCellSql(castable(pointOf(operands)));
         return onlyIf(
             isOnSkySql(pointOf(operands)),
             fmt::format("({} + 0.5) / {}.0", name == "healpix_x" ? cell.x : cell.y, 1 << healpix::finestOrder));

@@ -15,6 +15,15 @@ namespace {
 
 constexpr std::string_view ownLayout = "create the tables yourself, and the empty Distributed one will be filled";
 
+bool takesAsItIs(const StoredColumn& stored, const ColumnInfo& given) {
+    const std::string_view type = unwrapped(stored.type, "Nullable");
+    if (stored.info.type == DataType::Time) {
+        return given.type == DataType::Time && stored.info.timeUnit == given.timeUnit &&
+               unwrapped(type, "LowCardinality") == type && digitsOfSeconds(type).value_or(0) % 3 == 0;
+    }
+    return type == storedTypeOf(given.type) || (type == "Bool" && given.type == DataType::Bool);
+}
+
 class Loader {
 public:
     Loader(const Source& destination, IfExists ifExists, const Progress& progress)
@@ -196,10 +205,7 @@ private:
             if (found == stored.end()) {
                 fail("{} has no column {}", table, quotedName(column.name));
             }
-            const bool isSameTime = column.type == DataType::Time && found->info.type == DataType::Time &&
-                                    found->info.timeUnit == column.timeUnit;
-            if (!isSameTime && (found->info.type == DataType::Time ||
-                                unwrapped(found->type, "Nullable") != storedTypeOf(column.type))) {
+            if (!takesAsItIs(*found, column)) {
                 fail("{} holds {} as {}, and not as {}", table, quotedName(column.name), found->type,
                      storedTypeOf(column.type));
             }

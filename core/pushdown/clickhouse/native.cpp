@@ -155,7 +155,9 @@ void BlockWriter::add(std::size_t rows, std::span<const Chunk> columns) {
             }
         } else if (type == "Date") {
             appendTimes<std::uint16_t>(part.values, values, field);
-        } else if (type.starts_with("DateTime")) {
+        } else if (type == "Date32") {
+            appendTimes<std::int32_t>(part.values, values, field);
+        } else if (type.starts_with("DateTime") && !digitsOfSeconds(type)) {
             appendTimes<std::uint32_t>(part.values, values, field);
         } else {
             part.values.append(static_cast<const char*>(values.data), rows * byteSize(values.type));

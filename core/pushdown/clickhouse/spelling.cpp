@@ -1,5 +1,7 @@
 #include "core/pushdown/clickhouse/spelling.h"
 
+#include "core/base/text.h"
+
 #include <QRegularExpression>
 #include <fmt/core.h>
 
@@ -70,6 +72,11 @@ std::optional<DataType> typeStoredAs(std::string_view name) {
 std::string_view unwrapped(std::string_view type, std::string_view wrapper) {
     const bool isWrapped = type.starts_with(std::string(wrapper) + "(") && type.ends_with(')');
     return isWrapped ? type.substr(wrapper.size() + 1, type.size() - wrapper.size() - 2) : type;
+}
+
+std::optional<int> digitsOfSeconds(std::string_view type) {
+    const std::string_view arguments = unwrapped(type, "DateTime64");
+    return arguments != type ? numberIn<int>(arguments.substr(0, 1)) : std::nullopt;
 }
 
 } // namespace milliard::clickhouse

@@ -7,6 +7,9 @@
 // Names and values as ClickHouse reads them.
 namespace milliard::clickhouse {
 
+/// Since 21.1, a cast of NaN or an infinity to an integer ends the query, even in a row that would not count.
+enum class NanAsInteger : bool { IsArbitrary, IsError };
+
 std::string identifier(std::string_view name);
 std::string textLiteral(std::string_view text);
 /// A Float64 of just that value.
@@ -29,5 +32,8 @@ std::optional<DataType> typeStoredAs(std::string_view name);
 
 /// T of `wrapper(T)`; else the type as it is.
 std::string_view unwrapped(std::string_view type, std::string_view wrapper);
+
+/// From 0 to 9, if the type is a DateTime64.
+std::optional<int> digitsOfSeconds(std::string_view type);
 
 } // namespace milliard::clickhouse

@@ -182,7 +182,8 @@ Term Translator::converted(const Expression& expression, DataType type) {
     } else if ((type == DataType::UInt64) != (term.type == DataType::UInt64)) {
         isBeyond = "(toInt64(" + term.value + ") < 0)";
     }
-    return {type, fmt::format("to{}({})", storedTypeOf(type), term.value), anyOf({term.isNull, isBeyond})};
+    return {type, fmt::format("to{}({})", storedTypeOf(type), isFloat(term.type) ? castable(term.value) : term.value),
+            anyOf({term.isNull, isBeyond})};
 }
 
 } // namespace milliard::clickhouse

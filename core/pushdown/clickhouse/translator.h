@@ -24,14 +24,20 @@ struct Term {
 /// Writes expressions so that they have the local engine's values, types and nulls.
 class Translator {
 public:
-    /// Both must outlive it.
-    Translator(const TableInfo& table, const Spellings& spellings) : m_table(table), m_spellings(spellings) {}
+    /// The table and its spellings must outlive it.
+    Translator(const TableInfo& table, const Spellings& spellings, NanAsInteger nanAsInteger)
+        : m_table(table), m_spellings(spellings), m_nanAsInteger(nanAsInteger) {}
 
     /// These throw Error for what cannot be said.
     const Term& termOf(const Expression& expression);
     /// As convert() and toCondition() would make it.
     Term converted(const Expression& expression, DataType type);
     std::string real(const Expression& expression) { return converted(expression, DataType::Float64).value; }
+
+    /// A real that can be cast to an integer in every row. That integer is arbitrary for NaN and the infinities.
+    std::string castable(const std::string& real) const {
+        return m_nanAsInteger == NanAsInteger::IsError ? "ifNotFinite(" + real + ", 0.0)" : real;
+    }
 
     /// Of all the outlines so far.
     std::size_t mostVertices() const { return m_mostVertices; }
@@ -45,6 +51,7 @@ private:
     Expression inOneTimeUnit(const Expression& call);
     std::string anyNull(Operands operands);
     PointSql pointOf(Operands operands) { return {real(operands[0]), real(operands[1])}; }
+    PointSql castable(const PointSql& point) const { return {castable(point.x), castable(point.y)}; }
 
     // Each gives nothing for a call that is not of its kind.
     std::optional<Term> ofLogic(const Expression& call, DataType type);
@@ -61,6 +68,7 @@ private:
 
     const TableInfo& m_table;
     const Spellings& m_spellings;
+    NanAsInteger m_nanAsInteger;
     std::unordered_map<Digest, StepPtr> m_steps;
     std::unordered_map<Digest, Term> m_terms;
     std::size_t m_mostVertices = 0;

@@ -134,7 +134,11 @@ Operand Binder::ofShapes(const Term& term, Block& block) {
     const Operand first = shape(arguments[0], block);
     if (arguments.size() == 2) {
         const auto test = term.name == "CONTAINS" ? contains : intersects;
-        return Operand::of(Expression::call("int32", {test(first, shape(arguments[1], block), at).at(at)}));
+        const Operand second = shape(arguments[1], block);
+        if (term.name == "CONTAINS" && first.form != Operand::Form::Point && second.form == Operand::Form::Point) {
+            warn("a point contains no circle; write the point first, as in CONTAINS(POINT(…), CIRCLE(…))");
+        }
+        return Operand::of(Expression::call("int32", {test(first, second, at).at(at)}));
     }
     return term.name == "CENTROID" ? centroidOf(first, at)
                                    : Operand::of(term.name == "AREA" ? labelled(areaOf(first, at), "deg**2")

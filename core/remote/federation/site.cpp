@@ -54,9 +54,9 @@ public:
     std::size_t batchRows(const Progress& progress) override {
         // DaCHS takes 500 kB in one request, whatever it says.
         constexpr std::int64_t usualRows = 8'000;
-        constexpr std::int64_t bytesPerRow = 50;
         constexpr std::int64_t headerBytes = 2'000;
         const Capabilities can = atAnyMirror([&](TapService& service) { return service.capabilities(progress); });
+        const std::int64_t bytesPerRow = can.knowsBinary2 ? 50 : 110;
         const std::int64_t rows = std::min({usualRows, can.uploadRows.value_or(usualRows),
                                             (can.uploadBytes.value_or(INT64_MAX) - headerBytes) / bytesPerRow});
         return can.takesUploads ? static_cast<std::size_t>(std::max<std::int64_t>(rows, 0)) : 0;

@@ -1,7 +1,7 @@
 #include "core/remote/tap/tap.h"
 
 #include "core/base/text.h"
-#include "core/formats/votable/votable.h"
+#include "core/formats/votable/documents.h"
 #include "core/net/address.h"
 #include "core/query/syntax/tokens.h"
 #include "core/remote/tap/job.h"
@@ -41,6 +41,11 @@ bool asksForJust(const std::vector<adql::Token>& tokens, std::int64_t rows) {
 bool couldBeLimit(std::int64_t rows) {
     return rows >= 50 &&
            (rows % 50 == 0 || (rows + 1) % 100 <= 2 || std::has_single_bit(static_cast<std::uint64_t>(rows)));
+}
+
+/// Services built on OpenCADC's library need the resource's type, and older ones read binary rows as no rows at all.
+std::shared_ptr<const Writer> uploadWriterFor(const Capabilities& can) {
+    return votable::makeWriter({.isText = !can.knowsBinary2, .resourceType = "results"});
 }
 
 } // namespace
@@ -135,7 +140,7 @@ Fetched TapService::send(const TapQuery& query, const Progress& progress) {
             fail("{} takes no upload as large as the {} rows of {}", m_url, withCommas(rows->info().rows), name);
         }
         const TemporaryFile& file = files.emplace_back();
-        file.write(*votable::makeWriter(), *rows, m_executor, progress.part(0, 0));
+        file.write(*uploadWriterFor(can), *rows, m_executor, progress.part(0, 0));
         if (const auto bytes = static_cast<std::int64_t>(file_size(file.path()));
             bytes > can.uploadBytes.value_or(bytes)) {
             fail("{} takes uploads of up to {} bytes, and {} has {}; send fewer rows or columns", m_url,

@@ -39,6 +39,9 @@ Capabilities readCapabilities(std::string_view xml) {
         for (const XmlNode* method : tap.all("uploadMethod")) {
             found.takesUploads |= lowered((*method)["@ivo-id"].text).ends_with("#upload-inline");
         }
+        for (const XmlNode* format : tap.all("outputFormat")) {
+            found.knowsBinary2 |= lowered((*format)["@ivo-id"].text).ends_with("#output-votable-binary2");
+        }
         for (const XmlNode* language : tap.all("language")) {
             addFunctions(*language, found.functions);
         }

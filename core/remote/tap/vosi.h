@@ -12,6 +12,8 @@ struct Capabilities {
     std::optional<std::int64_t> defaultRows;
     std::optional<std::int64_t> mostRows;
     bool takesUploads = false;
+    /// It offers that format for results, so it can be expected to read it too.
+    bool knowsBinary2 = false;
     std::optional<std::int64_t> uploadBytes;
     std::optional<std::int64_t> uploadRows;
     /// The names of its own functions.

@@ -119,6 +119,17 @@ class Faults(ClientCase):
         self.assertRegex(server.requests[-1].body, b'name="ra"')
         self.assertNotRegex(server.requests[-1].body, b"secret_note|private")
 
+    def test_uploads_binary_rows_only_to_a_service_that_knows_them(self):
+        (self.folder / "m.csv").write_text("ra\n1.5\n")
+        capabilities = ('<capabilities><capability standardID="ivo://ivoa.net/std/TAP"><outputFormat '
+                        'ivo-id="ivo://ivoa.net/std/TAPRegExt#output-votable-{}"/></capability></capabilities>')
+        for offered, sent in ("td", b"<TD>1.5</TD>"), ("binary2", b"<BINARY2>"):
+            server = self.mock(lambda request: capabilities.format(offered) if request.route.endswith("/capabilities")
+                               else votable([1]))
+            self.query(server, "--table", "m=m.csv", adql="SELECT ra FROM TAP_UPLOAD.m")
+            self.assertIn(sent, server.requests[-1].body)
+            self.assertIn(b'<RESOURCE type="results">', server.requests[-1].body)
+
     def test_gives_credentials_to_their_own_host_alone(self):
         other = self.mock(lambda _: "x\n1\n2\n")
         own = self.mock(lambda request: request.reply(302, "", {"Location": other.url + "/t.csv"})

@@ -104,7 +104,7 @@ class Engine(Case):
         self.assertEqual(back.colnames, ["later", "visits"])
         self.same(back["later"], ids[mag < 12] + 1)
         self.same(back["visits"], visits[mag < 12])
-        with self.assertRaisesRegex(milliard.Error, "exists"):
+        with self.assertRaisesRegex(milliard.Error, "exists; overwrite=True"):
             table.export(file)
         table.export(file, overwrite=True)
         self.assertEqual(astropy.table.Table.read(file).colnames, list(table))

@@ -94,6 +94,12 @@ private Q_SLOTS:
         COMPARE_TEXT(read(text.toStdString()), cleanTable);
     }
 
+    void keepsATabInACellOfEcsv() {
+        COMPARE_TEXT(read("# %ECSV 1.0\n# ---\n# datatype: [{name: a, datatype: string}, {name: b, datatype: int8}]\n"
+                          "a b\nx\ty 1\n"),
+                     "a string: <x\ty>\nb int8: 1\n");
+    }
+
     void typesAColumnByAllItsCells_data() {
         QTest::addColumn<QString>("cells");
         QTest::addColumn<QString>("expected");

@@ -92,6 +92,33 @@ Table({'ok': [True, False]}).write('bits.vot', format='votable', tabledata_forma
                      "x string: <€>\n");
     }
 
+    void findsTheMarkerOfNulls() {
+        COMPARE_TEXT(readText(document("<PARAM name='p' datatype='int' value='1'><VALUES ID='flags' null='-9'/></PARAM>"
+                                       "<FIELD name='a' datatype='short'><VALUES ID='bits' null='0x8000'/></FIELD>"
+                                       "<FIELD name='b' datatype='short'><VALUES ref='bits'/></FIELD>"
+                                       "<FIELD name='c' datatype='int'><VALUES ref='flags'/></FIELD><DATA><TABLEDATA>"
+                                       "<TR><TD>0x8000</TD><TD>-32768</TD><TD>-9</TD></TR>"
+                                       "<TR><TD>-9</TD><TD>2</TD><TD>3</TD></TR></TABLEDATA></DATA>")),
+                     "a int16: null -9\nb int16: null 2\nc int32: null 3\n");
+    }
+
+    void readsTypesThatServicesHaveMadeUp() {
+        COMPARE_TEXT(readText(document(oneColumn("datatype='unsignedInt'", {"4000000000"}))), "x uint32: 4000000000\n");
+        COMPARE_TEXT(readText(document(oneColumn("datatype='string'", {"M 31"}))), "x string: <M 31>\n");
+        COMPARE_TEXT(readText(document(oneColumn("", {"1.25"}))), "x string: <1.25>\n");
+    }
+
+    void warnsOfFewerRowsThanDeclared() {
+        const auto declaring = [](int rows, std::string_view table) {
+            return fmt::format("<VOTABLE><RESOURCE><TABLE nrows='{}'>{}</TABLE></RESOURCE></VOTABLE>", rows, table);
+        };
+        const std::string two = oneColumn("datatype='int'", {"1", "2"});
+        COMPARE_TEXT(readText(declaring(3, two)), "t.vot: rows may be missing: a table declares 3 and holds 2");
+        COMPARE_TEXT(readText(declaring(2, two)), "x int32: 1 2\n");
+        m_folder.put("t.vot", declaring(3, "<FIELD name='x' datatype='int'/>"));
+        COMPARE_TEXT(m_folder.complaints("t.vot"), "");
+    }
+
     void passesOnWhatTheServiceSays() {
         const std::string rows = oneColumn("datatype='int'", {"1"});
         const std::string error = "<INFO name='QUERY_STATUS' value='ERROR'>Out of time</INFO>";
@@ -136,6 +163,8 @@ Table({'ok': [True, False]}).write('bits.vot', format='votable', tabledata_forma
         VERIFY_CONTAINS(readText(document(oneColumn("datatype='int' arraysize='99999x99999'", {""}))),
                         "above the limit");
         VERIFY_CONTAINS(readText(document(oneColumn("datatype='quad'", {""}))), "datatype 'quad'");
+        VERIFY_CONTAINS(readText(document(oneColumn("datatype='char'", {"a</TD></TR><TR><TD encoding='base64'>Yg=="}))),
+                        "encoded as base64");
         VERIFY_CONTAINS(readText(document(oneColumn("datatype='int'", {"1"})).substr(0, 80)), "the file is truncated");
         VERIFY_CONTAINS(readText(binary("datatype='int'", "AAAAAQAA")), "ends inside row 2");
         VERIFY_CONTAINS(readText(binary("datatype='int' arraysize='*'", "/////w==")), "longer than the limit");

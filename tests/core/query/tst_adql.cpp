@@ -169,6 +169,8 @@ private slots:
                         "pm float64 mas/yr: 2\npm_2 float64 mas/yr: 2\nabs int64: 1\nexpr int64: 2\n"
                         "p float64[2]: 0.1 0\ndistance float64 deg: 2.19");
         VERIFY_CONTAINS(adql::PreparedQuery("SELECT 1/3600 FROM stars", smallTables()).warnings().at(0), "1/3600 is 0");
+        const adql::PreparedQuery swapped("SELECT CONTAINS(CIRCLE(1, 2, 3), POINT(1, 2)) FROM stars", smallTables());
+        VERIFY_CONTAINS(swapped.warnings().at(0), "write the point first");
     }
 
     void refusesWhatIsBeyondItsLimits() {
