@@ -1,5 +1,6 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/menus.h"
 #include "core/base/text.h"
 #include "widgets/actions/edit_actions.h"
 #include "widgets/actions/figure_actions.h"
@@ -26,9 +27,7 @@
 
 #include "widgets/hints/learning/learning_actions.h"
 #include <QCloseEvent>
-#include <QMenuBar>
 #include <QMimeData>
-#include <QToolBar>
 
 namespace milliard {
 
@@ -60,8 +59,9 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     m_actions.update();
     buildCentre();
     buildPanels();
-    buildMenus();
-    buildToolBar();
+    QMenu* context = buildMenus(*this, m_actions, m_files);
+    connect(m_views, &ViewArea::menuRequested, context, [context](QPoint place) { context->popup(place); });
+    buildToolBar(*this, m_actions);
     setStatusBar(new StatusBar(session, *m_views));
     statusBar()->insertPermanentWidget(1, sampIndicator(*m_samp));
     if (!restoreGeometry(preferences.geometry())) {
@@ -182,156 +182,6 @@ void MainWindow::addWindowActions() {
     addTheme(Theme::System, "system", "As the &System");
     addTheme(Theme::Light, "light", "&Light");
     addTheme(Theme::Dark, "dark", "&Dark");
-}
-
-void MainWindow::buildMenus() {
-    const auto addMenu = [this](auto* parent, const QString& title, const QStringList& ids) {
-        QMenu* menu = parent->addMenu(title);
-        m_actions.fill(*menu, ids);
-        return menu;
-    };
-    QMenu* file = addMenu(menuBar(), "&File",
-                          {"file.open", "file.open-folder", "file.open-database", "file.open-url", "file.import"});
-    m_files.listRecentIn(*file->addMenu("Open &Recent"));
-    m_actions.fill(*file, {"file.demo",
-                           "-",
-                           "file.open-workspace",
-                           "file.continue",
-                           "file.save-workspace",
-                           "file.save-workspace-as",
-                           "-",
-                           "file.run-script",
-                           "file.save-script",
-                           "-",
-                           "table.save",
-                           "file.export-selection",
-                           "file.export-table",
-                           "view.save-image",
-                           "view.save-bins",
-                           "view.save-healpix",
-                           "-",
-                           "file.follow",
-                           "file.reopen",
-                           "file.close",
-                           "file.quit"});
-    addMenu(menuBar(), "&Edit",
-            {"edit.undo", "edit.redo", "-", "view.copy-image", "view.copy-script", "rows.copy", "rows.copy-named",
-             "select.copy-adql", "select.copy-numpy", "-", "edit.stop", "window.preferences"});
-
-    const QStringList axes{"view.log-x", "view.log-y",        "view.flip-x", "view.flip-y",
-                           "view.swap",  "view.equal-aspect", "view.limits"};
-    const QStringList wraps{"view.wrap-none", "view.wrap-180", "view.wrap-360", "view.wrap-other"};
-    QMenu* view = addMenu(menuBar(), "&View",
-                          {"view.add-density", "view.add-histogram", "view.add-sky", "view.add-volume",
-                           "view.add-corner", "view.add-multiples", "view.add-dashboard", "view.add-layer", "-",
-                           "view.home", "view.fit", "view.fit-selection", "view.back", "view.forward", "-"});
-    addMenu(view, "&Axes", axes + QStringList{"view.log-z", "view.flip-z", "-"} + wraps);
-    addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
-    addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
-    m_actions.fill(*view, {"view.lock-colours", "view.bins", "-", "view.maximise", "view.detach", "view.close", "-",
-                           "window.rows", "window.statistics", "window.cuts", "window.header", "window.check",
-                           "window.query", "window.history", "-", "window.panel-left", "window.panel-right"});
-    addMenu(view, "&Theme", {"window.system", "window.light", "window.dark"});
-
-    addMenu(menuBar(), "&Select",
-            {"select.pan",
-             "select.lasso",
-             "select.box",
-             "select.ellipse",
-             "select.polygon",
-             "select.wand",
-             "select.expression",
-             "select.ids",
-             "select.cone",
-             "select.outliers",
-             "select.slab",
-             "-",
-             "select.replace",
-             "select.add",
-             "select.subtract",
-             "select.intersect",
-             "-",
-             "select.invert",
-             "select.clear",
-             "select.keep",
-             "select.keep-all",
-             "-",
-             "select.new",
-             "select.refine",
-             "select.rename",
-             "select.colour",
-             "select.visible",
-             "select.remove"});
-    addMenu(menuBar(), "&Table",
-            {"table.find-column",
-             "table.show-column",
-             "table.plot-column",
-             "-",
-             "table.new-column",
-             "table.edit-column",
-             "table.remove-column",
-             "-",
-             "rows.go",
-             "rows.find",
-             "rows.selected",
-             "table.columns",
-             "rows.freeze",
-             "rows.hide",
-             "table.format",
-             "-",
-             "table.unlock",
-             "rows.append",
-             "table.set",
-             "table.labels",
-             "table.keyword",
-             "-",
-             "table.rename"});
-    QMenu* analyse = addMenu(menuBar(), "&Analyse",
-                             {"window.statistics", "window.cuts", "window.special", "window.planes", "analyse.clumps",
-                              "-", "analyse.check", "analyse.nullify", "-"});
-    m_actions.fill(*analyse, {"analyse.copy", "analyse.sort", "analyse.group", "-", "analyse.join", "analyse.match",
-                              "-", "analyse.cluster", "analyse.classify", "-", "window.query", "query.run"});
-    QMenu* vo = addMenu(menuBar(), "V&O",
-                        {"vo.tap", "vo.cone", "vo.images", "vo.spectra", "vo.registry", "-", "vo.row-image",
-                         "vo.row-spectrum", "-", "vo.nodes", "vo.sign-in", "-"});
-    addMenu(vo, "SA&MP",
-            {"samp.connect", "samp.announce", "-", "samp.table", "samp.selection", "samp.row", "samp.position",
-             "samp.centre", "-", "help.samp"});
-    addMenu(menuBar(), "&Help",
-            {"help.window", "help.tutorial", "help.workbench", "help.check", "help.adql", "help.aggregate", "help.vo",
-             "help.federation", "help.searches", "help.engines", "help.scripts", "help.expressions", "help.functions",
-             "-", "help.about"});
-
-    auto* context = new QMenu(this);
-    context->setObjectName("view menu");
-    m_actions.fill(*context, QStringList{"view.home", "view.fit", "view.fit-selection", "-"} + axes);
-    addMenu(context, "&Wrap Point", wraps);
-    m_actions.fill(*context,
-                   {"-", "view.add-layer", "view.copy-image", "view.copy-script", "view.save-image", "view.save-bins"});
-    connect(m_views, &ViewArea::menuRequested, context, [context](QPoint place) { context->popup(place); });
-}
-
-void MainWindow::buildToolBar() {
-    QToolBar* bar = addToolBar("Tools");
-    bar->setObjectName("Tools");
-    bar->setMovable(false);
-    bar->setIconSize({20, 20});
-    const QStringList labelled{"select.pan",     "select.lasso",   "select.box",       "select.ellipse",
-                               "select.polygon", "select.wand",    "view.add-density", "view.add-histogram",
-                               "view.add-sky",   "view.add-volume"};
-    m_actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(6) +
-                             QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect",
-                                         "-", "view.home", "view.fit", "-"} +
-                             labelled.sliced(6) +
-                             QStringList{"view.add-corner", "view.add-multiples", "view.add-dashboard"});
-    for (const QString& id : labelled) {
-        qobject_cast<QToolButton*>(bar->widgetForAction(m_actions[id]))
-            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    }
-    auto* spacer = new QWidget;
-    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(spacer);
-    m_actions.fill(*bar, {"window.panel-left", "window.panel-right"});
 }
 
 void MainWindow::followSession() {

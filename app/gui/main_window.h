@@ -35,8 +35,6 @@ private:
     void buildPanels();
     QDockWidget* addPanel(const QString& title, QWidget* panel, Qt::DockWidgetArea side);
     void addWindowActions();
-    void buildMenus();
-    void buildToolBar();
     void followSession();
     void showPanels();
     script::Layout arrangement() const;

@@ -521,6 +521,18 @@ with h5py.File("two.h5", "w") as file:
         }
         QCOMPARE(shortcuts.removeDuplicates(), 0);
     }
+
+    void eachLetterOfAMenuChoosesOneEntry() {
+        const WindowDriver driver;
+        for (const QMenu* menu : driver.window.findChildren<QMenu*>()) {
+            QList<QKeySequence> letters;
+            for (const QAction* action : menu->actions()) {
+                const QKeySequence letter = QKeySequence::mnemonic(action->text());
+                QVERIFY2(letter.isEmpty() || !letters.contains(letter), qPrintable(action->text()));
+                letters << letter;
+            }
+        }
+    }
 };
 
 QTEST_MAIN(TestWindow)

@@ -146,9 +146,10 @@ void MapView::addLayer(const MapLayer& layer, const ColourScale& scale, bool isO
         scenery.layers.push_back({cellsOf(layer), scale});
         return;
     }
-    // Over markers, a selection's are of the same size.
-    const double radius = markerRadius(projection().area.size(), (showsMarkers() ? m_picture->layers[0] : layer).rows,
-                                       showsMarkers() ? 3 : 2);
+    // Over markers, a selection's are no smaller than those, and a handful of them is still plain to see.
+    const QSizeF pixels = projection().area.size();
+    const double radius = std::max(markerRadius(pixels, layer.rows, 2),
+                                   showsMarkers() ? markerRadius(pixels, m_picture->layers[0].rows, 3) : 0);
     Markers& markers = m_markers.emplace_back();
     markers.areRings = isOverImage;
     for (const DensityMap::Spot& spot : layer.spots | std::views::join) {
