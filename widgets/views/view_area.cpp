@@ -70,8 +70,6 @@ void ViewArea::addFrame(ViewId id) {
     // Otherwise that of another table would appear, in no cell, when the area does.
     frame->hide();
     m_frames[id] = frame;
-    // That of another table would otherwise appear with this widget, though it has no tile.
-    frame->hide();
     View* view = &frame->view();
     connect(frame, &ViewFrame::maximiseToggled, this, [this, id] { toggleMaximised(id); });
     connect(frame, &ViewFrame::detachToggled, this, [this, id] { toggleDetached(id); });

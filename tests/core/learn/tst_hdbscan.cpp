@@ -159,7 +159,7 @@ private slots:
     void clustersOutlastASaveOfTheirInputs() {
         const TwoGroupsFolder folder;
         ScriptDesk desk(folder);
-        desk.run("open t.csv bare\ncluster on x, y min-size 10\nunlock\nset x id % 3 * 100\nsave\nworkspace save "
+        desk.run("open t.csv bare\ncluster on x, y min-size 10\nunlock\nset x id%3*100\nsave\nworkspace save "
                  "w.milliard");
         for (const bool isCached : {true, false}) {
             ScriptDesk other(folder);
