@@ -134,7 +134,7 @@ void paintThumbnail(QPainter& painter, const QRectF& area, const ranking::Thumbn
         ++cell;
     }
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
-    painter.drawImage(area, image.mirrored(isXFlipped, !isYFlipped));
+    painter.drawImage(area, image.transformed(QTransform::fromScale(isXFlipped ? -1 : 1, isYFlipped ? 1 : -1)));
 }
 
 } // namespace milliard
