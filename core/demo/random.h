@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/split_mix.h"
 #include "core/sky/vector3.h"
 
 #include <array>
@@ -14,9 +15,9 @@ namespace milliard::demo {
 /// Never draw twice in one expression, except inside braces: compilers disagree on which draw comes first.
 class Random {
 public:
-    Random(std::uint64_t seed, std::uint64_t stream) : m_state(mix(mix(seed + step) + stream)) {}
+    Random(std::uint64_t seed, std::uint64_t stream) : m_state(split_mix::mixed(split_mix::at(0, seed) + stream)) {}
 
-    std::uint64_t bits() { return mix(m_state += step); }
+    std::uint64_t bits() { return split_mix::mixed(m_state += split_mix::step); }
 
     /// Strictly between 0 and 1.
     double uniform() { return (static_cast<double>(static_cast<std::int64_t>(bits() >> 12)) + 0.5) * 0x1p-52; }
@@ -65,14 +66,6 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
-
-    static constexpr std::uint64_t mix(std::uint64_t value) {
-        value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
-        value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
-        return value ^ (value >> 31);
-    }
-
     std::uint64_t m_state;
 };
 

@@ -5,6 +5,7 @@
 #include "core/expr/compile.h"
 #include "core/expr/frame.h"
 #include "core/expr/row_list.h"
+#include "core/table/exact_text.h"
 #include "core/table/memory_column.h"
 
 #include <algorithm>
@@ -51,18 +52,15 @@ std::vector<Value> barValuesOf(const Groups& groups) {
 } // namespace
 
 std::string BarChart::textOf(std::size_t bar) const {
-    const Value& value = values[bar];
-    return key.type == DataType::Time && value != Value() ? timeText(std::get<std::int64_t>(value), key.timeUnit)
-                                                          : toText(value);
+    return exactText(values[bar], key);
 }
 
 Expression BarChart::conditionFor(const Expression& expression, std::size_t first, std::size_t last) const {
     std::vector<Expression> listed{expression};
     for (const Value& value : std::span(values).subspan(first, last - first + 1)) {
         if (value != Value()) {
-            listed.push_back(key.type == DataType::Time
-                                 ? Expression::literal(timeText(std::get<std::int64_t>(value), key.timeUnit))
-                                 : Expression::literal(value));
+            listed.push_back(key.type == DataType::Time ? Expression::literal(exactText(value, key))
+                                                        : Expression::literal(value));
         }
     }
     Expression isNull = Expression::call("is null", {expression});

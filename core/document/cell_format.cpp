@@ -63,11 +63,6 @@ std::string shownText(const Measurement& cell, const ColumnInfo& column, const C
     return styledText(cell.value, column, both) + " ± " + styledText(cell.error, {}, both);
 }
 
-std::string exactText(const Value& value, const ColumnInfo& column) {
-    return column.type == DataType::Time && value != Value() ? timeText(std::get<std::int64_t>(value), column.timeUnit)
-                                                             : toText(value);
-}
-
 std::string exactText(const Chunk& chunk, std::size_t row, const ColumnInfo& column, std::size_t mostElements) {
     const std::size_t count = column.valuesPerRow();
     std::string text;

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/document/sheet_settings.h"
-#include "core/table/schema.h"
-#include "core/table/value.h"
+#include "core/table/exact_text.h"
 
 namespace milliard {
 
@@ -18,8 +17,6 @@ struct Measurement {
 /// For people: "12.3 ± 0.2", "< 12.3", "+11:00:00.0".
 std::string shownText(const Measurement& cell, const ColumnInfo& column, const ColumnLook& look);
 
-/// Loses nothing.
-std::string exactText(const Value& value, const ColumnInfo& column);
 /// One row's cell of a chunk. An array's values are in brackets, and end after `mostElements`.
 std::string exactText(const Chunk& chunk, std::size_t row, const ColumnInfo& column, std::size_t mostElements);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/split_mix.h"
 #include "core/table/table.h"
 
 namespace milliard {
@@ -14,11 +15,8 @@ public:
     std::int64_t size() const { return countBefore(m_tableRows); }
 
     std::int64_t rowAt(std::int64_t index) const {
-        // The finaliser of SplitMix64.
-        auto bits = static_cast<std::uint64_t>(index + 1) * 0x9e3779b97f4a7c15;
-        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-        return index * m_stride + static_cast<std::int64_t>((bits ^ bits >> 31) % m_stride);
+        const std::uint64_t bits = split_mix::at(static_cast<std::uint64_t>(index));
+        return index * m_stride + static_cast<std::int64_t>(bits % m_stride);
     }
 
     /// How many of its rows lie before `row`.

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/votable/votable.h"
 #include "core/remote/temporary_file.h"
+#include "core/table/exact_text.h"
 
 #include <algorithm>
 #include <bit>
@@ -140,11 +141,7 @@ Records::Records(Engine& engine, const TableRef& table, const Progress& progress
 std::string Records::text(std::size_t row, std::string_view column) const {
     for (std::size_t place = 0; place < m_columns.size(); ++place) {
         if (const Value& value = at(row, place); equalIgnoringCase(m_columns[place].name, column)) {
-            const bool isTime = m_columns[place].type == DataType::Time && value != Value();
-            return isTime ? timeText(std::get<std::int64_t>(value), m_columns[place].timeUnit)
-                   : std::holds_alternative<std::string>(value) ? std::get<std::string>(value)
-                   : value == Value()                           ? ""
-                                                                : toText(value);
+            return value == Value() ? "" : exactText(value, m_columns[place]);
         }
     }
     return {};

@@ -1,5 +1,6 @@
 #include "widgets/views/histogram_view.h"
 
+#include "core/binning/fine_histogram.h"
 #include "core/binning/histogram_bins.h"
 #include "widgets/look/wording.h"
 
@@ -46,8 +47,8 @@ void HistogramView::ask() {
     // Sums and shares must not depend on where the view looks, so they take in the rows beyond it.
     const bool needsTotals = (histogram.isCumulative || histogram.isNormalised) && !facts(Direction::X).isText();
     for (const Layer& layer : std::span(shown).first(needsTotals ? shown.size() : 0)) {
-        const Expression isBefore = Expression::call("<", {x, Expression::literal(edgeOf(bins, 0))});
-        queries.push_back({tableOf(layer), layer.where, GridRequest{{{isBefore, IntegerBins{0, 1, 2}}}, {count}}});
+        const Axis sides = FineHistogram::sidesAxis(x, edgeOf(bins, 0));
+        queries.push_back({tableOf(layer), layer.where, GridRequest{{sides}, {count}}});
     }
 
     askForGrids(std::move(queries), shown, [this, shown, needsTotals](const Answers& answers) {

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/analysis/resources.h"
+#include "core/base/split_mix.h"
 
 namespace milliard {
 
-/// A number that looks random, and follows from the row and the seed alone. It is the finaliser of SplitMix64.
+/// A number that looks random, and follows from the row and the seed alone.
 inline std::uint64_t lotOf(std::uint64_t row, std::uint64_t seed = 0) {
-    std::uint64_t bits = (row + 1) * 0x9e3779b97f4a7c15 + seed * 0xd1342543de82ef95;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
+    return split_mix::at(row, seed * 0xd1342543de82ef95);
 }
 
 struct RowSample {

@@ -5,7 +5,10 @@
 #include "core/base/limits.h"
 #include "core/base/overloaded.h"
 #include "core/base/text.h"
+#include "core/engine/derivation_json.h"
 #include "core/engine/derived/edits.h"
+#include "core/engine/derived/learning/learning.h"
+#include "core/engine/derived/made_columns.h"
 #include "core/engine/derived/pair_condition.h"
 #include "core/engine/index_look_up.h"
 #include "core/engine/local_snapshot.h"
@@ -13,78 +16,15 @@
 #include "core/engine/workshop.h"
 #include "core/expr/compile.h"
 #include "core/expr/conversion.h"
+#include "core/formats/truncation.h"
 #include "core/table/column_cache.h"
 
-#include "core/engine/derivation_json.h"
-#include "core/engine/derived/learning/learning.h"
-#include "core/formats/truncation.h"
 #include <nlohmann/json.hpp>
-#include <numeric>
-#include <set>
 
 namespace milliard {
 namespace {
 
 constexpr const char* learntName = "learnt";
-
-std::vector<ColumnInfo> columnsOf(const Extract& extract) {
-    std::vector<ColumnInfo> columns;
-    const Scope scope(extract.table->info());
-    for (const Definition& definition : extract.columns) {
-        ColumnInfo& column = columns.emplace_back(scope.describe(definition.expression));
-        column.name = definition.name;
-        column.isRagged = false;
-        column.revision = 0;
-    }
-    return columns;
-}
-
-/// Case is ignored, as FITS does.
-std::vector<ColumnInfo> sideBySide(std::vector<ColumnInfo> left, const std::vector<ColumnInfo>& right) {
-    const auto namesOf = [](const std::vector<ColumnInfo>& columns) {
-        std::set<std::string> names;
-        for (const ColumnInfo& column : columns) {
-            names.insert(lowered(column.name));
-        }
-        return names;
-    };
-    const std::set<std::string> leftNames = namesOf(left);
-    const std::set<std::string> rightNames = namesOf(right);
-    for (ColumnInfo& column : left) {
-        column.name += rightNames.contains(lowered(column.name)) ? "_1" : "";
-    }
-    for (const ColumnInfo& column : right) {
-        left.emplace_back(column).name += leftNames.contains(lowered(column.name)) ? "_2" : "";
-    }
-    return left;
-}
-
-std::vector<ColumnInfo> stackedColumns(const Stacking& stacking) {
-    std::vector<ColumnInfo> stacked = stacking.parts.empty() ? std::vector<ColumnInfo>() : columnsOf(stacking.parts[0]);
-    std::vector<bool> isTyped(stacked.size());
-    for (const Extract& part : stacking.parts) {
-        const std::vector<ColumnInfo> columns = columnsOf(part);
-        for (std::size_t index = 0; index < std::max(columns.size(), stacked.size()); ++index) {
-            if (columns.size() != stacked.size()) {
-                fail("tables with different numbers of columns cannot be stacked");
-            }
-            const ColumnInfo& column = columns[index];
-            const bool isNull = part.columns[index].expression == Expression();
-            if (!isNull && !isTyped[index] && (&part == stacking.parts.data() || !column.isArray())) {
-                stacked[index] = column;
-                isTyped[index] = true;
-            }
-            if (column.shape != stacked[index].shape ||
-                (!isNull && (column.type != stacked[index].type || column.timeUnit != stacked[index].timeUnit))) {
-                fail("the column {} cannot be both {} and {}", quotedName(column.name), stacked[index].fullTypeName(),
-                     column.fullTypeName());
-            }
-            stacked[index].mayHoldNulls = true;
-            stacked[index].isBlank = false;
-        }
-    }
-    return stacked;
-}
 
 Table numbered(const Numbering& numbering) {
     Table table = *tableOf(numbering.table);
@@ -107,7 +47,7 @@ public:
     void make(const Sorting& sorting) {
         const TableInfo& from = sorting.from.table->info();
         m_info = {.name = from.name,
-                  .columns = columnsOf(sorting.from),
+                  .columns = extractedColumns(sorting.from),
                   .description = from.description,
                   .header = from.header};
         const auto offset = std::clamp<std::int64_t>(sorting.offset, 0, from.rows);
@@ -144,7 +84,7 @@ public:
     }
 
     void make(const Repeating& repeating) {
-        m_info = {.name = repeating.from.table->info().name, .columns = columnsOf(repeating.from)};
+        m_info = {.name = repeating.from.table->info().name, .columns = extractedColumns(repeating.from)};
         const ChosenRows rows = rowsOf(repeating.from);
         const StepPtr copies = convert(compileNumber(repeating.copies, rows.info()), DataType::Int64);
         EntrySorter sorter(m_resources);
@@ -164,7 +104,7 @@ public:
     }
 
     void make(const Grouping& grouping) {
-        m_info = {.name = "groups", .columns = columnsOf(grouping.from)};
+        m_info = {.name = "groups", .columns = extractedColumns(grouping.from)};
         for (std::size_t index = 0; index < grouping.statistics.size(); ++index) {
             m_info.columns.emplace_back(describeStatistic(grouping.statistics[index], grouping.from.table->info()))
                 .name = grouping.names.at(index);
@@ -318,7 +258,8 @@ private:
 
     void describePairs(std::string name, const Extract& left, const Extract& right, Keep keep) {
         m_info = {.name = std::move(name),
-                  .columns = keep == Keep::Unmatched ? columnsOf(left) : sideBySide(columnsOf(left), columnsOf(right))};
+                  .columns = keep == Keep::Unmatched ? extractedColumns(left)
+                                                     : pairedColumns(extractedColumns(left), extractedColumns(right))};
     }
 
     void begin(std::size_t rows) {

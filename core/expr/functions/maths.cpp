@@ -1,3 +1,4 @@
+#include "core/base/split_mix.h"
 #include "core/expr/function.h"
 #include "core/expr/functions/real_steps.h"
 
@@ -39,18 +40,11 @@ double sign(double x) {
     return x == 0 || std::isnan(x) ? x : std::copysign(1.0, x);
 }
 
-/// SplitMix64, which can start anywhere in its sequence.
 Chunk scrambled(std::span<const Chunk> inputs, ChunkBuffer& output) {
-    const auto mixed = [](std::uint64_t bits) {
-        bits = (bits ^ bits >> 30) * 0xbf58'476d'1ce4'e5b9;
-        bits = (bits ^ bits >> 27) * 0x94d0'49bb'1331'11eb;
-        return bits ^ bits >> 31;
-    };
     const std::span<double> results = output.values<double>(inputs[0].size);
     for (std::size_t row = 0; row < results.size(); ++row) {
         const auto seed = std::bit_cast<std::uint64_t>(inputs[1].values<double>()[row]);
-        const std::uint64_t bits =
-            mixed(mixed(seed) + (inputs[0].values<std::uint64_t>()[row] + 1) * 0x9e37'79b9'7f4a'7c15);
+        const std::uint64_t bits = split_mix::at(inputs[0].values<std::uint64_t>()[row], split_mix::mixed(seed));
         results[row] = inputs[0].isNull(row) ? nullNumber : std::ldexp(static_cast<double>(bits >> 11), -53);
     }
     return Chunk::of(results);

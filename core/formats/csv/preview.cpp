@@ -6,7 +6,7 @@
 #include "core/formats/gzip.h"
 #include "core/formats/many/file_list.h"
 #include "core/formats/registry.h"
-#include "core/table/value.h"
+#include "core/table/exact_text.h"
 
 namespace milliard::csv {
 namespace {
@@ -37,9 +37,7 @@ std::vector<std::optional<std::string>> valuesOf(ColumnPlan& column, const Plan&
         if (column.info.isArray()) {
             values[row] = shortened(cells[row].text);
         } else if (!chunk.isNull(row)) {
-            values[row] = chunk.type == DataType::Time
-                              ? timeText(chunk.values<std::int64_t>()[row], column.info.timeUnit)
-                              : shortened(toText(valueAt(chunk, row)));
+            values[row] = shortened(exactText(valueAt(chunk, row), column.info));
         }
     }
     return values;

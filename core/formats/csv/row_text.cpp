@@ -2,7 +2,7 @@
 
 #include "core/formats/csv/cell_kind.h"
 #include "core/formats/csv/cell_text.h"
-#include "core/table/value.h"
+#include "core/table/exact_text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -52,8 +52,7 @@ std::string jsonOf(const Chunk& chunk, std::size_t index, const ColumnInfo& colu
         const double number = toDouble(value);
         return std::isinf(number) ? (number > 0 ? "Infinity" : "-Infinity") : toText(value);
     }
-    const std::string text =
-        chunk.type == DataType::Time ? timeText(std::get<std::int64_t>(value), column.timeUnit) : toText(value);
+    const std::string text = exactText(value, column);
     const QByteArray inBrackets =
         QJsonDocument(QJsonArray{QString::fromStdString(text)}).toJson(QJsonDocument::Compact);
     return inBrackets.sliced(1, inBrackets.size() - 2).toStdString();

@@ -1,7 +1,7 @@
 #include "core/formats/votable/cell_encoder.h"
 
 #include "core/table/byte_order.h"
-#include "core/table/value.h"
+#include "core/table/exact_text.h"
 
 #include <QXmlStreamWriter>
 
@@ -134,9 +134,7 @@ Chunk CellEncoder::cellOf(std::span<const Chunk> chunks, std::size_t row) const 
 }
 
 std::string CellEncoder::textOf(const Chunk& cell) const {
-    return cell.isNull(0)                ? ""
-           : cell.type == DataType::Time ? timeText(cell.values<std::int64_t>()[0], m_info.timeUnit)
-                                         : toText(valueAt(cell, 0));
+    return cell.isNull(0) ? "" : exactText(valueAt(cell, 0), m_info);
 }
 
 void CellEncoder::appendElement(std::string& xml, std::span<const Chunk> chunks, std::size_t row) const {

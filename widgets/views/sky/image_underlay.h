@@ -16,7 +16,6 @@ public:
     void follow(const std::optional<ImageSettings>& settings);
     /// Null until it is read.
     const SkyImage* image() const { return m_image.get(); }
-    bool isReading() const { return !m_file.empty() && !m_image && m_problem.isEmpty(); }
     const QString& problem() const { return m_problem; }
 
     // These need the image.
