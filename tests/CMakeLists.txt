@@ -20,6 +20,8 @@ milliard_tests(app milliard_gui)
 
 add_executable(window_flight bench/window_flight.cpp)
 target_link_libraries(window_flight PRIVATE milliard_support milliard_gui)
+add_executable(window_scale bench/window_scale.cpp)
+target_link_libraries(window_scale PRIVATE milliard_support milliard_gui)
 add_executable(maps bench/maps.cpp)
 target_link_libraries(maps PRIVATE milliard_support)
 add_executable(rank bench/rank.cpp)
@@ -90,6 +92,21 @@ endforeach()
 add_test(NAME examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py ${PROJECT_BINARY_DIR})
 set_tests_properties(layers links examples PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
+file(GLOB random_user_sources CONFIGURE_DEPENDS app/random_user/*.cpp)
+add_executable(random_user ${random_user_sources})
+set_target_properties(random_user PROPERTIES UNITY_BUILD ON)
+target_link_libraries(random_user PRIVATE milliard_support milliard_gui)
+add_test(NAME random_user COMMAND ${MILLIARD_TEST_LAUNCHER} $<TARGET_FILE:random_user>)
+# Software OpenGL would take most of the time.
+set_tests_properties(random_user PROPERTIES
+    TIMEOUT 600 RESOURCE_LOCK display ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;MILLIARD_NO_OPENGL=1")
+
+# A sanitizer reserves more addresses than the cap allows.
+if(NOT MILLIARD_SANITIZE)
+    add_test(NAME limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/limits.py $<TARGET_FILE:milliard>)
+    set_tests_properties(limits PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endif()
 
 # No test may find the user's own SAMP hub.
 get_directory_property(all_tests TESTS)

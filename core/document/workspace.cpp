@@ -1,6 +1,7 @@
 #include "core/document/workspace.h"
 
 #include "core/base/text.h"
+#include "core/document/selection_rows.h"
 #include "core/document/view_check.h"
 #include "core/engine/queried_rows.h"
 #include "core/expr/compile.h"
@@ -21,6 +22,10 @@ Item& required(Item* item, std::string_view what) {
         fail("that {} is closed", what);
     }
     return *item;
+}
+
+Expression withinFilter(const TableState& table, const Expression& resolved) {
+    return table.filter ? Expression::call("and", {table.filter->condition, resolved}) : resolved;
 }
 
 } // namespace
@@ -67,8 +72,16 @@ std::optional<Expression> TableState::where(const std::optional<Expression>& als
     if (!also) {
         return filter ? std::optional(filter->condition) : std::nullopt;
     }
-    const Expression resolved = scope().resolve(*also);
-    return filter ? Expression::call("and", {filter->condition, resolved}) : resolved;
+    return withinFilter(*this, scope().resolve(*also));
+}
+
+std::vector<Expression> rowsOfSelections(const TableState& table) {
+    const Scope scope = table.scope();
+    std::vector<Expression> conditions(table.selections.size());
+    std::ranges::transform(table.selections, conditions.begin(), [&](const NamedSelection& named) {
+        return withinFilter(table, scope.resolve(named.rows()));
+    });
+    return conditions;
 }
 
 std::optional<Expression> TableState::whereIn(std::string_view selection) const {
@@ -162,7 +175,7 @@ void Workspace::check(TableId id) const {
     }
     for (const NamedSelection& named : state.selections) {
         compileCondition(scope.resolve(named.selection.condition()), scope.table());
-        compileCondition(*state.where(named.rows()), scope.table());
+        compileCondition(withinFilter(state, scope.resolve(named.rows())), scope.table());
     }
     if (state.filter) {
         compileCondition(scope.resolve(state.filter->condition), scope.table());

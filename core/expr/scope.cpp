@@ -62,14 +62,12 @@ std::vector<std::string> Scope::names() const {
 }
 
 std::optional<std::string> Scope::exactName(const Expression& name) const {
-    if (std::ranges::find(m_table->columns, name.name(), &ColumnInfo::name) != m_table->columns.end()) {
+    if (std::ranges::find(m_definitions, name.name(), &Definition::name) != m_definitions.end() ||
+        std::ranges::find(m_table->columns, name.name(), &ColumnInfo::name) != m_table->columns.end()) {
         return name.name();
     }
     std::vector<std::string> alike = names();
     std::erase_if(alike, [&](const std::string& known) { return !equalIgnoringCase(known, name.name()); });
-    if (std::ranges::find(alike, name.name()) != alike.end()) {
-        return name.name();
-    }
     if (alike.size() > 1) {
         throw ExpressionError(
             fmt::format("{} could be {} or {}", name.text(), quotedName(alike[0]), quotedName(alike[1])),

@@ -107,6 +107,24 @@ private Q_SLOTS:
         }
     }
 
+    void aMoveThatNeedsNoOtherBinsIsCountedAgain() {
+        StarsDriver driver;
+        for (const auto& [view, move] :
+             {std::pair("sky\nlook at 0 0 field 190deg", "look at 0 0 field 150deg"),
+              {"corner x, y, z\nlook x -1 0.99 y -1 1", "look x -1 0.96 y -1 1"},
+              {"multiples x x y y z kind\nlook x -1 0.99 y -1 1", "look x -1 0.96 y -1 1"}}) {
+            driver.run(view);
+            const std::int64_t before = driver.view(0).status().shown;
+            driver.run(move);
+            const std::int64_t moved = driver.view(0).status().shown;
+            QCOMPARE_LT(moved, before);
+            // That makes the view afresh, where it last looked.
+            driver.run("undo\nredo");
+            QCOMPARE(moved, driver.view(0).status().shown);
+            driver.run("undo");
+        }
+    }
+
     void theSkyIsSelectedAcrossTheSeamAndOverAPole() {
         StarsDriver driver;
         driver.run("sky");

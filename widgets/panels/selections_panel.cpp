@@ -1,5 +1,6 @@
 #include "widgets/panels/selections_panel.h"
 
+#include "core/document/selection_rows.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/icons.h"
 #include "widgets/look/wording.h"
@@ -11,8 +12,27 @@
 namespace milliard {
 namespace {
 
-Query countOf(const TableState& table, const NamedSelection& named) {
-    return {table.table, table.where(named.rows()), SummaryRequest(), true};
+/// One for each selection.
+std::vector<Query> countsOf(const TableState& table) {
+    std::vector<Query> queries;
+    for (const Expression& rows : rowsOfSelections(table)) {
+        queries.push_back({table.table, rows, SummaryRequest(), true});
+    }
+    return queries;
+}
+
+/// The list measures all of its rows whenever it hears of a change, so it hears only once.
+void changeEachItem(QTreeWidget& list, const std::function<void(int, QTreeWidgetItem*)>& change) {
+    const QSignalBlocker noEdits(list);
+    QAbstractItemModel* model = list.model();
+    QSignalBlocker quiet(model);
+    for (int index = 0; index < list.topLevelItemCount(); ++index) {
+        change(index, list.topLevelItem(index));
+    }
+    quiet.unblock();
+    if (model->rowCount() > 0) {
+        emit model->dataChanged(model->index(0, 0), model->index(model->rowCount() - 1, model->columnCount() - 1));
+    }
 }
 
 } // namespace
@@ -130,10 +150,11 @@ void SelectionsPanel::followSession() {
     while (m_list->topLevelItemCount() > std::ssize(m_listed)) {
         delete m_list->topLevelItem(m_list->topLevelItemCount() - 1);
     }
-    for (int index = 0; index < std::ssize(m_listed); ++index) {
+    while (m_list->topLevelItemCount() < std::ssize(m_listed)) {
+        m_list->addTopLevelItem(new QTreeWidgetItem);
+    }
+    changeEachItem(*m_list, [&](int index, QTreeWidgetItem* item) {
         const NamedSelection& named = table->selections[index];
-        QTreeWidgetItem* item =
-            index < m_list->topLevelItemCount() ? m_list->topLevelItem(index) : new QTreeWidgetItem(m_list);
         m_listed[index] = named.name;
         item->setFlags(item->flags() | Qt::ItemIsEditable);
         item->setText(Name, qt(named.name));
@@ -153,7 +174,7 @@ void SelectionsPanel::followSession() {
         if (&named == current) {
             m_list->setCurrentItem(item);
         }
-    }
+    });
     if (table == nullptr) {
         m_asker.stop();
         return;
@@ -163,12 +184,9 @@ void SelectionsPanel::followSession() {
 }
 
 void SelectionsPanel::askForCounts(const TableState& table) {
-    std::vector<Query> queries;
-    std::vector<Digest> keys;
-    keys.reserve(table.selections.size());
-    for (const NamedSelection& named : table.selections) {
-        keys.push_back(queries.emplace_back(countOf(table, named)).key());
-    }
+    std::vector<Query> queries = countsOf(table);
+    std::vector<Digest> keys(queries.size());
+    std::ranges::transform(queries, keys.begin(), &Query::key);
     m_asker.ask(std::move(queries), [this, keys](const Answers& answers) {
         m_counts.clear();
         m_latestCounts.clear();
@@ -182,15 +200,14 @@ void SelectionsPanel::askForCounts(const TableState& table) {
 }
 
 void SelectionsPanel::showCounts() {
-    const QSignalBlocker blocker(m_list);
-    for (int index = 0; index < m_list->topLevelItemCount(); ++index) {
-        const auto count = m_counts.find(countOf(*m_session.table(), m_session.table()->selections[index]).key());
+    const std::vector<Query> queries = countsOf(*m_session.table());
+    changeEachItem(*m_list, [&](int index, QTreeWidgetItem* item) {
+        const auto count = m_counts.find(queries[index].key());
         // During a drag every answer is a step behind, and the last one says more than dots would.
-        QTreeWidgetItem* item = m_list->topLevelItem(index);
         const QString latest =
             m_session.document().isProvisional() && index < m_latestCounts.size() ? m_latestCounts[index] : "…";
         item->setText(Count, count == m_counts.end() ? latest : count->second);
-    }
+    });
 }
 
 } // namespace milliard

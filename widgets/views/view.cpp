@@ -1,5 +1,6 @@
 #include "widgets/views/view.h"
 
+#include "core/document/selection_rows.h"
 #include "widgets/drawing/artwork.h"
 #include "widgets/drawing/colour_bar.h"
 #include "widgets/drawing/density_surface.h"
@@ -231,9 +232,10 @@ void View::pickAt(QPointF pixel, Qt::KeyboardModifiers /*modifiers*/) {
 
 std::vector<View::Layer> View::layers() const {
     std::vector<Layer> layers{{{}, m_table.where()}};
-    for (const NamedSelection& named : m_table.selections) {
-        if (colourOf(named.name)) {
-            layers.push_back({named.name, m_table.where(named.rows())});
+    const std::vector<Expression> rows = rowsOfSelections(m_table);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        if (const std::string& name = m_table.selections[index].name; colourOf(name)) {
+            layers.push_back({name, rows[index]});
         }
     }
     return layers;
@@ -252,6 +254,12 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
                          .with(density.comparison ? static_cast<int>(density.comparison->contrast) : -1);
     for (const Layer& layer : layers) {
         context = context.with(std::string_view(layer.name));
+    }
+    // Panels count the rows in view as answers arrive, and a small move needs no other bins.
+    if (m_settings.kind == ViewSettings::Kind::Corner || m_settings.kind == ViewSettings::Kind::Multiples) {
+        for (const Interval seen : {range(Direction::X), range(Direction::Y)}) {
+            context = context.with(seen.low).with(seen.high);
+        }
     }
     for (Query& query : queries) {
         query.wantsEstimates = true;

@@ -60,6 +60,8 @@ private:
     bool m_knowsEncoding = false;
     std::string m_text;
     std::size_t m_parsedBytes = 0;
+    /// After the last line's end. Searching a long row for that at each arrival would cost the square of its length.
+    std::size_t m_openBytes = 0;
     std::unique_ptr<StreamParser> m_parser;
 };
 

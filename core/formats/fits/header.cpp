@@ -12,8 +12,11 @@ namespace milliard::fits {
 Header::Header(std::string_view bytes, std::string context) : m_context(std::move(context)) {
     constexpr std::size_t cardBytes = 80;
     for (std::string_view card; !card.starts_with("END     "); m_bytes += cardBytes) {
-        if (bytes.size() - m_bytes < cardBytes || m_bytes > limits::headerBytes) {
+        if (bytes.size() - m_bytes < cardBytes) {
             fail("{}: the file is truncated inside a header, or the header has no END", m_context);
+        }
+        if (m_bytes > limits::headerBytes) {
+            fail("{}: the header has no END within the limit of {} MiB", m_context, limits::headerBytes >> 20);
         }
         card = bytes.substr(m_bytes, cardBytes);
         addCard(card);

@@ -13,6 +13,12 @@ namespace {
 
 constexpr hsize_t alignment = 64;
 
+/// Each aligned object leaves a gap, and the library searches all gaps for each further one. In a wide table that
+/// would cost the square of the columns, so there the small objects, which are mostly its own, stay unaligned.
+hsize_t leastAlignedBytes(const TableInfo& table) {
+    return table.columns.size() > 256 ? 4096 : 1;
+}
+
 Handle createGroup(const Handle& parent, const std::string& name) {
     return Handle(H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
@@ -117,7 +123,7 @@ std::vector<ColumnPlaces> writeSkeleton(const OutputFile& file, const TableInfo&
                                         const std::vector<ColumnSurvey>& surveys) {
     return withLibrary("cannot write " + file.destination().string(), [&] {
         const Handle access = fileAccess();
-        check(H5Pset_alignment(access, 1, alignment));
+        check(H5Pset_alignment(access, leastAlignedBytes(table), alignment));
         const Handle created(H5Fcreate(file.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
         std::vector<ColumnPlaces> places = createTable(created, table, surveys);
         // A Handle cannot report that closing failed.

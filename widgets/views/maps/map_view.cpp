@@ -116,7 +116,8 @@ void MapView::receive(Picture picture, const std::vector<Layer>& shown, const st
 
 // A small move needs no other bins, but brings other ones into view.
 void MapView::recount() {
-    if (status().state != ViewStatus::State::Exact || m_counted == boxesInView()) {
+    // The sky's boxes reach far beyond the view, and may stay the same while it turns or zooms.
+    if (status().state != ViewStatus::State::Exact || (!settings().isSky() && m_counted == boxesInView())) {
         return;
     }
     for (MapLayer& layer : m_picture->layers) {
