@@ -2,8 +2,8 @@ milliard_library(gui PUBLIC milliard_actions)
 set_target_properties(milliard_gui PROPERTIES AUTOMOC ON)
 
 milliard_library(cli PUBLIC milliard_gui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/options.cpp gui/application.cpp PROPERTIES
-    COMPILE_DEFINITIONS MILLIARD_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(milliard_cli PRIVATE MILLIARD_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(gui/application.cpp PROPERTIES COMPILE_DEFINITIONS MILLIARD_VERSION="${PROJECT_VERSION}")
 
 milliard_join_sources(cli)
 

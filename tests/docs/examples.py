@@ -40,6 +40,7 @@ EXEMPT = [
     ("formats", "MILLIARD_ARROW", "it installs packages, and builds"),
     ("install", "sudo apt install", "it installs the program; scripts/try-bare does the same on a bare system"),
     ("performance", "tests/bench/", "it takes minutes and other programs, so only its options are checked"),
+    ("performance", "build/release/tests/rank", "it writes gigabytes, and is only timed"),
     ("vo", "https://archive.example.org", "the layout of a file"),
 ]
 

@@ -1,5 +1,6 @@
 #include "widgets/dialogs/command_dialog.h"
 
+#include "widgets/controls/form_fields.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/dialogs/file_dialogs.h"
 #include "widgets/look/theme.h"
@@ -48,19 +49,13 @@ CommandDialog::CommandDialog(ScriptRunner& runner, const QString& title, const Q
 }
 
 QLineEdit* CommandDialog::text(const QString& name, const QString& initial, const QString& hint) {
-    auto* field = new QLineEdit(initial);
-    field->setAccessibleName(name);
-    field->setPlaceholderText(hint);
+    QLineEdit* field = textField(name, initial, hint);
     connect(field, &QLineEdit::textChanged, this, &CommandDialog::showLine);
     return field;
 }
 
 QComboBox* CommandDialog::choice(const QString& name, const QStringList& items) {
-    auto* box = new QComboBox;
-    box->setAccessibleName(name);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(8);
-    box->addItems(items);
+    QComboBox* box = choiceField(name, items, 8);
     // Queued, so that fields that follow this one have changed too.
     connect(box, &QComboBox::currentTextChanged, this, &CommandDialog::showLine, Qt::QueuedConnection);
     return box;

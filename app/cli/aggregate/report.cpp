@@ -6,6 +6,7 @@
 #include "app/cli/terminal.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/table/exact_text.h"
 
 #include <cstdio>
 #include <utility>
@@ -13,18 +14,13 @@
 namespace milliard::cli {
 namespace {
 
-std::string cellText(const Value& value, const ColumnInfo& column) {
-    const auto* ticks = std::get_if<std::int64_t>(&value);
-    return ticks != nullptr && column.type == DataType::Time ? timeText(*ticks, column.timeUnit) : toText(value);
-}
-
 std::string dumped(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 /// A float32 keeps the digits that it was written with, and an infinity stays apart from null.
 void appendJson(std::string& text, const Value& value, const ColumnInfo& column) {
-    const std::string cell = cellText(value, column);
+    const std::string cell = exactText(value, column);
     if (value != Value() &&
         (column.type == DataType::String || column.type == DataType::Time || std::isinf(toDouble(value)))) {
         text += dumped(cell);
@@ -120,9 +116,9 @@ void AggregateReport::printTables(const Value& window, const Aggregates& results
         }
         for (std::size_t group = 0; group < groups.size(); ++group) {
             std::vector<std::string>& line =
-                lines.emplace_back(m_window ? 1 : 0, m_window ? cellText(window, *m_window) : "");
+                lines.emplace_back(m_window ? 1 : 0, m_window ? exactText(window, *m_window) : "");
             for (std::size_t column = 0; column < groups.columns.size(); ++column) {
-                line.push_back(cellText(groups.at(column, group), groups.columns[column]));
+                line.push_back(exactText(groups.at(column, group), groups.columns[column]));
             }
         }
         fmt::print("{}", m_hasShown || grouping > 0 ? "\n" : "");

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/script/search_words.h"
+#include "widgets/controls/form_fields.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/dialogs/command_dialog.h"
 #include "widgets/look/wording.h"
@@ -58,9 +59,7 @@ SearchForm::SearchForm(ScriptRunner& runner, const ViewArea& views, std::vector<
 }
 
 QLineEdit* SearchForm::makeField(const QString& name, const QString& hint) {
-    auto* field = new QLineEdit;
-    field->setAccessibleName(name);
-    field->setPlaceholderText(hint);
+    QLineEdit* field = textField(name, {}, hint);
     connect(field, &QLineEdit::textChanged, this, &SearchForm::changed);
     return field;
 }

@@ -3,6 +3,7 @@
 #include "core/net/address.h"
 #include "core/net/credentials.h"
 #include "core/remote/federation/federation.h"
+#include "widgets/controls/form_fields.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
 
@@ -27,9 +28,7 @@ public:
     }
 
     QLineEdit* addText(const QString& label, const QString& initial, const QString& hint) {
-        auto* field = new QLineEdit(initial);
-        field->setAccessibleName(label);
-        field->setPlaceholderText(hint);
+        QLineEdit* field = textField(label, initial, hint);
         m_form->addRow(label, field);
         return field;
     }

@@ -4,6 +4,7 @@
 #include "core/document/column_roles.h"
 #include "core/document/sky_columns.h"
 #include "core/remote/search/target.h"
+#include "widgets/controls/form_fields.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/dialogs/command_dialog.h"
 #include "widgets/look/wording.h"
@@ -67,19 +68,13 @@ QueryForm::QueryForm(Session& session, const ViewArea& views)
 }
 
 QLineEdit* QueryForm::addText(const QString& name, const QString& initial, const QString& hint) {
-    auto* field = new QLineEdit(initial);
-    field->setAccessibleName(name);
-    field->setPlaceholderText(hint);
+    QLineEdit* field = textField(name, initial, hint);
     connect(field, &QLineEdit::textChanged, this, &QueryForm::changed);
     return field;
 }
 
 QComboBox* QueryForm::addChoice(const QString& name, const QStringList& items) {
-    auto* box = new QComboBox;
-    box->setAccessibleName(name);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(6);
-    box->addItems(items);
+    QComboBox* box = choiceField(name, items, 6);
     // Queued, so that the fields that follow this one have changed too.
     connect(box, &QComboBox::activated, this, &QueryForm::changed, Qt::QueuedConnection);
     return box;
