@@ -38,7 +38,8 @@ class Report:
 
 def report_of(summary: str, text: str) -> Report:
     figures = json.loads(text)
-    return Report(summary, **{**figures, "groups": tuple(Group(**group) for group in figures["groups"])})
+    figures["groups"] = tuple(Group(**group) for group in figures["groups"])
+    return Report(summary, **figures)
 
 
 def settings_of(method: str, methods: tuple[str, ...], seed: int, scaled: bool, leaves: bool = False,
@@ -47,7 +48,7 @@ def settings_of(method: str, methods: tuple[str, ...], seed: int, scaled: bool, 
     if method not in methods:
         raise ValueError(f"the method is one of {', '.join(methods)}, and not {method!r}")
     settings = dict.fromkeys(("sample", "clusters", "min_size", "neighbours", "trees"), 0)
-    for key, value in {**counts, "seed": seed}.items():
+    for key, value in [*counts.items(), ("seed", seed)]:
         if value is not None and not (key != "seed") <= operator.index(value) <= 2**53:
             raise ValueError(f"{key} cannot be {value}")
         settings[key] = operator.index(value or 0)
