@@ -1,5 +1,7 @@
 #include "core/base/text.h"
 
+#include "core/base/utf8.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -47,7 +49,7 @@ std::string shortened(std::string_view text) {
     if (text.size() <= end) {
         return std::string(text);
     }
-    while (end > 0 && (text[end] & 0xC0) == 0x80) {
+    while (end > 0 && !startsCharacter(text[end])) {
         --end;
     }
     return std::string(text.substr(0, end)) + "…";

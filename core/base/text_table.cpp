@@ -1,5 +1,7 @@
 #include "core/base/text_table.h"
 
+#include "core/base/utf8.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,8 +21,7 @@ std::string alignedText(const TextTable& rows, std::string_view alignment) {
     std::vector<std::size_t> widths(alignment.size());
     for (const std::vector<std::string>& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            const auto characters = std::ranges::count_if(row[column], [](char byte) { return (byte & 0xC0) != 0x80; });
-            widths[column] = std::max<std::size_t>(widths[column], characters);
+            widths[column] = std::max(widths[column], characterCount(row[column]));
         }
     }
     std::string text;

@@ -1,6 +1,7 @@
 #include "core/expr/expression.h"
 
 #include "core/base/limits.h"
+#include "core/base/utf8.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +10,7 @@ namespace milliard {
 
 std::string ExpressionError::describeIn(std::string_view text) const {
     constexpr std::size_t longestQuoted = 200;
-    const auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
-    const auto character = std::ranges::count_if(text.substr(0, m_position), startsCharacter) + 1;
+    const std::size_t character = characterCount(text.substr(0, m_position)) + 1;
     return text.size() > longestQuoted ? fmt::format("{}, at character {} of the expression", what(), character)
                                        : fmt::format("{}, at character {} of \"{}\"", what(), character, text);
 }

@@ -1,5 +1,6 @@
 #include "core/query/adql.h"
 
+#include "core/base/utf8.h"
 #include "core/engine/tuning.h"
 #include "core/query/meaning/binder.h"
 #include "core/query/running/runner.h"
@@ -23,7 +24,7 @@ void checkSyntax(std::string_view text, std::span<const std::string> userFunctio
 std::string describe(const ExpressionError& error, std::string_view text) {
     const std::string_view before = text.substr(0, error.position());
     const std::string_view line = before.substr(before.rfind('\n') + 1);
-    const auto character = std::ranges::count_if(line, [](char byte) { return (byte & 0xC0) != 0x80; }) + 1;
+    const std::size_t character = characterCount(line) + 1;
     return fmt::format("line {}, character {} of the query: {}", std::ranges::count(before, '\n') + 1, character,
                        error.what());
 }

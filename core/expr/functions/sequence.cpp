@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 
@@ -12,10 +13,6 @@ namespace milliard {
 namespace {
 
 using Text = std::string_view;
-
-bool startsCharacter(char byte) {
-    return (byte & 0xC0) != 0x80;
-}
 
 std::size_t nextCharacter(Text text, std::size_t position) {
     return std::find_if(text.begin() + position + 1, text.end(), startsCharacter) - text.begin();

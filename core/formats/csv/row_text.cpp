@@ -1,5 +1,6 @@
 #include "core/formats/csv/row_text.h"
 
+#include "core/base/utf8.h"
 #include "core/formats/csv/cell_kind.h"
 #include "core/formats/csv/cell_text.h"
 #include "core/table/exact_text.h"
@@ -84,10 +85,6 @@ void appendArray(std::string& text, const Chunk& chunk, std::size_t index, const
     appendTextCell(text, json, dialect);
 }
 
-std::size_t widthOf(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
 } // namespace
 
 RowText::RowText(const TableInfo& table, Dialect dialect) : m_dialect(std::move(dialect)) {
@@ -130,7 +127,7 @@ inline void RowText::endCell(std::string& text, std::size_t start, std::size_t p
     if (!m_widths.empty()) {
         text += text.size() == start ? "\"\"" : "";
         const std::size_t padding =
-            m_widths[place] - std::min(m_widths[place], widthOf(std::string_view(text).substr(start)));
+            m_widths[place] - std::min(m_widths[place], characterCount(std::string_view(text).substr(start)));
         const bool isText = m_columns[place].type == DataType::String;
         text.insert(isText ? text.size() : start, isText && isLast ? 0 : padding, ' ');
         text += isLast ? "" : " ";
@@ -166,7 +163,7 @@ void RowText::measure(std::span<const Chunk> chunks, std::size_t row, std::vecto
     for (std::size_t place = 0; place < m_fields.size(); ++place) {
         cell.clear();
         appendCell(cell, chunks, row, place);
-        widths[place] = std::max(widths[place], widthOf(cell));
+        widths[place] = std::max(widths[place], characterCount(cell));
     }
 }
 
@@ -177,7 +174,7 @@ void RowText::alignTo(std::vector<std::size_t> widths) {
     for (std::size_t place = 0; place < m_widths.size(); ++place) {
         std::string name;
         appendName(name, place);
-        m_widths[place] = std::clamp<std::size_t>(std::max(m_widths[place], widthOf(name)), 2, widest);
+        m_widths[place] = std::clamp<std::size_t>(std::max(m_widths[place], characterCount(name)), 2, widest);
     }
 }
 

@@ -8,8 +8,9 @@
 #include "core/table/output_file.h"
 
 #include <fmt/format.h>
-#include <ranges>
 
+#include <algorithm>
+#include <ranges>
 namespace milliard::hdf5 {
 namespace {
 

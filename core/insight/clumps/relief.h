@@ -24,7 +24,6 @@ public:
     /// By a Gaussian of these deviations, in cells.
     Relief(const Heights& counts, Point smoothing);
 
-    const Heights& heights() const { return m_heights; }
     Point pointOf(int cell) const;
     /// Within `reach` of a point, or the nearest to that.
     int highestNear(Point point, Point reach) const;

@@ -1,6 +1,7 @@
 #include "core/query/syntax/tokens.h"
 
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 #include "core/expr/spelling.h"
 #include "core/expr/syntax.h"
 
@@ -144,8 +145,7 @@ Token readToken(std::string_view text) {
             return {Token::Kind::Mark, std::string(mark), 0, mark.size()};
         }
     }
-    const std::string_view character(
-        text.begin(), std::find_if(text.begin() + 1, text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+    const std::string_view character(text.begin(), std::find_if(text.begin() + 1, text.end(), startsCharacter));
     return {Token::Kind::Faulty,
             fmt::format("ADQL has no {}; text goes in plain single quotes, and an unusual name in double ones",
                         shortened(character)),
