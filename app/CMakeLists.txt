@@ -1,4 +1,4 @@
-milliard_library(gui PUBLIC milliard_actions)
+milliard_library(gui PUBLIC milliard_actions PRIVATE nlohmann_json::nlohmann_json)
 set_target_properties(milliard_gui PROPERTIES AUTOMOC ON)
 
 milliard_library(cli PUBLIC milliard_gui PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

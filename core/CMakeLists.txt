@@ -14,7 +14,7 @@ milliard_library(scan PUBLIC milliard_table milliard_geometry Threads::Threads P
 milliard_library(net PUBLIC milliard_scan PRIVATE Qt6::Core CURL::libcurl)
 
 milliard_library(formats PUBLIC milliard_net milliard_sky PRIVATE Qt6::Core Qt6::Sql HDF5::HDF5 PkgConfig::CFITSIO
-    FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 ${YAML_CPP_LIBRARIES})
+    FastFloat::fast_float ZLIB::ZLIB EXPAT::EXPAT SQLite::SQLite3 nlohmann_json::nlohmann_json ${YAML_CPP_LIBRARIES})
 
 milliard_library(demo PUBLIC milliard_formats milliard_sky)
 
@@ -52,7 +52,7 @@ milliard_join_sources(served node)
 
 milliard_library(remote PUBLIC milliard_query PRIVATE Qt6::Core)
 
-milliard_library(pushdown PUBLIC milliard_remote PRIVATE Qt6::Core)
+milliard_library(pushdown PUBLIC milliard_remote PRIVATE Qt6::Core nlohmann_json::nlohmann_json)
 milliard_join_sources(pushdown)
 
 milliard_library(routing PUBLIC milliard_pushdown milliard_served)

@@ -1,11 +1,9 @@
 #include "app/gui/attachment.h"
 
+#include "core/formats/json_text.h"
 #include "core/script/text_file.h"
-#include "widgets/look/wording.h"
 
 #include <QApplication>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QSocketNotifier>
 
 #include <unistd.h>
@@ -52,21 +50,25 @@ void Attachment::report() {
     if (m_session.table() == table && m_session.selection() != nullptr) {
         m_current = m_session.selection()->name;
     }
-    QJsonObject selections;
+    nlohmann::json selections = nlohmann::json::object();
     for (const NamedSelection& named : table->selections) {
         const Expression condition = *table->whereIn(named.name);
-        selections[qt(named.name)] =
-            table->stored != m_asOpened    ? QJsonObject{{"problem", "the table has been edited in the window"}}
-            : table->usesGuests(condition) ? QJsonObject{{"problem", "it depends on another table of the window"}}
-            : table->usesAnnexes(condition)
-                ? QJsonObject{{"problem", "it depends on a column that the window computed"}}
-                : QJsonObject{{"condition", qt(condition.text())}};
+        const std::string_view problem = table->stored != m_asOpened    ? "the table has been edited in the window"
+                                         : table->usesGuests(condition) ? "it depends on another table of the window"
+                                         : table->usesAnnexes(condition)
+                                             ? "it depends on a column that the window computed"
+                                             : "";
+        if (problem.empty()) {
+            selections[named.name]["condition"] = condition.text();
+        } else {
+            selections[named.name]["problem"] = problem;
+        }
     }
-    const QJsonValue current = table->findSelection(m_current) != nullptr ? QJsonValue(qt(m_current)) : QJsonValue();
-    const QByteArray line =
-        QJsonDocument(QJsonObject{{"current", current}, {"selections", selections}}).toJson(QJsonDocument::Compact);
+    const nlohmann::json current =
+        table->findSelection(m_current) != nullptr ? nlohmann::json(m_current) : nlohmann::json();
+    const std::string line = jsonText({{"current", current}, {"selections", selections}});
     if (std::exchange(m_reported, line) != line) {
-        std::puts(line.constData());
+        std::puts(line.c_str());
         std::fflush(stdout);
     }
 }

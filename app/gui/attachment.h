@@ -21,7 +21,7 @@ private:
     TableId m_table{};
     TableRef m_asOpened;
     std::string m_current;
-    QByteArray m_reported;
+    std::string m_reported;
     std::string m_failure;
 };
 

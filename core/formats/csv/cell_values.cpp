@@ -2,9 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/csv/spellings.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
+#include "core/formats/json_text.h"
 
 #include <fast_float/fast_float.h>
 
@@ -28,18 +26,18 @@ std::optional<T> plainNumberOf(std::string_view text, char decimalMark) {
     }
 }
 
-bool addStrings(const QJsonArray& array, ColumnBuilder& cells) {
-    for (const auto& element : array) {
-        if (element.isArray()) {
-            if (!addStrings(element.toArray(), cells)) {
+bool addStrings(const nlohmann::json& array, ColumnBuilder& cells) {
+    for (const nlohmann::json& element : array) {
+        if (element.is_array()) {
+            if (!addStrings(element, cells)) {
                 return false;
             }
-        } else if (cells.isCellFull() || (!element.isString() && !element.isNull())) {
+        } else if (cells.isCellFull() || (!element.is_string() && !element.is_null())) {
             return false;
-        } else if (element.isNull()) {
+        } else if (element.is_null()) {
             cells.addNull();
         } else {
-            cells.add<std::string_view>(element.toString().toStdString());
+            cells.add<std::string_view>(element.get_ref<const std::string&>());
         }
     }
     return true;
@@ -94,8 +92,8 @@ bool addArray(std::string_view text, const ColumnInfo& column, ColumnBuilder& ce
     const bool fits =
         text.find_first_of("[({") == 0 && visitType(column.type, [&]<class T>(T) {
             if constexpr (std::is_same_v<T, std::string_view>) {
-                const QJsonDocument json = QJsonDocument::fromJson(QByteArrayView(text).toByteArray());
-                return json.isArray() && addStrings(json.array(), cells);
+                const nlohmann::json json = parsedJson(text);
+                return json.is_array() && addStrings(json, cells);
             } else if (column.type == DataType::Bool) {
                 return addNumbers<std::uint8_t>(text, cells, boolOf);
             } else {

@@ -3,10 +3,8 @@
 #include "core/base/utf8.h"
 #include "core/formats/csv/cell_kind.h"
 #include "core/formats/csv/cell_text.h"
+#include "core/formats/json_text.h"
 #include "core/table/exact_text.h"
-
-#include <QJsonArray>
-#include <QJsonDocument>
 
 #include <fmt/compile.h>
 
@@ -53,10 +51,7 @@ std::string jsonOf(const Chunk& chunk, std::size_t index, const ColumnInfo& colu
         const double number = toDouble(value);
         return std::isinf(number) ? (number > 0 ? "Infinity" : "-Infinity") : toText(value);
     }
-    const std::string text = exactText(value, column);
-    const QByteArray inBrackets =
-        QJsonDocument(QJsonArray{QString::fromStdString(text)}).toJson(QJsonDocument::Compact);
-    return inBrackets.sliced(1, inBrackets.size() - 2).toStdString();
+    return jsonText(exactText(value, column));
 }
 
 void appendAxes(std::string& json, const Chunk& cell, std::span<const std::int64_t> shape, const ColumnInfo& column) {

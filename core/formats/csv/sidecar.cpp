@@ -1,12 +1,10 @@
 #include "core/formats/csv/sidecar.h"
 
 #include "core/base/limits.h"
+#include "core/formats/json_text.h"
 #include "core/table/mapped_file.h"
 #include "core/table/output_file.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QUrl>
 
 #include <algorithm>
@@ -21,57 +19,48 @@ constexpr std::array<std::string_view, 13> datatypes{
     "unsignedInt", "unsignedLong", "float", "double", "string", "dateTime"};
 constexpr std::string_view dateDatatype = "date";
 
-constexpr QLatin1StringView sizeKey("dcat:byteSize");
-constexpr QLatin1StringView descriptionKey("dc:description");
-constexpr QLatin1StringView unitKey("schema:unitText");
-constexpr QLatin1StringView ucdKey("http://www.ivoa.net/documents/UCD1+");
+constexpr std::string_view sizeKey = "dcat:byteSize";
+constexpr std::string_view descriptionKey = "dc:description";
+constexpr std::string_view unitKey = "schema:unitText";
+constexpr std::string_view ucdKey = "http://www.ivoa.net/documents/UCD1+";
 
 std::filesystem::path sidecarPath(std::filesystem::path csvFile) {
     return csvFile += "-metadata.json";
 }
 
-std::string textAt(const QJsonObject& object, QLatin1StringView key) {
-    return object[key].toString().toStdString();
-}
-
-void putText(QJsonObject& object, QLatin1StringView key, std::string_view text) {
+void putText(nlohmann::json& object, std::string_view key, std::string_view text) {
     if (!text.empty()) {
-        object[key] = QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+        object[key] = text;
     }
 }
 
-ColumnInfo columnFrom(const QJsonObject& object) {
-    const std::string datatype = object["datatype"].toString().toStdString();
+ColumnInfo columnFrom(const nlohmann::json& object) {
+    const std::string datatype = textMemberOf(object, "datatype");
     const auto known = std::ranges::find(datatypes, datatype == dateDatatype ? datatypes.back() : datatype);
-    return {.name = object["titles"].toString().toStdString(),
+    return {.name = textMemberOf(object, "titles"),
             .type = known != datatypes.end() ? static_cast<DataType>(known - datatypes.begin()) : DataType::String,
-            .unit = textAt(object, unitKey),
-            .ucd = textAt(object, ucdKey),
-            .description = textAt(object, descriptionKey)};
+            .unit = textMemberOf(object, unitKey),
+            .ucd = textMemberOf(object, ucdKey),
+            .description = textMemberOf(object, descriptionKey)};
 }
 
-QJsonObject objectFrom(const ColumnInfo& column) {
+nlohmann::json objectFrom(const ColumnInfo& column) {
     const bool isDate = column.type == DataType::Time && column.timeUnit == TimeUnit::Day;
-    QJsonObject object;
-    putText(object, QLatin1StringView("titles"), column.name);
-    putText(object, QLatin1StringView("datatype"),
-            isDate ? dateDatatype : datatypes.at(static_cast<std::size_t>(column.type)));
+    nlohmann::json object;
+    putText(object, "titles", column.name);
+    putText(object, "datatype", isDate ? dateDatatype : datatypes.at(static_cast<std::size_t>(column.type)));
     putText(object, unitKey, column.unit);
     putText(object, ucdKey, column.ucd);
     putText(object, descriptionKey, column.description);
     return object;
 }
 
-QJsonObject objectIn(std::string_view json) {
-    return QJsonDocument::fromJson({json.data(), static_cast<qsizetype>(json.size())}).object();
-}
-
 std::unique_ptr<AtomicFile> pendingSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes,
-                                           QJsonObject root) {
-    root["url"] = QString::fromLatin1(QUrl::toPercentEncoding(QString::fromStdString(csvFile.filename())));
-    root[sizeKey] = static_cast<qint64>(csvBytes);
+                                           nlohmann::json root) {
+    root["url"] = QUrl::toPercentEncoding(QString::fromStdString(csvFile.filename())).toStdString();
+    root[sizeKey] = csvBytes;
     auto pending = std::make_unique<AtomicFile>(sidecarPath(csvFile));
-    OutputFile(pending->temporaryPath(), sidecarPath(csvFile)).append(QJsonDocument(root).toJson().toStdString());
+    OutputFile(pending->temporaryPath(), sidecarPath(csvFile)).append(jsonText(root, 4) + '\n');
     return pending;
 }
 
@@ -98,34 +87,32 @@ Sidecar readSidecar(const MappedFile& csvFile) {
     }
     const MappedFile file(path);
     const std::string_view json = file.bytes().substr(0, limits::cellBytes);
-    const QJsonObject root = objectIn(json);
+    const nlohmann::json root = parsedJson(json);
     Sidecar sidecar{.digest = Digest().with(json)};
-    if (root[sizeKey].toInteger(-1) != std::ssize(csvFile.bytes())) {
+    if (memberOf(root, sizeKey) != csvFile.bytes().size()) {
         sidecar.warning =
             "the types and units in " + path.filename().string() +
             " were not used, because it was not written for the file as it is now; delete it if they no longer apply";
         return sidecar;
     }
-    sidecar.description = textAt(root, descriptionKey);
-    sidecar.separator = root["dialect"]["delimiter"] == "\t" ? '\t' : ',';
-    const QJsonArray columns = root["tableSchema"]["columns"].toArray();
-    for (const auto& column : columns) {
-        sidecar.columns.push_back(columnFrom(column.toObject()));
+    sidecar.description = textMemberOf(root, descriptionKey);
+    sidecar.separator = textMemberOf(memberOf(root, "dialect"), "delimiter") == "\t" ? '\t' : ',';
+    if (const nlohmann::json& columns = memberOf(memberOf(root, "tableSchema"), "columns"); columns.is_array()) {
+        std::transform(columns.begin(), columns.end(), std::back_inserter(sidecar.columns), columnFrom);
     }
     return sidecar;
 }
 
 void writeSidecar(const std::filesystem::path& csvFile, std::uint64_t csvBytes, const TableInfo& table,
                   char separator) {
-    QJsonArray columns;
+    nlohmann::json columns = nlohmann::json::array();
     for (const ColumnInfo& column : table.columns) {
-        columns.append(objectFrom(column));
+        columns.push_back(objectFrom(column));
     }
 
-    QJsonObject root{{"@context", "http://www.w3.org/ns/csvw"},
-
-                     {"dialect", QJsonObject{{"delimiter", QString(QLatin1Char(separator))}}},
-                     {"tableSchema", QJsonObject{{"columns", columns}}}};
+    nlohmann::json root{{"@context", "http://www.w3.org/ns/csvw"},
+                        {"dialect", {{"delimiter", std::string(1, separator)}}},
+                        {"tableSchema", {{"columns", columns}}}};
     putText(root, descriptionKey, table.description);
 
     pendingSidecar(csvFile, csvBytes, root)->commit();
@@ -136,7 +123,8 @@ std::unique_ptr<AtomicFile> copySidecar(const std::filesystem::path& fromCsv, co
     if (!std::filesystem::exists(sidecarPath(fromCsv))) {
         return nullptr;
     }
-    return pendingSidecar(toCsv, csvBytes, objectIn(MappedFile(sidecarPath(fromCsv)).bytes()));
+    const nlohmann::json root = parsedJson(MappedFile(sidecarPath(fromCsv)).bytes());
+    return pendingSidecar(toCsv, csvBytes, root.is_object() ? root : nlohmann::json::object());
 }
 
 void removeSidecar(const std::filesystem::path& csvFile) {

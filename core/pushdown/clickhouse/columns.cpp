@@ -1,27 +1,29 @@
 #include "core/pushdown/clickhouse/columns.h"
 
 #include "core/base/text.h"
-#include <QJsonDocument>
-#include <QJsonObject>
+#include "core/formats/json_text.h"
+
+#include <algorithm>
+#include <array>
 
 namespace milliard::clickhouse {
 namespace {
 
 /// In the order of TimeUnit.
-const QStringList tickNames{"day", "s", "ms", "us", "ns"};
+constexpr std::array<std::string_view, 5> tickNames{"day", "s", "ms", "us", "ns"};
 
 void readComment(const std::string& comment, ColumnInfo& column) {
-    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(comment));
-    const auto label = [&](QStringView key) { return document[key].toString().toStdString(); };
-    column.description = document.isObject() ? label(u"description") : comment;
-    column.name = label(u"name").empty() ? column.name : label(u"name");
-    column.unit = label(u"unit");
-    column.ucd = label(u"ucd");
-    if (const qsizetype tick = tickNames.indexOf(document[u"tick"].toString());
-        tick >= 0 && column.type == DataType::Int64) {
+    const nlohmann::json labels = parsedJson(comment);
+    const auto label = [&](std::string_view key) { return textMemberOf(labels, key); };
+    column.description = labels.is_object() ? label("description") : comment;
+    column.name = label("name").empty() ? column.name : label("name");
+    column.unit = label("unit");
+    column.ucd = label("ucd");
+    if (const auto* tick = std::ranges::find(tickNames, label("tick"));
+        tick != tickNames.end() && column.type == DataType::Int64) {
         column.type = DataType::Time;
-        column.timeUnit = static_cast<TimeUnit>(tick);
-    } else if (label(u"type") == "bool" && column.type == DataType::UInt8) {
+        column.timeUnit = static_cast<TimeUnit>(tick - tickNames.begin());
+    } else if (label("type") == "bool" && column.type == DataType::UInt8) {
         column.type = DataType::Bool;
     }
 }
@@ -96,22 +98,22 @@ std::vector<StoredColumn> columnsOf(const Address& address, const Client& client
 
 std::string declarationOf(const ColumnInfo& column) {
     const bool isRenamed = passesForExpression(column.name);
-    QJsonObject labels;
+    nlohmann::json labels = nlohmann::json::object();
     for (const auto& [key, value] :
-         std::map<QString, std::string>{{"name", isRenamed ? column.name : ""},
-                                        {"unit", column.unit},
-                                        {"ucd", column.ucd},
-                                        {"description", column.description},
-                                        {"type", column.type == DataType::Bool ? "bool" : ""}}) {
+         std::map<std::string, std::string>{{"name", isRenamed ? column.name : ""},
+                                            {"unit", column.unit},
+                                            {"ucd", column.ucd},
+                                            {"description", column.description},
+                                            {"type", column.type == DataType::Bool ? "bool" : ""}}) {
         if (!value.empty()) {
-            labels[key] = QString::fromStdString(value);
+            labels[key] = value;
         }
     }
     if (column.type == DataType::Time) {
-        labels["tick"] = tickNames[static_cast<int>(column.timeUnit)];
+        labels["tick"] = tickNames.at(static_cast<std::size_t>(column.timeUnit));
     }
     const std::string type(storedTypeOf(column.type));
-    const std::string comment = QJsonDocument(labels).toJson(QJsonDocument::Compact).toStdString();
+    const std::string comment = jsonText(labels);
     // A float's null is NaN, which is quicker.
     return fmt::format("{} {}{}", identifier(isRenamed ? "named " + column.name : column.name),
                        column.mayHoldNulls && !isFloat(column.type) ? "Nullable(" + type + ")" : type,
