@@ -1,9 +1,7 @@
 #include "widgets/hints/check/checker.h"
 
 #include "core/insight/check/limits.h"
-#include "widgets/session/activity.h"
-
-#include <thread>
+#include "widgets/session/background_job.h"
 
 namespace milliard {
 namespace {
@@ -17,13 +15,12 @@ bool isQuickToCheck(const TableState& table) {
 } // namespace
 
 struct Checker::Run {
-    TableId table{};
-    Record result;
-    std::atomic<double> progress = 0;
-    /// Only while somebody waits for it.
-    std::optional<Activity> activity;
-    QTimer ticks;
-    std::jthread thread;
+    Run(const TableState& checked, BackgroundJob::Work work, BackgroundJob::Endings endings)
+        : table(checked.id), subject(Subject::of(checked)), job(std::move(work), std::move(endings)) {}
+
+    TableId table;
+    Subject subject;
+    BackgroundJob job;
 };
 
 Checker::Checker(Session& session, QObject* parent) : QObject(parent), m_session(session) {
@@ -95,8 +92,8 @@ void Checker::follow() {
     if (m_run) {
         // A short one may end though it is out of date, or a file that grows would never get any findings.
         if (!isWanted || m_run->table != table->id ||
-            (m_run->result.subject != Subject::of(*table) && !isQuickToCheck(*table))) {
-            m_run->thread.request_stop();
+            (m_run->subject != Subject::of(*table) && !isQuickToCheck(*table))) {
+            m_run->job.drop();
         }
         showProgress();
     } else if (isWanted) {
@@ -106,46 +103,33 @@ void Checker::follow() {
 }
 
 void Checker::start(const TableState& table) {
-    m_run = std::make_unique<Run>();
-    Run& run = *m_run;
-    run.table = table.id;
-    run.result.subject = Subject::of(table);
-    run.thread = std::jthread([this, &run, table](const std::stop_token& stop) {
-        try {
-            run.result.findings = std::make_shared<checking::Findings>(checking::checkTable(
-                m_session.engine(), table, Progress(stop, [&run](double done) { run.progress = done; })));
-        } catch (const Cancelled&) {
-            run.result.findings = nullptr;
-        } catch (const std::exception& error) {
-            run.result.error = error.what();
-        }
-        QMetaObject::invokeMethod(this, &Checker::finish, Qt::QueuedConnection);
-    });
+    const auto work = [this, table](const Progress& progress, const BackgroundJob::Post& /*post*/) {
+        return [this, findings = std::make_shared<const checking::Findings>(
+                          checking::checkTable(m_session.engine(), table, progress))] { keep(findings, {}); };
+    };
+    const auto finish = [this] {
+        m_run.reset();
+        follow();
+    };
+    m_run = std::make_unique<Run>(
+        table, work,
+        BackgroundJob::Endings{.onFailed = [this](const std::string& message) { keep(nullptr, message); },
+                               .onEnded = finish});
     showProgress();
 }
 
 void Checker::showProgress() {
-    Run& run = *m_run;
-    if (m_isWatched && !run.activity) {
-        run.activity.emplace(m_session, "Checking", [this, &run] {
-            m_records[run.table].isDeclined = true;
-            run.thread.request_stop();
+    if (m_isWatched) {
+        m_run->job.showIn(m_session, "Checking", [this] {
+            m_records[m_run->table].isDeclined = true;
+            m_run->job.drop();
         });
-        connect(&run.ticks, &QTimer::timeout, this, [&run] { run.activity->setProgress(run.progress); });
-        run.ticks.start(100);
     }
 }
 
-void Checker::finish() {
-    const std::unique_ptr<Run> run = std::move(m_run);
-    const bool wasStopped = run->thread.get_stop_token().stop_requested();
-    run->thread.join();
-    if (!wasStopped && (run->result.findings || !run->result.error.empty())) {
-        Record& record = m_records[run->table];
-        run->result.isAsked = record.isAsked;
-        record = run->result;
-    }
-    follow();
+void Checker::keep(std::shared_ptr<const checking::Findings> findings, std::string error) {
+    Record& record = m_records[m_run->table];
+    record = {m_run->subject, std::move(findings), std::move(error), record.isAsked};
 }
 
 } // namespace milliard

@@ -60,7 +60,7 @@ private:
     void follow();
     void start(const TableState& table);
     void showProgress();
-    void finish();
+    void keep(std::shared_ptr<const checking::Findings> findings, std::string error);
 
     Session& m_session;
     std::map<TableId, Record> m_records;

@@ -2,23 +2,8 @@
 
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
-#include "widgets/session/activity.h"
-
-#include <mutex>
-#include <thread>
 
 namespace milliard {
-
-struct RankingPanel::Job {
-    Job(Session& session, const QString& label) : activity(session, label, [this] { thread.request_stop(); }) {}
-
-    Activity activity;
-    bool isWanted = true;
-    std::mutex mutex;
-    News news;
-    bool hasEnded = false;
-    std::jthread thread;
-};
 
 RankingPanel::RankingPanel(Session& session, const Executor& executor, QString label)
     : FollowingPanel(session), m_executor(executor), m_label(std::move(label)), m_summary(faintLabel()),
@@ -71,50 +56,21 @@ void RankingPanel::rank(const TableState& table, const std::optional<Expression>
     showSummary(m_label + "…");
     m_body->setEnabled(false);
 
-    Job& job = m_jobs.emplace_back(session(), m_label);
-    job.thread = std::jthread([this, &job, table, work = std::move(work)](const std::stop_token& stop) {
-        const auto post = [&](News news, bool isLast) {
-            const std::lock_guard lock(job.mutex);
-            job.news = std::move(news);
-            job.hasEnded = isLast;
-            QMetaObject::invokeMethod(this, &RankingPanel::collect, Qt::QueuedConnection);
-        };
-        try {
-            post(work({session().engine(), m_executor, table},
-                      Progress(stop, [&job](double fraction) { job.activity.setProgress(fraction); }),
-                      [&](News news) { post(std::move(news), false); }),
-                 true);
-        } catch (const Cancelled&) {
-            post(
-                [this] {
-                    // An estimate is still worth seeing.
-                    m_body->isEnabled() ? showSummary("Cancelled. " + m_summary->text()) : showTrouble("Cancelled.");
-                    m_again->show();
-                },
-                true);
-        } catch (const std::exception& error) {
-            post([this, message = sentence(error.what())] { showTrouble(message); }, true);
-        }
-    });
-}
-
-void RankingPanel::collect() {
-    for (auto job = m_jobs.begin(); job != m_jobs.end();) {
-        std::unique_lock lock(job->mutex);
-        const News news = std::exchange(job->news, {});
-        const bool hasEnded = job->hasEnded;
-        lock.unlock();
-        if (news && job->isWanted) {
-            news();
-        }
-        job = hasEnded ? m_jobs.erase(job) : std::next(job);
-    }
+    BackgroundJob& job = m_jobs.emplace_back(
+        [&engine = session().engine(), &executor = m_executor, table,
+         work = std::move(work)](const Progress& progress, const BackgroundJob::Post& post) {
+            return work({engine, executor, table}, progress, post);
+        },
+        BackgroundJob::Endings{
+            .onCancelled = [this] { showCancelled(); },
+            .onFailed = [this](const std::string& message) { showTrouble(sentence(message)); },
+            .onEnded = [this] { m_jobs.remove_if([](const BackgroundJob& each) { return each.hasEnded(); }); }});
+    job.showIn(session(), m_label);
 }
 
 void RankingPanel::abandon() {
-    for (Job& job : m_jobs) {
-        job.isWanted = false;
-        job.thread.request_stop();
+    for (BackgroundJob& job : m_jobs) {
+        job.drop();
     }
 }
 
@@ -136,6 +92,12 @@ void RankingPanel::showInstead(const QString& text) {
     abandon();
     clearCards();
     showSummary(text);
+}
+
+void RankingPanel::showCancelled() {
+    // An estimate is still worth seeing.
+    m_body->isEnabled() ? showSummary("Cancelled. " + m_summary->text()) : showTrouble("Cancelled.");
+    m_again->show();
 }
 
 void RankingPanel::showTrouble(const QString& text) {

@@ -3,6 +3,7 @@
 #include "core/insight/ranking/subjects.h"
 #include "widgets/controls/following_panel.h"
 #include "widgets/hints/ranking/card_grid.h"
+#include "widgets/session/background_job.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -18,10 +19,9 @@ public:
     ~RankingPanel() override;
 
 protected:
-    /// It is called on the GUI thread, unless a later one has come by then.
-    using News = std::function<void()>;
+    using News = BackgroundJob::News;
     /// It may post estimates, and returns the last news.
-    using Work = std::function<News(const ranking::Means&, const Progress&, const std::function<void(News)>& post)>;
+    using Work = std::function<News(const ranking::Means&, const Progress&, const BackgroundJob::Post&)>;
 
     RankingPanel(Session& session, const Executor& executor, QString label);
 
@@ -38,7 +38,6 @@ protected:
     void plot(ViewSettings view, std::span<const Interval> ranges = {});
 
 private:
-    struct Job;
     struct Wish {
         TableId id;
         /// Null once its work has been cut short.
@@ -52,7 +51,7 @@ private:
 
     void rest() override;
     void abandon();
-    void collect();
+    void showCancelled();
     void showTrouble(const QString& text);
 
     const Executor& m_executor;
@@ -63,7 +62,7 @@ private:
     QWidget* m_body = nullptr;
     std::optional<Wish> m_wish;
     /// Only the last may still be wanted.
-    std::list<Job> m_jobs;
+    std::list<BackgroundJob> m_jobs;
 };
 
 } // namespace milliard
