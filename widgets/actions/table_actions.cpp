@@ -1,6 +1,8 @@
 #include "widgets/actions/table_actions.h"
 
-#include "widgets/dialogs/analysis_dialogs.h"
+#include "widgets/dialogs/pairing_dialogs.h"
+#include "widgets/dialogs/selection_dialogs.h"
+#include "widgets/dialogs/sorting_dialogs.h"
 #include "widgets/dialogs/table_dialogs.h"
 
 namespace milliard {
