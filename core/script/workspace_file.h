@@ -5,8 +5,6 @@
 
 namespace milliard::script {
 
-/// Raise it when a file would be read differently, and go on reading the earlier ones.
-inline constexpr int workspaceVersion = 1;
 inline constexpr std::string_view workspaceSuffix = ".milliard";
 
 /// Writes definitions, edits and recipes, and no rows. Throws Error.
