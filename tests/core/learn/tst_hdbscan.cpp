@@ -113,6 +113,18 @@ private slots:
         QVERIFY(labels[0] != labels[1] && probabilities[0] > 0.5);
     }
 
+    void unitsOfAnySizeGiveTheSameClusters() {
+        const TwoGroupsFolder folder;
+        ScriptDesk desk(folder);
+        desk.run("open t.csv bare\nselect part id != 0");
+        const std::string expected = "if(id between 1 and 29, 2, if(id between 30 and 59, 1, null))";
+        // As of luminosities in erg/s, and of fluxes in W/m²/Hz.
+        for (const std::string_view unit : {"1e33", "1e-29"}) {
+            desk.run(fmt::format("cluster on x*{0}, y*{0} unscaled min-size 10 of part bare", unit));
+            COMPARE_TEXT(desk.values("t", "cluster"), desk.values("t", expected));
+        }
+    }
+
     void clustersAreColumnsLikeAnyOther() {
         const TwoGroupsFolder folder;
         ScriptDesk desk(folder);

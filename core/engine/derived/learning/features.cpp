@@ -33,6 +33,14 @@ double spreadAbout(double median, std::span<const double> values) {
     });
 }
 
+/// One for all the features that keep their units, so that their squares neither overflow nor vanish in single
+/// precision. A power of two changes no digit.
+double commonFactorFor(double widestSpread) {
+    constexpr int mostBits = 30;
+    const int bits = std::isnormal(widestSpread) ? std::ilogb(widestSpread) : 0;
+    return std::ldexp(1.0, bits > mostBits ? mostBits - bits : bits < -mostBits ? -bits : 0);
+}
+
 } // namespace
 
 Features::Features(const std::vector<Expression>& expressions, const TableInfo& table) : m_scales(expressions.size()) {
@@ -71,13 +79,16 @@ std::vector<std::size_t> Features::fitScales(const Table& table, std::span<const
         hwy::Sorter()(values.data(), values.size(), hwy::SortAscending());
         const double median = quantileAmong(values, 0.5);
         spreads[feature] = spreadAbout(median, values);
-        m_scales[feature] = {median, isScaled && std::isnormal(spreads[feature]) ? 1 / spreads[feature] : 1};
+        m_scales[feature] = {median, std::isnormal(spreads[feature]) ? 1 / spreads[feature] : 1};
     });
+    const double commonFactor = commonFactorFor(std::ranges::max(spreads));
     std::vector<std::size_t> constants;
     for (std::size_t feature = 0; feature < size(); ++feature) {
         if (spreads[feature] == 0) {
             m_scales[feature].factor = 0;
             constants.push_back(feature);
+        } else if (!isScaled) {
+            m_scales[feature].factor = commonFactor;
         }
     }
     return constants;
