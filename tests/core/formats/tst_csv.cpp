@@ -375,6 +375,19 @@ table.write('t.mrt', format='ascii.mrt'))"),
         COMPARE_TEXT(columnText(*m_folder.open("out.csv"), "n"), "null 7 300");
     }
 
+    void aDamagedSidecarIsPassedOver() {
+        const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
+        for (const std::string& json : {std::string("{"), std::string("[4]"), std::string(R"({"dcat:byteSize": "4"})"),
+                                        R"({"dcat:byteSize": 4, "notes": )" + deep + "}"}) {
+            m_folder.put("damaged.csv", "n\n7\n");
+            m_folder.put("damaged.csv-metadata.json", json);
+            VERIFY_CONTAINS(m_folder.complaints("damaged.csv"), "were not used");
+        }
+        m_folder.put("damaged.csv-metadata.json",
+                     R"({"dcat:byteSize": 4, "dialect": 1, "tableSchema": {"columns": "n"}})");
+        COMPARE_TEXT(columnText(*m_folder.open("damaged.csv"), "n"), "7");
+    }
+
     void agreesWithPythonOnEveryDigit() {
         COMPARE_TEXT(m_folder.python(R"(
 x = np.random.default_rng(1).integers(0, 2**64, 20000, dtype='u8').view('f8')
