@@ -73,13 +73,14 @@ Digest placeToRemember(Query query) {
 /// Tallies that are split by a selection hold those of all rows, which will serve the next selection too.
 Reply rememberingAllRows(const Reply& reply, ResultCache& cache, Query query) {
     auto* request = std::get_if<TalliesRequest>(&query.request);
-    if (request == nullptr || !isSplit(*request)) {
+    if (request == nullptr || !request->condition) {
         return reply;
     }
-    request->expressions.pop_back();
+    request->condition.reset();
     return reply.amended([&cache, key = query.key()](const Answer& answer) {
         if (answer.status == Answer::Status::Exact) {
-            const auto all = std::make_shared<Result>(talliesOfAll(*answer.as<Tallies>()));
+            const auto all =
+                std::make_shared<Result>(Tallies{answer.as<Tallies>()->rows, answer.as<Tallies>()->counts});
             cache.insert(key, std::make_shared<Remembered>(Remembered{key, all}), bytesOf(std::get<Tallies>(*all)));
         }
     });

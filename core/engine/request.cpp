@@ -107,7 +107,10 @@ public:
     }
     Json operator()(const Interval& range) { return {range.low, range.high}; }
     Json operator()(const TalliesRequest& r) {
-        return {{"kind", "tallies"}, {"expressions", (*this)(r.expressions)}, {"cores", (*this)(r.cores)}};
+        return {{"kind", "tallies"},
+                {"expressions", (*this)(r.expressions)},
+                {"cores", (*this)(r.cores)},
+                {"condition", (*this)(r.condition)}};
     }
     Json operator()(const FindRequest& r) {
         return {{"kind", "find"}, {"expression", (*this)(r.expression)}, {"value", (*this)(r.value)}};

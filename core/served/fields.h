@@ -51,7 +51,7 @@ MILLIARD_FIELDS(FindRequest, r.expression, r.value);
 MILLIARD_FIELDS(SkyIndexRequest, r.position.longitude, r.position.latitude);
 MILLIARD_FIELDS(AggregateRequest, r.groupings, r.statistics, r.mostGroups, r.memoryBytes, r.allowsPhantoms);
 MILLIARD_FIELDS(SampleRequest, r.expressions, r.count);
-MILLIARD_FIELDS(TalliesRequest, r.expressions, r.cores);
+MILLIARD_FIELDS(TalliesRequest, r.expressions, r.cores, r.condition);
 MILLIARD_FIELDS(Query, r.where, r.request, r.wantsEstimates, r.mayReuse, r.isUnderHand, r.isProvisional);
 
 MILLIARD_FIELDS(Moments, r.weight, r.mean, r.scatter);
@@ -74,7 +74,7 @@ MILLIARD_FIELDS(AggregateWork::HashTable, r.keys, r.parent, r.isPhantom, r.bucke
                 r.runLength, r.predictedRate, r.probes, r.collisions);
 MILLIARD_FIELDS(AggregateWork, r.tables, r.probes, r.evictions, r.probeCost, r.evictionCost, r.rowCost, r.flushCost);
 MILLIARD_FIELDS(Aggregates, r.rows, r.groups, r.work);
-MILLIARD_FIELDS(Tallies, r.rows, r.counts);
+MILLIARD_FIELDS(Tallies, r.rows, r.counts, r.rowsWhereTrue, r.countsWhereTrue);
 MILLIARD_FIELDS(Answer, r.status, r.progress, r.way, r.share, r.rowsRead, r.newTiles, r.tiles, r.error, r.result);
 
 MILLIARD_FIELDS(Engine::Indexing::Cost, r.seconds, r.secondsWriting, r.bytes);

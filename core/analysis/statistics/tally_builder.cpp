@@ -5,45 +5,32 @@
 
 namespace milliard {
 
-TalliesRequest splitBy(TalliesRequest request, const Expression& condition) {
-    request.expressions.push_back(condition);
-    return request;
-}
-
-Tallies talliesOfAll(const Tallies& split) {
-    return {split.rows, {split.counts.begin(), split.counts.begin() + std::ssize(split.counts) / 2}};
-}
-
-Tallies talliesWhereTrue(const Tallies& split) {
-    return {split.counts.back()[0], {split.counts.begin() + std::ssize(split.counts) / 2, split.counts.end() - 1}};
-}
-
 bool areSound(const Tallies& tallies, const TalliesRequest& request) {
-    const auto isSound = [&](const std::vector<std::int64_t>& counts) {
-        return counts.size() == (isSplit(request) && &counts == &tallies.counts.back() ? 1 : TallyBins::count) &&
-               std::ranges::all_of(counts, [&](std::int64_t count) { return count >= 0 && count <= tallies.rows; });
+    const auto fit = [](const std::vector<std::vector<std::int64_t>>& lists, std::size_t wanted, std::int64_t rows) {
+        return rows >= 0 && lists.size() == wanted && std::ranges::all_of(lists, [rows](const auto& counts) {
+                   return counts.size() == TallyBins::count && std::ranges::min(counts) >= 0 &&
+                          std::ranges::max(counts) <= rows;
+               });
     };
-    return tallies.rows >= 0 &&
-           tallies.counts.size() == (isSplit(request) ? 2 * request.cores.size() + 1 : request.cores.size()) &&
-           std::ranges::all_of(tallies.counts, isSound);
+    return fit(tallies.counts, request.cores.size(), tallies.rows) && tallies.rowsWhereTrue <= tallies.rows &&
+           fit(tallies.countsWhereTrue, request.condition ? request.cores.size() : 0, tallies.rowsWhereTrue);
 }
 
 std::size_t bytesOf(const Tallies& tallies) {
-    return tallies.counts.size() * TallyBins::count * sizeof(std::int64_t);
+    return (tallies.counts.size() + tallies.countsWhereTrue.size()) * TallyBins::count * sizeof(std::int64_t);
 }
 
 TallyBuilder::TallyBuilder(const TalliesRequest& request, const TableInfo& table, std::size_t workers)
     : m_parts(workers) {
     const std::size_t count = request.cores.size();
-    if (count > request.expressions.size() || request.expressions.size() > count + 1 ||
-        !std::ranges::all_of(request.cores, TallyBins::suits)) {
+    if (count != request.expressions.size() || !std::ranges::all_of(request.cores, TallyBins::suits)) {
         fail("each expression that is tallied needs a finite range that is not empty");
     }
     for (std::size_t index = 0; index < count; ++index) {
         m_inputs.push_back(compileNumber(request.expressions[index], table));
         m_bins.emplace_back(request.cores[index]);
     }
-    m_condition = isSplit(request) ? compileCondition(request.expressions.back(), table) : nullptr;
+    m_condition = request.condition ? compileCondition(*request.condition, table) : nullptr;
 }
 
 void TallyBuilder::add(Frame& frame, std::size_t worker) {
@@ -68,18 +55,21 @@ Tallies TallyBuilder::result(double scale) const {
         }
         return scale == 1 ? sum : static_cast<std::int64_t>(static_cast<double>(sum) * scale);
     };
-    Tallies tallies{total([](const Part& part) { return part.rows; })};
-    tallies.counts.resize((m_condition ? 2 : 1) * m_inputs.size(), std::vector<std::int64_t>(TallyBins::count));
-    for (std::size_t list = 0; list < tallies.counts.size(); ++list) {
-        for (std::size_t bin = 0; bin < TallyBins::count; ++bin) {
-            tallies.counts[list][bin] = total([&](const Part& part) {
-                const TallyCells& cells = part.cells[list % m_inputs.size()];
-                return cells.at(true, bin) + (list < m_inputs.size() ? cells.at(false, bin) : 0);
-            });
+    const auto countsOf = [&](bool isAll) {
+        std::vector counts(m_inputs.size(), std::vector<std::int64_t>(TallyBins::count));
+        for (std::size_t input = 0; input < counts.size(); ++input) {
+            for (std::size_t bin = 0; bin < TallyBins::count; ++bin) {
+                counts[input][bin] = total([&](const Part& part) {
+                    return part.cells[input].at(true, bin) + (isAll ? part.cells[input].at(false, bin) : 0);
+                });
+            }
         }
-    }
+        return counts;
+    };
+    Tallies tallies{total([](const Part& part) { return part.rows; }), countsOf(true)};
     if (m_condition) {
-        tallies.counts.push_back({total([](const Part& part) { return part.rowsWhereTrue; })});
+        tallies.rowsWhereTrue = total([](const Part& part) { return part.rowsWhereTrue; });
+        tallies.countsWhereTrue = countsOf(false);
     }
     return tallies;
 }

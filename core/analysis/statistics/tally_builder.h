@@ -6,16 +6,6 @@
 
 namespace milliard {
 
-/// The same request with one more expression, a condition, which has no core. The rows where it is true are then
-/// counted apart as well, at no cost, where a second query would read the columns again.
-TalliesRequest splitBy(TalliesRequest request, const Expression& condition);
-inline bool isSplit(const TalliesRequest& request) {
-    return request.expressions.size() > request.cores.size();
-}
-/// The answer to such a request holds the counts of all rows, then those of these rows, and last their number.
-Tallies talliesOfAll(const Tallies& split);
-Tallies talliesWhereTrue(const Tallies& split);
-
 /// Whether they are of the shape that the request asks for, and no count is negative or beyond the rows.
 bool areSound(const Tallies& tallies, const TalliesRequest& request);
 std::size_t bytesOf(const Tallies& tallies);

@@ -251,13 +251,14 @@ private:
             (!table.table->abilities().isHere || isRemembered(m_means.engine, all))) {
             return {all, {table.table, m_samples.whereFew(), request}};
         }
-        const Expression isFew = m_samples.areFewSelected() ? m_membership : Expression::call("not", {m_membership});
-        return {{table.table, table.where(), splitBy(std::move(request), isFew)}};
+        request.condition = m_samples.areFewSelected() ? m_membership : Expression::call("not", {m_membership});
+        return {{table.table, table.where(), std::move(request)}};
     }
 
     void takeTallies(std::span<const std::size_t> indices, std::span<const Answer> answers) {
         const auto& all = requiredOf<Tallies>(answers[0]);
-        const Tallies few = answers.size() > 1 ? requiredOf<Tallies>(answers[1]) : talliesWhereTrue(all);
+        const Tallies few =
+            answers.size() > 1 ? requiredOf<Tallies>(answers[1]) : Tallies{all.rowsWhereTrue, all.countsWhereTrue};
         m_fewRows = few.rows;
         m_means.executor.forEach(indices.size(), [&](std::size_t place, std::size_t) {
             const auto spreadIn = [&](const Tallies& tallies) {

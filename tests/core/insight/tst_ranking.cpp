@@ -83,11 +83,12 @@ private Q_SLOTS:
             QVERIFY(table.scan(request).as<Tallies>()->counts == all);
             QVERIFY(table.ask<Tallies>(request, "n % 3 = 0").counts == thirds);
 
-            const TalliesRequest split = splitBy(request, table.resolved("if(n % 3 = 1, null, n % 3 != 2)"));
+            const TalliesRequest split{request.expressions, request.cores,
+                                       table.resolved("if(n % 3 = 1, null, n % 3 != 2)")};
             const auto both = table.ask<Tallies>(split);
             QVERIFY(areSound(both, split) && !areSound(both, request));
-            QVERIFY(talliesWhereTrue(both).counts == thirds);
-            QCOMPARE(talliesWhereTrue(both).rows, (std::ssize(values) + 2) / 3);
+            QVERIFY(both.countsWhereTrue == thirds);
+            QCOMPARE(both.rowsWhereTrue, (std::ssize(values) + 2) / 3);
             const Answer again = table.engine().await(table.query(request));
             QVERIFY(again.way == Answer::Way::Remembered && again.as<Tallies>()->counts == all);
         }
