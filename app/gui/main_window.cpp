@@ -5,6 +5,7 @@
 #include "widgets/actions/edit_actions.h"
 #include "widgets/actions/figure_actions.h"
 #include "widgets/actions/help_actions.h"
+#include "widgets/actions/new_view_actions.h"
 #include "widgets/actions/table_actions.h"
 #include "widgets/actions/view_actions.h"
 #include "widgets/controls/small_widgets.h"
@@ -46,6 +47,7 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     session.engine().setMemoryBudget(preferences.memoryBudget());
     addEditActions(session, m_actions);
     addSelectActions(session, m_actions);
+    addNewViewActions(session, m_actions);
     addViewActions(session, *m_views, m_actions);
     addFigureActions(m_runner, *m_views, m_actions, *this);
     addTableActions(m_runner, m_actions, *this);

@@ -1,12 +1,22 @@
 #include "app/gui/menus.h"
 
 #include "widgets/controls/mnemonics.h"
+#include "widgets/views/view_kinds.h"
 
 #include <QMenuBar>
 #include <QToolBar>
 #include <QToolButton>
 
 namespace milliard {
+namespace {
+
+QStringList newViewIds() {
+    QStringList ids;
+    std::ranges::transform(viewMakers(), std::back_inserter(ids), &ViewMaker::actionId);
+    return ids;
+}
+
+} // namespace
 
 QMenu* buildMenus(QMainWindow& window, const ActionRegistry& actions, FileActions& files) {
     const auto addMenu = [&actions](auto* parent, const QString& title, const QStringList& ids) {
@@ -46,9 +56,8 @@ QMenu* buildMenus(QMainWindow& window, const ActionRegistry& actions, FileAction
                            "view.swap",  "view.equal-aspect", "view.limits"};
     const QStringList wraps{"view.wrap-none", "view.wrap-180", "view.wrap-360", "view.wrap-other"};
     QMenu* view = addMenu(window.menuBar(), "&View",
-                          {"view.add-density", "view.add-histogram", "view.add-sky", "view.add-volume",
-                           "view.add-corner", "view.add-multiples", "view.add-dashboard", "view.add-layer", "-",
-                           "view.home", "view.fit", "view.fit-selection", "view.back", "view.forward", "-"});
+                          newViewIds() + QStringList{"view.add-layer", "-", "view.home", "view.fit",
+                                                     "view.fit-selection", "view.back", "view.forward", "-"});
     addMenu(view, "&Axes", axes + QStringList{"view.log-z", "view.flip-z", "-"} + wraps);
     addMenu(view, "Sk&y", {"view.grid", "view.image", "view.remove-image", "view.add-cells"});
     addMenu(view, "Histo&gram", {"view.narrower", "view.wider", "view.cumulative", "view.normalised"});
@@ -141,15 +150,17 @@ void buildToolBar(QMainWindow& window, const ActionRegistry& actions) {
     bar->setObjectName("Tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
-    const QStringList labelled{"select.pan",     "select.lasso",   "select.box",       "select.ellipse",
-                               "select.polygon", "select.wand",    "view.add-density", "view.add-histogram",
-                               "view.add-sky",   "view.add-volume"};
-    actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled.first(6) +
+    QStringList labelled{"select.pan", "select.lasso", "select.box", "select.ellipse", "select.polygon", "select.wand"};
+    actions.fill(*bar, QStringList{"file.open", "edit.undo", "edit.redo", "-"} + labelled +
                            QStringList{"-", "select.replace", "select.add", "select.subtract", "select.intersect", "-",
                                        "view.home", "view.fit", "-"} +
-                           labelled.sliced(6) +
-                           QStringList{"view.add-corner", "view.add-multiples", "view.add-dashboard"});
-    for (const QString& id : labelled) {
+                           newViewIds());
+    for (const ViewMaker& maker : viewMakers()) {
+        if (!maker.toolText.isEmpty()) {
+            labelled << maker.actionId();
+        }
+    }
+    for (const QString& id : std::as_const(labelled)) {
         qobject_cast<QToolButton*>(bar->widgetForAction(actions[id]))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
     auto* spacer = new QWidget;

@@ -130,32 +130,27 @@ std::string titleFor(const TableRef& table) {
     return source.isDatabase() || source.isFar() ? name : source.table ? source.stem() + "#" + name : source.stem();
 }
 
-AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind) {
+AxisSettings customaryAxis(const Scope& scope, const Expression& expression, const ViewKind& kind) {
     const ColumnInfo column = scope.describe(expression);
     const bool runsBackwards = playsRole(column, Role::Magnitude) || playsRole(column, Role::GalacticLongitude) ||
                                playsRole(column, Role::RightAscension);
-    using Kind = ViewSettings::Kind;
-    return {.expression = kind == Kind::Sky ? inDegrees(scope, expression) : expression,
-            .isFlipped = (kind == Kind::Density || kind == Kind::Multiples) &&
-                         expression.kind() == Expression::Kind::Name && runsBackwards};
+    return {.expression = &kind == &kinds::sky ? inDegrees(scope, expression) : expression,
+            .isFlipped = kind.flipsByCustom && expression.kind() == Expression::Kind::Name && runsBackwards};
 }
 
 ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y) {
-    constexpr auto kind = ViewSettings::Kind::Density;
-    return {.kind = kind, .x = customaryAxis(scope, x, kind), .y = customaryAxis(scope, y, kind)};
+    return customaryView(scope, kinds::density, std::array{x, y});
 }
 
 ViewSettings histogramView(const Scope& scope, const Expression& x) {
-    constexpr auto kind = ViewSettings::Kind::Histogram;
     // On a linear scale, a cluster among this many rows would not reach one pixel.
     constexpr std::int64_t manyRows = 100'000;
-    return {
-        .kind = kind, .x = customaryAxis(scope, x, kind), .histogram = {.hasLogCounts = scope.table().rows > manyRows}};
+    return {.kind = &kinds::histogram, .x = {x}, .histogram = {.hasLogCounts = scope.table().rows > manyRows}};
 }
 
 ViewSettings skyView(const Scope& scope, const Expression& longitude, const Expression& latitude) {
     const SkyFrame frame = frameOf(scope, longitude);
-    return {.kind = ViewSettings::Kind::Sky,
+    return {.kind = &kinds::sky,
             .x = {inDegrees(scope, longitude)},
             .y = {inDegrees(scope, latitude)},
             .sky = {.given = frame, .shown = frame}};
@@ -173,13 +168,14 @@ std::optional<ViewSettings> usualSkyView(const Scope& scope) {
     return std::nullopt;
 }
 
-ViewSettings customaryView(const Scope& scope, ViewSettings::Kind kind, std::span<const Expression> axes) {
-    if (kind == ViewSettings::Kind::Histogram || kind == ViewSettings::Kind::Sky) {
-        return kind == ViewSettings::Kind::Sky ? skyView(scope, axes[0], axes[1]) : histogramView(scope, axes[0]);
+ViewSettings customaryView(const Scope& scope, const ViewKind& kind, std::span<const Expression> axes) {
+    const std::size_t count = kind.isList() ? axes.size() : kind.namedAxes();
+    ViewSettings view{.kind = &kind, .x = customaryAxis(scope, axes[0], kind)};
+    if (count > 1) {
+        view.y = customaryAxis(scope, axes[1], kind);
     }
-    ViewSettings view{.kind = kind, .x = customaryAxis(scope, axes[0], kind), .y = customaryAxis(scope, axes[1], kind)};
-    for (const Expression& expression : axes.subspan(2)) {
-        view.more.push_back({expression});
+    for (std::size_t place = 2; place < count; ++place) {
+        view.more.push_back({axes[place]});
     }
     return view;
 }

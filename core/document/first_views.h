@@ -11,15 +11,15 @@ std::vector<ViewSettings> firstViews(Engine& engine, const TableRef& table, cons
                                      const std::vector<Definition>& virtualColumns = {});
 
 /// An axis the way round that astronomers draw it: on a map, magnitudes and longitudes run backwards.
-AxisSettings customaryAxis(const Scope& scope, const Expression& expression, ViewSettings::Kind kind);
+AxisSettings customaryAxis(const Scope& scope, const Expression& expression, const ViewKind& kind);
 
 ViewSettings densityView(const Scope& scope, const Expression& x, const Expression& y);
 ViewSettings histogramView(const Scope& scope, const Expression& x);
 ViewSettings skyView(const Scope& scope, const Expression& longitude, const Expression& latitude);
 /// Nothing unless some columns look like a position.
 std::optional<ViewSettings> usualSkyView(const Scope& scope);
-/// Of any kind, with as many axes as that takes.
-ViewSettings customaryView(const Scope& scope, ViewSettings::Kind kind, std::span<const Expression> axes);
+/// On the first of `axes`, or on all for a list.
+ViewSettings customaryView(const Scope& scope, const ViewKind& kind, std::span<const Expression> axes);
 
 /// What an opened table is first called: its file's stem, with the name that the source picks it by if it does.
 std::string titleFor(const TableRef& table);

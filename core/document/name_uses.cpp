@@ -43,7 +43,7 @@ void forEachUse(Workspace& workspace, TableState& state,
     for (ViewSettings& view : workspace.views) {
         if (view.table == state.id) {
             const std::string owner =
-                fmt::format("the {} of {}", lowered(view.kindTitle()), shortened(view.x.expression.text()));
+                fmt::format("the {} of {}", lowered(view.kind->title), shortened(view.x.expression.text()));
             view.forEachExpression([&](Expression& expression) { visit(expression, owner); });
         }
         for (LayerSettings& layer : view.layers) {

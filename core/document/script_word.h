@@ -19,4 +19,10 @@ std::string scriptFlag(bool isSet, std::string_view keyword);
 std::string scriptOption(std::string_view keyword, const std::string& text);
 std::string scriptOption(std::string_view keyword, const std::optional<Expression>& expression);
 
+/// The word for a value of an enumeration, as Words::choice reads it.
+template <class Choice>
+std::string_view scriptName(std::span<const std::string_view> names, Choice choice) {
+    return names[static_cast<std::size_t>(choice)];
+}
+
 } // namespace milliard

@@ -8,11 +8,6 @@
 namespace milliard {
 namespace {
 
-template <class Choice>
-std::string_view nameIn(std::span<const std::string_view> names, Choice choice) {
-    return names[static_cast<std::size_t>(choice)];
-}
-
 std::string scriptOf(const DensitySettings& density) {
     const std::optional<Interval>& limits = density.colourLimits;
     return fmt::format(" stat {} minimum {} colours {} stretch {}", scriptWord(density.statistic.text()),
@@ -21,37 +16,12 @@ std::string scriptOf(const DensitySettings& density) {
            scriptFlag(density.hasEqualAspect, "equal-aspect") +
            (density.fitDegree ? fmt::format(" fit {}", *density.fitDegree) : "") +
            scriptOption("error", density.fitError) + scriptOption("category", density.category) +
-           (density.comparison ? fmt::format(" {} {}, {}", nameIn(contrastNames, density.comparison->contrast),
+           (density.comparison ? fmt::format(" {} {}, {}", scriptName(contrastNames, density.comparison->contrast),
                                              scriptWord(density.comparison->rows.text()),
                                              scriptWord(density.comparison->background.text()))
                                : "") +
            (density.binPixels > 0 ? fmt::format(" bin {}", density.binPixels) : "") +
            scriptFlag(!density.showsBins, "no-bins") + scriptOption("colour-label", density.colourLabel);
-}
-
-std::string scriptOf(const SkySettings& sky) {
-    std::string words = fmt::format(" given {} frame {} projection {}{}", nameIn(skyFrameNames, sky.given),
-                                    nameIn(skyFrameNames, sky.shown), nameIn(skyProjectionNames, sky.projection),
-                                    scriptFlag(!sky.hasGrid, "no-grid"));
-    if (const std::optional<ImageSettings>& image = sky.image) {
-        words += scriptOption("image", image->file.string()) +
-                 scriptOption("image-stretch", std::string(stretchName(image->stretch))) +
-                 (image->limits ? fmt::format(" image-limits {} {}", image->limits->low, image->limits->high) : "");
-    }
-    return words;
-}
-
-std::string scriptOf(const VolumeSettings& volume) {
-    const std::optional<Slab>& slab = volume.slab;
-    return fmt::format(" opacity {}", volume.opacity) +
-           (slab ? fmt::format(" slab {} {} {}", directionName(slab->direction), slab->range.low, slab->range.high)
-                 : "");
-}
-
-std::string scriptOf(const HistogramSettings& histogram) {
-    return fmt::format(" width {}", histogram.widthSteps) + scriptFlag(histogram.hasLogCounts, "log-counts") +
-           scriptFlag(histogram.isCumulative, "cumulative") + scriptFlag(histogram.isNormalised, "normalised") +
-           scriptOption("weight", histogram.weight);
 }
 
 } // namespace
@@ -129,12 +99,6 @@ std::string_view stretchName(Stretch stretch) {
     return names.at(static_cast<std::size_t>(stretch));
 }
 
-std::string_view ViewSettings::kindTitle() const {
-    constexpr std::array<std::string_view, 7> titles{"Density map", "Histogram",       "Sky view", "3-D view",
-                                                     "Corner plot", "Small multiples", "Dashboard"};
-    return nameIn(titles, kind);
-}
-
 AxisSettings& ViewSettings::axis(Direction direction) {
     return direction == Direction::X   ? x
            : direction == Direction::Y ? y
@@ -149,7 +113,7 @@ const AxisSettings& ViewSettings::axis(Direction direction) const {
 
 std::vector<Direction> ViewSettings::directions() const {
     std::vector<Direction> all;
-    while (all.size() < (isHistogram() ? 1 : 2 + more.size())) {
+    while (all.size() < (hasOneAxis() ? 1 : 2 + more.size())) {
         all.push_back(static_cast<Direction>(all.size()));
     }
     return all;
@@ -177,20 +141,15 @@ void ViewSettings::forEachExpression(const std::function<void(Expression&)>& vis
 }
 
 std::string ViewSettings::script() const {
-    std::string words(nameIn(kindNames, kind));
+    std::string words(kind->name);
     for (const Direction direction : directions()) {
         words += (!isList()                   ? " " + directionName(direction)
                   : direction == Direction::X ? ""
                                               : ",") +
                  " " + axis(direction).script();
     }
-    words += isHistogram()   ? scriptOf(histogram) + scriptOption("height-label", y.label)
-             : isDashboard() ? " stat " + scriptWord(density.statistic.text())
-                             : scriptOf(density);
-    words += isSky()                   ? scriptOf(sky)
-             : isVolume()              ? scriptOf(volume)
-             : kind == Kind::Multiples ? fmt::format(" panels {}", panels)
-                                       : "";
+    words += hasColours() ? scriptOf(density) : "";
+    words += kind->write != nullptr ? kind->write(*this) : "";
     words += scriptOption("title", title);
     for (const LayerSettings& layer : layers) {
         words += layer.script();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/binning/grid.h"
-#include "core/document/script_word.h"
-
 #include "core/analysis/maps/contrast.h"
+#include "core/binning/grid.h"
 #include "core/document/layer_settings.h"
+#include "core/document/script_word.h"
+#include "core/document/views/view_kind.h"
 #include "core/sky/sky_chart.h"
 #include <array>
 #include <filesystem>
@@ -130,13 +130,9 @@ struct HistogramSettings {
 };
 
 struct ViewSettings {
-    enum class Kind : std::uint8_t { Density, Histogram, Sky, Volume, Corner, Multiples, Dashboard };
-    static constexpr std::array<std::string_view, 7> kindNames{"density", "histogram", "sky",      "volume",
-                                                               "corner",  "multiples", "dashboard"};
-
     ViewId id{};
     TableId table{};
-    Kind kind = Kind::Density;
+    const ViewKind* kind = &kinds::density;
     AxisSettings x;
     /// A histogram has only its label.
     AxisSettings y;
@@ -151,18 +147,15 @@ struct ViewSettings {
     int panels = 6;
     std::string title;
 
-    /// For people.
-    std::string_view kindTitle() const;
-    bool isDensity() const { return kind == Kind::Density; }
-    bool isHistogram() const { return kind == Kind::Histogram; }
-    bool isSky() const { return kind == Kind::Sky; }
-    bool isVolume() const { return kind == Kind::Volume; }
-    bool isDashboard() const { return kind == Kind::Dashboard; }
-    /// Its axes are any number of equals.
-    bool isList() const { return kind == Kind::Corner || isDashboard(); }
-    bool hasColours() const { return !isHistogram() && !isDashboard(); }
-    /// Its bins can show more than counts.
-    bool isMap() const { return isDensity() || isSky(); }
+    bool isDensity() const { return kind == &kinds::density; }
+    bool isHistogram() const { return kind == &kinds::histogram; }
+    bool isSky() const { return kind == &kinds::sky; }
+    bool isVolume() const { return kind == &kinds::volume; }
+    bool isList() const { return kind->isList(); }
+    bool hasOneAxis() const { return kind->namedAxes() == 1; }
+    bool hasColours() const { return kind->colouring != ViewKind::Colouring::None; }
+    /// One plane of bins, which can show anything.
+    bool isMap() const { return kind->colouring == ViewKind::Colouring::Anything; }
 
     AxisSettings& axis(Direction direction);
     const AxisSettings& axis(Direction direction) const;

@@ -1,8 +1,7 @@
 #include "core/document/workspace.h"
 
 #include "core/base/text.h"
-#include "core/document/selection_rows.h"
-#include "core/document/view_check.h"
+#include "core/document/views/view_check.h"
 #include "core/engine/queried_rows.h"
 #include "core/expr/compile.h"
 #include "core/expr/conversion.h"
@@ -75,11 +74,11 @@ std::optional<Expression> TableState::where(const std::optional<Expression>& als
     return withinFilter(*this, scope().resolve(*also));
 }
 
-std::vector<Expression> rowsOfSelections(const TableState& table) {
-    const Scope scope = table.scope();
-    std::vector<Expression> conditions(table.selections.size());
-    std::ranges::transform(table.selections, conditions.begin(), [&](const NamedSelection& named) {
-        return withinFilter(table, scope.resolve(named.rows()));
+std::vector<Expression> TableState::whereInEach() const {
+    const Scope names = scope();
+    std::vector<Expression> conditions(selections.size());
+    std::ranges::transform(selections, conditions.begin(), [&](const NamedSelection& named) {
+        return withinFilter(*this, names.resolve(named.rows()));
     });
     return conditions;
 }

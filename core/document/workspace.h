@@ -86,6 +86,8 @@ struct TableState {
 
     /// The same for a selection, or with an empty name for all. Throws Error if there is none of that name.
     std::optional<Expression> whereIn(std::string_view selection) const;
+    /// For all selections in their order. A call of whereIn for each would cost the square of their number.
+    std::vector<Expression> whereInEach() const;
     /// Those rows in all columns. `alsoUsed` is what else will be evaluated on its table, resolved.
     Extract extract(std::string_view selection, std::vector<Expression> alsoUsed = {}) const;
     bool usesGuests(const Expression& resolved) const;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/document/typed.h"
+#include "core/document/words.h"
 #include "core/script/interpreter.h"
-#include "core/script/words.h"
 
 namespace milliard::script {
 
@@ -59,7 +59,7 @@ private:
 
 struct Verb {
     std::string_view name;
-    void (*perform)(Line&);
+    std::function<void(Line&)> perform;
 };
 
 std::vector<Verb> allVerbs();

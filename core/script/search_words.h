@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/document/words.h"
 #include "core/remote/search/sky_search.h"
-#include "core/script/words.h"
 
 namespace milliard::script {
 

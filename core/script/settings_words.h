@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/document/sheet_settings.h"
+#include "core/document/words.h"
 #include "core/expr/scope.h"
-#include "core/script/words.h"
 
 namespace milliard::script {
 

@@ -4,7 +4,7 @@
 #include "core/script/recipes.h"
 #include "core/script/settings_words.h"
 #include "core/script/text_file.h"
-#include "core/script/view_words.h"
+#include "core/document/views/view_reader.h"
 #include "core/script/workspace_format.h"
 
 #include <algorithm>
@@ -200,7 +200,7 @@ private:
     void addView(const Json& json) {
         Workspace workspace = m_loaded.workspace;
         Words settings(json.at("settings"));
-        const auto kind = static_cast<ViewSettings::Kind>(settings.choice(ViewSettings::kindNames));
+        const ViewKind& kind = readViewKind(settings);
         const auto readTable = [&]() -> const TableState& {
             return workspace.table(static_cast<TableId>(settings.whole("a table", 1, INT_MAX)));
         };

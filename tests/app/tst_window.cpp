@@ -6,7 +6,7 @@
 #include "tests/support/queries.h"
 #include "widgets/controls/column_drag.h"
 #include "widgets/panels/banners.h"
-#include "widgets/views/histogram_view.h"
+#include "widgets/views/histogram/histogram_view.h"
 #include "widgets/views/maps/density_view.h"
 
 #include <QClipboard>

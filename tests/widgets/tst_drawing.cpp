@@ -5,7 +5,7 @@
 #include "tests/support/queries.h"
 #include "tests/support/tables.h"
 #include "widgets/drawing/density_surface.h"
-#include "widgets/views/histogram_view.h"
+#include "widgets/views/histogram/histogram_view.h"
 #include "widgets/views/maps/density_view.h"
 
 #include "widgets/look/wording.h"

@@ -50,7 +50,7 @@ void addFigureActions(ScriptRunner& runner, ViewArea& views, ActionRegistry& act
                  [&session] { return session.table() != nullptr; }});
     actions
         .add({"view.add-layer", "Add a &Layer…", "plus", "Ctrl+Shift+L", [&] { askForLayer(runner, {}, &window); },
-              when([](const ViewSettings& view) { return view.isMap() || view.isVolume(); })})
+              when([](const ViewSettings& view) { return view.kind->takesLayers; })})
         ->setIconText("Add a Layer…");
     actions.add({"view.image", "Show a FITS &Image…", {}, {}, askForImage, isSky})->setIconText("Image…");
     actions.add({"view.remove-image",

@@ -1,10 +1,5 @@
 #include "widgets/actions/view_actions.h"
 
-#include "core/base/text.h"
-#include "core/document/bar_charts.h"
-#include "core/document/column_roles.h"
-#include "core/document/first_views.h"
-#include "widgets/session/asker.h"
 #include "widgets/views/maps/coloured_view.h"
 
 #include <QClipboard>
@@ -13,99 +8,10 @@
 namespace milliard {
 namespace {
 
-/// Numeric columns for a new view: first those that no view shows, and ids last.
-std::vector<Expression> freshColumns(const Session& session, std::size_t count) {
-    std::vector<const ColumnInfo*> columns;
-    for (const ColumnInfo& column : session.table()->info().columns) {
-        if (column.isNumeric()) {
-            columns.push_back(&column);
-        }
-    }
-    const auto isUnseen = [&](const ColumnInfo* column) {
-        return std::ranges::none_of(session.workspace().views, [&](const ViewSettings& view) {
-            return view.table == session.table()->id &&
-                   (view.x.expression.mentions(column->name) || view.y.expression.mentions(column->name));
-        });
-    };
-    std::ranges::stable_partition(columns, isUnseen);
-    std::ranges::stable_partition(columns, [](const ColumnInfo* column) { return !isIdentifier(*column); });
-    std::vector<Expression> names;
-    while (names.size() < count) {
-        names.push_back(columns.empty() ? Expression::literal(std::int64_t{0})
-                                        : Expression::named(columns[names.size() % columns.size()]->name));
-    }
-    return names;
-}
-
-ViewSettings newView(const Session& session, ViewSettings::Kind kind) {
-    using enum ViewSettings::Kind;
-    const Scope scope = session.table()->scope();
-    if (const std::optional<ViewSettings> sky = kind == Sky ? usualSkyView(scope) : std::nullopt) {
-        return *sky;
-    }
-
-    std::vector<Expression> axes = freshColumns(session, kind == Corner                        ? 4
-                                                         : kind == Volume || kind == Multiples ? 3
-                                                                                               : 2);
-    if (kind == Multiples && session.view() != nullptr && session.view()->isDensity()) {
-        return {.kind = kind, .x = session.view()->x, .y = session.view()->y, .more = {{axes[0]}}};
-    }
-    std::vector<Expression> space;
-    for (const char* letter : {"x", "y", "z"}) {
-        const std::vector<std::string> names = scope.names();
-        if (const auto found = std::ranges::find(names, letter, lowered);
-            found != names.end() && scope.describe(Expression::named(*found)).isNumeric()) {
-            space.push_back(Expression::named(*found));
-        }
-    }
-    return customaryView(scope, kind, kind == Volume && space.size() == 3 ? space : axes);
-}
-
-void addDashboard(Session& session, Asker& asker) {
-    const TableState& table = *session.table();
-    const RowsRequest request = sampleOfKeys(table.info());
-    asker.stop();
-    asker.ask({{table.table, {}, request}}, [&session, &asker, request, table](const Answers& answers) {
-        const std::shared_ptr<const Batch> sample = answers.error.empty() ? answers.each[0].as<Batch>() : nullptr;
-        if (answers.isExact || !answers.error.empty()) {
-            asker.stop();
-            ViewSettings view =
-                customaryView(table.scope(), ViewSettings::Kind::Dashboard, usualKeys(request, sample.get()));
-            view.table = table.id;
-            session.run(commands::addView(view));
-        }
-    });
-}
-
 class ViewActions {
 public:
     ViewActions(Session& session, ViewArea& views, ActionRegistry& actions)
         : m_session(session), m_views(views), m_actions(actions) {}
-
-    void addNewViews() {
-        const auto add = [&](ViewSettings::Kind kind, const QString& name, const QString& text,
-                             const QString& shortcut) {
-            const auto run = [&session = m_session, kind] {
-                ViewSettings view = newView(session, kind);
-                view.table = session.table()->id;
-                session.run(commands::addView(view));
-            };
-            return m_actions.add({"view.add-" + name, text, "add-" + name, shortcut, run,
-                                  [&session = m_session] { return session.table() != nullptr; }});
-        };
-        add(ViewSettings::Kind::Density, "density", "New &Density Map", "Ctrl+1")->setIconText("Density");
-        add(ViewSettings::Kind::Histogram, "histogram", "New &Histogram", "Ctrl+2")->setIconText("Histogram");
-        add(ViewSettings::Kind::Sky, "sky", "New S&ky View", "Ctrl+3")->setIconText("Sky");
-        add(ViewSettings::Kind::Volume, "volume", "New &3-D View", "Ctrl+4")->setIconText("3-D");
-        add(ViewSettings::Kind::Corner, "corner", "New Cor&ner Plot", "Ctrl+5");
-        add(ViewSettings::Kind::Multiples, "multiples", "New Small M&ultiples", "Ctrl+6");
-
-        auto* asker = new Asker(m_session, "Choosing keys");
-        asker->setParent(&m_actions);
-        m_actions.add({"view.add-dashboard", "New Dash&board", "add-dashboard", "Ctrl+7",
-                       std::bind_front(addDashboard, std::ref(m_session), std::ref(*asker)),
-                       [&session = m_session] { return session.table() != nullptr; }});
-    }
 
     void addNavigation() {
         const auto stepping = [](void (Navigation::*step)(ViewId)) {
@@ -242,8 +148,8 @@ private:
 
     static bool isDensity(const ViewSettings& view) { return view.isDensity(); }
     static bool isHistogram(const ViewSettings& view) { return view.isHistogram(); }
-    static bool hasAxes(const ViewSettings& view) { return !view.isSky() && !view.isDashboard(); }
-    static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.isHistogram(); }
+    static bool hasAxes(const ViewSettings& view) { return view.kind->hasScales; }
+    static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.hasOneAxis(); }
     static bool hasThirdAxis(const ViewSettings& view) { return hasAxes(view) && !view.more.empty(); }
 
     static void askForWrapPoint(View& view) {
@@ -295,7 +201,6 @@ private:
 
 void addViewActions(Session& session, ViewArea& views, ActionRegistry& actions) {
     ViewActions adder(session, views, actions);
-    adder.addNewViews();
     adder.addNavigation();
     adder.addAxisSettings();
     adder.addKindSettings();

@@ -5,7 +5,7 @@
 
 namespace milliard {
 
-/// Adding views, and moving about in, changing and placing the current one.
+/// Moving about in, changing and placing the current one.
 void addViewActions(Session& session, ViewArea& views, ActionRegistry& actions);
 
 } // namespace milliard

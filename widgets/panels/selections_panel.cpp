@@ -1,6 +1,5 @@
 #include "widgets/panels/selections_panel.h"
 
-#include "core/document/selection_rows.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/icons.h"
 #include "widgets/look/wording.h"
@@ -15,7 +14,7 @@ namespace {
 /// One for each selection.
 std::vector<Query> countsOf(const TableState& table) {
     std::vector<Query> queries;
-    for (const Expression& rows : rowsOfSelections(table)) {
+    for (const Expression& rows : table.whereInEach()) {
         queries.push_back({table.table, rows, SummaryRequest(), true});
     }
     return queries;

@@ -45,17 +45,18 @@ StatusBar::StatusBar(Session& session, ViewArea& views)
 }
 
 QString StatusBar::hint() const {
-    if (m_session.view() == nullptr) {
+    const View* view = m_views.currentView();
+    if (view == nullptr) {
         return {};
     }
-    if (m_session.view()->isDashboard()) {
-        return "Click or drag over bars to select. Shift adds, Ctrl subtracts, both intersect.";
+    if (!view->ownSelecting().isEmpty()) {
+        return view->ownSelecting();
     }
     if (m_session.tool() == Tool::Pan) {
         const bool canPick = m_session.table() != nullptr && m_session.table()->table->abilities().hasRowNumbers;
         return QString("Drag to pan, scroll to zoom%1. Press L to lasso.").arg(canPick ? ", click for a row" : "");
     }
-    if (m_session.tool() == Tool::Wand && !m_session.view()->isHistogram()) {
+    if (m_session.tool() == Tool::Wand && !m_session.view()->hasOneAxis()) {
         return m_session.view()->isMap()
                    ? "Click a clump, then scroll over it for more or less. Shift adds, Ctrl subtracts."
                    : "The wand works in density maps and sky views.";

@@ -1,6 +1,7 @@
 #include "widgets/panels/view_panel.h"
 
-#include "widgets/panels/view/sections.h"
+#include "widgets/views/form/sections.h"
+#include "widgets/views/view_kinds.h"
 
 namespace milliard {
 
@@ -11,10 +12,12 @@ ViewPanel::ViewPanel(Session& session, ViewArea& views, ActionRegistry& actions,
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     auto* form = new ViewForm(session, views, actions);
-    addSkySections(*form);
-    addVolumeSection(*form);
+    for (const ViewMaker& maker : viewMakers()) {
+        if (maker.addControls != nullptr) {
+            maker.addControls(*form);
+        }
+    }
     addColourSection(*form);
-    addBarsSection(*form);
     addLayersSection(*form, editLayer);
     addAxisSections(*form);
     addFitSection(*form);

@@ -8,6 +8,19 @@ namespace {
 
 constexpr int inset = 8;
 
+double swatchWidthOf(const LegendEntry& entry) {
+    return entry.keyLength > 0 ? entry.keyLength : 20;
+}
+
+QString fittedText(const LegendEntry& entry, const QFontMetrics& metrics, const QRectF& area) {
+    // A count with digits left out would read as another.
+    static const QRegularExpression countAtEnd(R"((  [\d,]+)?$)");
+    const QRegularExpressionMatch count = countAtEnd.match(entry.text);
+    return metrics.elidedText(entry.text.left(count.capturedStart()), Qt::ElideMiddle,
+                              qRound(area.width() * 0.8) - metrics.horizontalAdvance(count.captured())) +
+           count.captured();
+}
+
 } // namespace
 
 void paintKey(QPainter& painter, const QRect& room, std::span<const LegendEntry> entries, const Inks& inks) {
@@ -41,28 +54,27 @@ QRectF paintChip(QPainter& painter, const QRectF& room, int alignment, const QSt
     return place;
 }
 
-void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, const Inks& inks) {
-
+void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, bool isAtRight,
+                 const Inks& inks) {
     painter.save();
     painter.setFont(smallFont(painter.font()));
+    const QFontMetrics metrics = painter.fontMetrics();
+    // It leaves most of a small view to the data.
+    const auto mostLines = static_cast<std::size_t>(std::max(0.4 * area.height() / (metrics.height() + 3), 2.0));
+    const std::span listed = entries.first(entries.size() > mostLines ? mostLines - 1 : entries.size());
     QRectF room = area;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-        if (room.top() > area.top() + area.height() / 2) {
-            paintChip(painter, room, Qt::AlignTop, QString("and %1 more").arg(entries.size() - index), inks.faint,
-                      inks);
-            break;
+    if (isAtRight) {
+        double widest = 0;
+        for (const LegendEntry& entry : listed) {
+            widest =
+                std::max(widest, swatchWidthOf(entry) + metrics.horizontalAdvance(fittedText(entry, metrics, area)));
         }
-        const LegendEntry& entry = entries[index];
-        const double swatchWidth = entry.keyLength > 0 ? entry.keyLength : 20;
-        // A count with digits left out would read as another.
-        static const QRegularExpression countAtEnd(R"((  [\d,]+)?$)");
-        const QRegularExpressionMatch count = countAtEnd.match(entry.text);
-        const QFontMetrics metrics = painter.fontMetrics();
-        const QString text =
-            metrics.elidedText(entry.text.left(count.capturedStart()), Qt::ElideMiddle,
-                               qRound(area.width() * 0.8) - metrics.horizontalAdvance(count.captured())) +
-            count.captured();
-        const QRectF place = paintChip(painter, room, Qt::AlignTop, text, inks.text, inks, swatchWidth + 5);
+        room.setLeft(std::max(area.left(), area.right() - widest - 3 * inset));
+    }
+    for (const LegendEntry& entry : listed) {
+        const double swatchWidth = swatchWidthOf(entry);
+        const QRectF place =
+            paintChip(painter, room, Qt::AlignTop, fittedText(entry, metrics, area), inks.text, inks, swatchWidth + 5);
         const double thickness = entry.keyLength > 0 ? 2 : 7;
         const QImage colours(reinterpret_cast<const uchar*>(entry.ramp.data()), rampSize, 1, QImage::Format_RGB32);
         painter.drawImage(
@@ -70,10 +82,15 @@ void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEn
             colours);
         room.setTop(room.top() + place.height() + 3);
     }
+    if (listed.size() < entries.size()) {
+        paintChip(painter, room, Qt::AlignTop, QString("and %1 more").arg(entries.size() - listed.size()), inks.faint,
+                  inks);
+    }
     painter.restore();
 }
 
-void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status, const Inks& inks) {
+void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status, bool hasLegendAtRight,
+                 const Inks& inks) {
     painter.save();
     if (status.state == ViewStatus::State::Failed) {
         paintChip(painter, area, Qt::AlignCenter, status.error, inks.error, inks);
@@ -83,8 +100,8 @@ void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status
     }
     painter.setFont(smallFont(painter.font()));
     if (status.state == ViewStatus::State::Estimate) {
-        paintChip(painter, area, Qt::AlignTop | Qt::AlignRight, "estimate from " + shareText(status.share), inks.text,
-                  inks);
+        paintChip(painter, area, Qt::AlignTop | (hasLegendAtRight ? Qt::AlignLeft : Qt::AlignRight),
+                  "estimate from " + shareText(status.share), inks.text, inks);
     }
     QRectF room = area;
     for (const QString& problem : status.problems) {

@@ -23,8 +23,10 @@ inline constexpr double keyRoom = 6.5;
 /// Returns where the text went. `indent` leaves room at its left.
 QRectF paintChip(QPainter& painter, const QRectF& room, int alignment, const QString& text, const QColor& colour,
                  const Inks& inks, double indent = 0);
-void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, const Inks& inks);
-void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status, const Inks& inks);
+void paintLegend(QPainter& painter, const QRectF& area, std::span<const LegendEntry> entries, bool isAtRight,
+                 const Inks& inks);
+void paintStatus(QPainter& painter, const QRectF& area, const ViewStatus& status, bool hasLegendAtRight,
+                 const Inks& inks);
 
 void paintPickedRow(QPainter& painter, QPointF pixel, const Inks& inks);
 

@@ -1,6 +1,5 @@
 #include "widgets/views/view.h"
 
-#include "core/document/selection_rows.h"
 #include "widgets/drawing/artwork.h"
 #include "widgets/drawing/colour_bar.h"
 #include "widgets/drawing/density_surface.h"
@@ -33,7 +32,7 @@ View::View(Session& session, ViewId id)
     setMinimumSize(200, 120);
     setFocusProxy(m_canvas);
     m_canvas->setFocusPolicy(Qt::StrongFocus);
-    m_canvas->setAccessibleName(qt(m_settings.kindTitle()));
+    m_canvas->setAccessibleName(qt(m_settings.kind->title));
     connect(&session, &Session::changed, this, &View::followSession);
     new Gestures(*this);
     connect(&session, &Session::navigated, this, [this](ViewId moved) {
@@ -141,7 +140,7 @@ Digest View::axesKey() const {
 
 std::vector<PanePtr> View::panes() {
     return {std::make_shared<PlanePane>(*this, projection(), Direction::X,
-                                        m_settings.isHistogram() ? std::nullopt : std::optional(Direction::Y))};
+                                        m_settings.hasOneAxis() ? std::nullopt : std::optional(Direction::Y))};
 }
 
 PanePtr View::paneAt(QPointF pixel) {
@@ -232,7 +231,7 @@ void View::pickAt(QPointF pixel, Qt::KeyboardModifiers /*modifiers*/) {
 
 std::vector<View::Layer> View::layers() const {
     std::vector<Layer> layers{{{}, m_table.where()}};
-    const std::vector<Expression> rows = rowsOfSelections(m_table);
+    const std::vector<Expression> rows = m_table.whereInEach();
     for (std::size_t index = 0; index < rows.size(); ++index) {
         if (const std::string& name = m_table.selections[index].name; colourOf(name)) {
             layers.push_back({name, rows[index]});
@@ -255,8 +254,7 @@ void View::askForGrids(std::vector<Query> queries, const std::vector<Layer>& lay
     for (const Layer& layer : layers) {
         context = context.with(std::string_view(layer.name));
     }
-    // Panels count the rows in view as answers arrive, and a small move needs no other bins.
-    if (m_settings.kind == ViewSettings::Kind::Corner || m_settings.kind == ViewSettings::Kind::Multiples) {
+    if (countsOnArrival()) {
         for (const Interval seen : {range(Direction::X), range(Direction::Y)}) {
             context = context.with(seen.low).with(seen.high);
         }
@@ -397,9 +395,9 @@ void View::setScene(Scenery scenery) {
     m_scene = {projection(), inks.paper, inks.margin, std::move(scenery.layers),
                scenery.hasPaper ? inks.paper : inks.margin};
     m_legend = std::move(scenery.legend);
+    m_hasLegendAtRight = scenery.hasLegendAtRight;
     m_status.problems = std::move(scenery.problems);
-    m_status.showsMore =
-        m_settings.kind == ViewSettings::Kind::Corner || m_settings.sky.image || !m_settings.layers.empty();
+    m_status.showsMore = scenery.showsMore || m_settings.sky.image || !m_settings.layers.empty();
     if (m_surface != nullptr) {
         m_surface->setScene(m_scene);
     }
@@ -446,8 +444,8 @@ std::vector<Coat> View::coatsAbove(bool isFigure) {
     coats.push_back({projection().area, [this, inks](QPainter& painter) {
                          painter.setRenderHint(QPainter::Antialiasing);
                          painter.setFont(font());
-                         paintLegend(painter, legendArea(), m_legend, inks);
-                         paintStatus(painter, projection().area, m_status, inks);
+                         paintLegend(painter, legendArea(), m_legend, m_hasLegendAtRight, inks);
+                         paintStatus(painter, projection().area, m_status, m_hasLegendAtRight, inks);
                      }});
     return coats;
 }

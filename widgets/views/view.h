@@ -14,6 +14,7 @@ namespace milliard {
 
 class DensitySurface;
 class RegionEditor;
+class ViewForm;
 
 /// A plot of one of the document's views. It asks the engine for what it shows, and never talks to another view.
 class View : public QWidget {
@@ -55,6 +56,8 @@ public:
     /// For parts of a view that are neither its plot nor its axes.
     virtual std::optional<Drag> grabAt(QPointF /*pixel*/, Qt::KeyboardModifiers /*modifiers*/) { return std::nullopt; }
 
+    /// For a view that selects in a way of its own, how to do so. The selecting tools then leave it alone.
+    virtual QString ownSelecting() const { return {}; }
     /// The nearest place where a range may end.
     virtual double snapped(double x) const { return x; }
     /// The range that a brush between two places selects.
@@ -104,6 +107,8 @@ protected:
     /// How many of the studied axes that takes.
     virtual std::size_t fittedAxes() const { return m_settings.directions().size(); }
     virtual QRectF legendArea() const { return projection().area; }
+    /// Rows in view are counted as answers arrive, so that a move needs an answer even where it needs no other bins.
+    virtual bool countsOnArrival() const { return false; }
 
     const std::vector<AxisFacts>& allFacts() const { return m_facts; }
     const AxisFacts& facts(Direction direction) const { return m_facts[static_cast<std::size_t>(direction)]; }
@@ -131,6 +136,9 @@ protected:
         QStringList problems;
         /// The plot's area is paper even where no layer reaches.
         bool hasPaper = true;
+        /// Something is to be seen even if the first grid is empty.
+        bool showsMore = false;
+        bool hasLegendAtRight = false;
     };
     void setScene(Scenery scenery);
     void refresh();
@@ -167,6 +175,7 @@ private:
 
     DensityScene m_scene;
     std::vector<LegendEntry> m_legend;
+    bool m_hasLegendAtRight = false;
     std::optional<double> m_pixelRatio;
     /// Null without OpenGL, and for a view that has no density layers.
     DensitySurface* m_surface = nullptr;

@@ -6,19 +6,9 @@
 #include "widgets/controls/column_drag.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/icons.h"
+#include "widgets/look/wording.h"
 
 namespace milliard {
-namespace {
-
-QString axisCaption(const ViewSettings& view, Direction direction) {
-    if (view.isSky()) {
-        return direction == Direction::X ? "lon" : "lat";
-    }
-    return view.kind == ViewSettings::Kind::Multiples && direction == Direction::Z ? "by"
-                                                                                   : qt(directionName(direction));
-}
-
-} // namespace
 
 ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
     : QWidget(parent), m_session(session), m_view(View::make(session, id)),
@@ -35,7 +25,7 @@ ViewFrame::ViewFrame(Session& session, ViewId id, QWidget* parent)
         header->addSpacing(8);
     }
     for (const Direction direction : m_columns == nullptr ? settings.directions() : std::vector<Direction>()) {
-        header->addWidget(faintLabel(axisCaption(settings, direction)));
+        header->addWidget(faintLabel(qt(settings.kind->captions.at(static_cast<std::size_t>(direction)))));
         header->addSpacing(5);
         header->addWidget(m_edits.at(static_cast<std::size_t>(direction)) = makeAxisEdit(direction), 1);
         header->addSpacing(8);
@@ -59,7 +49,7 @@ ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
     const auto plot = [this, direction](const std::optional<Expression>& expression) {
         ViewSettings changed = m_view->settings();
         if (expression && *expression != changed.axis(direction).expression) {
-            changed.axis(direction) = customaryAxis(m_view->table().scope(), *expression, changed.kind);
+            changed.axis(direction) = customaryAxis(m_view->table().scope(), *expression, *changed.kind);
             if (changed.isSky() && direction == Direction::X) {
                 changed.sky.given = frameOf(m_view->table().scope(), *expression);
             }
@@ -75,7 +65,7 @@ ExpressionEdit* ViewFrame::makeAxisEdit(Direction direction) {
 
 QLineEdit* ViewFrame::makeColumnsEdit() {
     auto* edit = new QLineEdit;
-    edit->setAccessibleName(m_view->settings().isDashboard() ? "Keys of the dashboard" : "Columns of the corner plot");
+    edit->setAccessibleName("Columns of the " + qt(m_view->settings().kind->title).toLower());
     edit->setToolTip("Expressions parted by commas. A column that is dropped on the plot is added.");
     connect(edit, &QLineEdit::returnPressed, this, [this, edit] { plotColumns(edit->text()); });
     return edit;
@@ -160,7 +150,7 @@ Direction ViewFrame::axisNear(QPointF place) const {
     const QRectF area = m_view->projection().area;
     const QPointF pixel = m_view->mapFrom(this, place);
     const bool isNearerY = (pixel.x() - area.left()) / area.width() < (area.bottom() - pixel.y()) / area.height();
-    return !m_view->settings().isHistogram() && isNearerY ? Direction::Y : Direction::X;
+    return !m_view->settings().hasOneAxis() && isNearerY ? Direction::Y : Direction::X;
 }
 
 void ViewFrame::dragEnterEvent(QDragEnterEvent* event) {

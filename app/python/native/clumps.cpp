@@ -17,7 +17,7 @@ clumps::Scene clumpSceneOf(const TableState& state, const PlaneTuple& plane) {
         return limits ? std::optional(Interval::between(limits->first, limits->second)) : std::nullopt;
     };
     return {state,
-            {.kind = isSky ? ViewSettings::Kind::Sky : ViewSettings::Kind::Density,
+            {.kind = isSky ? &kinds::sky : &kinds::density,
              .x = axisOf(std::get<0>(plane)),
              .y = axisOf(std::get<1>(plane))},
             state.where(),

@@ -14,8 +14,8 @@ std::vector<Subject> subjectsOf(const TableState& table, std::span<const Express
     std::vector<Subject> subjects;
     const auto add = [&](const Expression& shown, const ColumnInfo& info) {
         subjects.push_back({info.name, shown, scope.resolve(shown), info.type, info.timeUnit, isIdentifier(info),
-                            playsRole(info, Role::Magnitude),
-                            customaryAxis(scope, shown, ViewSettings::Kind::Density).isFlipped, subjects.size()});
+                            playsRole(info, Role::Magnitude), customaryAxis(scope, shown, kinds::density).isFlipped,
+                            subjects.size()});
     };
     for (const Expression& expression : chosen) {
         requireScalar(compile(scope.resolve(expression), scope.table()));

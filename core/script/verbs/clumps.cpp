@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/base/text_table.h"
+#include "core/document/views/view_reader.h"
 #include "core/script/line.h"
-#include "core/script/view_words.h"
 
 namespace milliard::script {
 namespace {
@@ -14,8 +14,8 @@ clumps::Scene readClumpScene(Line& line, const std::string& among) {
     clumps::Scene scene{table, {}, table.whereIn(among)};
     Navigation navigation;
     if (line.take("on")) {
-        scene.view = readView(line, line.take("sky") ? ViewSettings::Kind::Sky : ViewSettings::Kind::Density,
-                              table.scope(), std::bind_front(&Line::readTable, &line));
+        scene.view = readView(line, line.take("sky") ? kinds::sky : kinds::density, table.scope(),
+                              std::bind_front(&Line::readTable, &line));
     } else {
         scene.view = line.view();
         navigation = line.document().navigation();

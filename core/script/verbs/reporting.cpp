@@ -88,9 +88,8 @@ void list(Line& line) {
                         fmt::format("{}: {} rows", table.title, withCommas(table.info().rows))});
         for (const ViewSettings& view : workspace.views) {
             if (view.table == table.id) {
-                rows.push_back(
-                    {fmt::format("  view {}", static_cast<int>(view.id)),
-                     view.x.expression.text() + (view.isHistogram() ? "" : ", " + view.y.expression.text())});
+                rows.push_back({fmt::format("  view {}", static_cast<int>(view.id)),
+                                view.x.expression.text() + (view.hasOneAxis() ? "" : ", " + view.y.expression.text())});
             }
         }
     }

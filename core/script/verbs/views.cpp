@@ -4,17 +4,14 @@
 #include "core/base/text.h"
 #include "core/document/commands.h"
 #include "core/document/healpix_map.h"
+#include "core/document/views/view_reader.h"
 #include "core/script/line.h"
-#include "core/script/view_words.h"
 
 namespace milliard::script {
 namespace {
 
-using Kind = ViewSettings::Kind;
-
-template <Kind ViewKind>
-void plot(Line& line) {
-    ViewSettings view = readView(line, ViewKind, line.table().scope(), std::bind_front(&Line::readTable, &line));
+void plot(const ViewKind& kind, Line& line) {
+    ViewSettings view = readView(line, kind, line.table().scope(), std::bind_front(&Line::readTable, &line));
     view.table = line.table().id;
     if (view.sky.image) {
         view.sky.image->file = std::filesystem::absolute(view.sky.image->file);
@@ -25,7 +22,7 @@ void plot(Line& line) {
         run(commands::addView(view));
         return;
     }
-    if (line.view().kind != ViewKind) {
+    if (line.view().kind != &kind) {
         fail("a view cannot change its kind; close it, and make another");
     }
     view.id = line.view().id;
@@ -148,18 +145,12 @@ void writeHealpix(Line& line) {
 } // namespace
 
 std::vector<Verb> viewVerbs() {
-    return {{"density", plot<Kind::Density>},
-            {"histogram", plot<Kind::Histogram>},
-            {"sky", plot<Kind::Sky>},
-            {"volume", plot<Kind::Volume>},
-            {"corner", plot<Kind::Corner>},
-            {"multiples", plot<Kind::Multiples>},
-            {"dashboard", plot<Kind::Dashboard>},
-            {"layer", layer},
-            {"look", look},
-            {"figure", figure},
-            {"grid", grid},
-            {"healpix", writeHealpix}};
+    std::vector<Verb> verbs{
+        {"layer", layer}, {"look", look}, {"figure", figure}, {"grid", grid}, {"healpix", writeHealpix}};
+    for (const ViewKind* kind : kinds::all) {
+        verbs.push_back({kind->name, [kind](Line& line) { plot(*kind, line); }});
+    }
+    return verbs;
 }
 
 } // namespace milliard::script

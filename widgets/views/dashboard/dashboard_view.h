@@ -9,6 +9,8 @@ namespace milliard {
 class DashboardView : public View {
 public:
     DashboardView(Session& session, ViewId id) : View(session, id) {}
+    static void addControls(ViewForm& form);
+    static void addNew(Session& session, Asker& asker);
 
     /// Empty until there are some for the present keys.
     std::span<const BarChart> charts() const {
@@ -20,6 +22,9 @@ public:
 
     std::vector<PanePtr> panes() override;
     Interval range(Direction /*direction*/) const override { return {0, 1}; }
+    QString ownSelecting() const override {
+        return "Click or drag over bars to select. Shift adds, Ctrl subtracts, both intersect.";
+    }
     void goHome() override;
     void listBins(BinList& list) const override;
     void pickAt(QPointF pixel, Qt::KeyboardModifiers modifiers) override;

@@ -128,9 +128,9 @@ void Gestures::click(const Press& press) {
     } else if (press.button != Qt::LeftButton || !m_view.isReady() ||
                !m_view.paneAt(press.pixel)->area().contains(press.pixel)) {
         return;
-    } else if (!m_view.settings().isDashboard() && m_view.regionEditor().takesClicksAt(press.pixel)) {
+    } else if (m_view.ownSelecting().isEmpty() && m_view.regionEditor().takesClicksAt(press.pixel)) {
         m_view.regionEditor().addVertex(press.pixel, press.modifiers);
-    } else if (!m_view.settings().isDashboard() && m_view.session().tool() == Tool::Wand) {
+    } else if (m_view.ownSelecting().isEmpty() && m_view.session().tool() == Tool::Wand) {
         m_view.regionEditor().wand().clickAt(press.pixel, combineFor(press.modifiers, m_view.session().combine()));
     } else if (m_view.table().table->abilities().hasRowNumbers) {
         m_view.pickAt(press.pixel, press.modifiers);
@@ -165,9 +165,9 @@ Drag Gestures::beginDrag(const Press& press) {
         if (std::optional<Drag> drag = m_view.grabAt(press.pixel, press.modifiers)) {
             return *drag;
         }
-        if (std::optional<Drag> drag = m_view.settings().isDashboard()
-                                           ? std::nullopt
-                                           : m_view.regionEditor().grabAt(press.pixel, press.modifiers)) {
+        if (std::optional<Drag> drag = m_view.ownSelecting().isEmpty()
+                                           ? m_view.regionEditor().grabAt(press.pixel, press.modifiers)
+                                           : std::nullopt) {
             return *drag;
         }
     }

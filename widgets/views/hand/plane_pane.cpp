@@ -23,7 +23,7 @@ void PlanePane::look(Reach reach, const Box& box) const {
     if (reach.x) {
         ranges[m_across] = box.x;
     }
-    if (reach.y && (isPlanar() || m_view.settings().isHistogram())) {
+    if (reach.y && (isPlanar() || m_view.settings().hasOneAxis())) {
         ranges[m_upwards] = box.y;
     }
     m_view.look(ranges);
@@ -98,7 +98,7 @@ Region PlanePane::spanned(Tool tool, Point from, Point to) const {
 }
 
 Region PlanePane::tidied(const Region& region) const {
-    if (m_view.settings().isHistogram()) {
+    if (m_view.settings().hasOneAxis()) {
         return Region::range(region.x(), m_view.snapped(region.bounds().x.low), m_view.snapped(region.bounds().x.high));
     }
     const Point pixel = projection().pixelSize();

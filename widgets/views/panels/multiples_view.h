@@ -8,6 +8,7 @@ namespace milliard {
 class MultiplesView : public PanelsView {
 public:
     MultiplesView(Session& session, ViewId id) : PanelsView(session, id) {}
+    static void addControls(ViewForm& form);
 
     Interval range(Direction direction) const override;
     std::vector<PanePtr> panes() override;

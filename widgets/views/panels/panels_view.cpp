@@ -82,7 +82,7 @@ void PanelsView::draw() {
         return;
     }
     const Inks inks(palette());
-    Scenery scenery{.hasPaper = false};
+    Scenery scenery{.hasPaper = false, .showsMore = settings().isList()};
     std::vector<std::optional<ColourScale>> scales(shown.size());
     for (std::size_t index = 1; index < shown.size(); ++index) {
         if (const std::optional<QColor> colour = colourOf(shown[index].selection)) {

@@ -34,6 +34,7 @@ protected:
     /// The place of the panel under a pixel.
     std::optional<std::size_t> panelAt(QPointF pixel) const;
 
+    bool countsOnArrival() const override { return true; }
     void draw() override;
     void paintOnData(QPainter& painter, bool isFigure) const override;
     QString readoutAt(QPointF pixel) const override;

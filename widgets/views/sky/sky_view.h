@@ -10,6 +10,7 @@ namespace milliard {
 class SkyView : public MapView {
 public:
     SkyView(Session& session, ViewId id) : MapView(session, id) { canvas().room().extraLeft = 1.8; }
+    static void addControls(ViewForm& form);
 
     SkyWindow skyWindow() const;
     /// To a position as it is typed, whose decimal form is in the frame that is shown. Throws Error.

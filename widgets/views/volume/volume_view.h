@@ -11,6 +11,7 @@ namespace milliard {
 class VolumeView : public ColouredView {
 public:
     VolumeView(Session& session, ViewId id);
+    static void addControls(ViewForm& form);
 
     Camera camera() const;
     Interval range(Direction direction) const override;

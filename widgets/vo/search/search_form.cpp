@@ -124,7 +124,7 @@ std::string SearchForm::words() const {
 }
 
 remote::SkySearch SearchForm::search() const {
-    script::Words given(words());
+    Words given(words());
     remote::SkySearch search = script::readSkySearch(given, {}).search;
     search.target.text = textOf(m_position->field());
     search.check();

@@ -1,7 +1,7 @@
 // What the colours of a view's bins stand for, and which they are.
 
 #include "widgets/look/wording.h"
-#include "widgets/panels/view/sections.h"
+#include "widgets/views/form/sections.h"
 #include "widgets/views/maps/coloured_view.h"
 
 namespace milliard {
@@ -83,7 +83,7 @@ Expression likelySubject(const Session& session, const ViewSettings& view, int e
 
 void addSubject(ViewForm& form) {
     const auto canVary = [](const ViewSettings& view) {
-        return view.isMap() || view.kind == ViewSettings::Kind::Multiples;
+        return view.kind->colouring >= ViewKind::Colouring::Statistics;
     };
     form.addRow("Show",
                 form.choice("Statistic",
@@ -113,34 +113,9 @@ void addSubject(ViewForm& form) {
                 });
 }
 
-void addDashboardSection(ViewForm& form) {
-    using Kind = Statistic::Kind;
-    const auto show = [](ViewSettings& view, Kind kind, const Expression& subject) {
-        view.density.statistic = kind == Kind::Count ? Statistic() : Statistic{kind, {subject}};
-    };
-    form.addSection("Bars", &ViewSettings::isDashboard);
-    form.addRow("Show", form.choice(
-                            "The bars' statistic", {"count", "sum", "mean", "minimum", "maximum"},
-                            [](const ViewSettings& view) {
-                                return view.isDashboard() ? static_cast<int>(view.density.statistic.kind) : 0;
-                            },
-                            [&form, show](ViewSettings& view, int entry) {
-                                show(view, static_cast<Kind>(entry), likelySubject(form.session(), view, 1));
-                            }));
-    form.addRow("Of", form.expression("The bars' expression", "rows", subjectOf,
-                                      [show](ViewSettings& view, const std::optional<Expression>& typed) {
-                                          show(view,
-                                               !typed                   ? Kind::Count
-                                               : view.density.isCount() ? Kind::Mean
-                                                                        : view.density.statistic.kind,
-                                               typed.value_or(Expression()));
-                                      }));
-}
-
 } // namespace
 
 void addColourSection(ViewForm& form) {
-    addDashboardSection(form);
     form.addSection("Colour", &ViewSettings::hasColours);
     addSubject(form);
 

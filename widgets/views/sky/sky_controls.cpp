@@ -2,7 +2,7 @@
 
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
-#include "widgets/panels/view/sections.h"
+#include "widgets/views/form/sections.h"
 #include "widgets/views/sky/sky_view.h"
 
 namespace milliard {
@@ -26,7 +26,7 @@ QLineEdit* makeGoTo(ViewForm& form) {
 
 } // namespace
 
-void addSkySections(ViewForm& form) {
+void SkyView::addControls(ViewForm& form) {
     form.addSection("Sky", &ViewSettings::isSky);
     form.addRow("Go to", makeGoTo(form));
     form.addRow("Chart",

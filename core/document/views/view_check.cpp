@@ -1,13 +1,12 @@
-#include "core/document/view_check.h"
+#include "core/document/views/view_check.h"
 
 #include "core/analysis/statistics/cell_statistics.h"
 #include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/expr/compile.h"
 
 namespace milliard {
 namespace {
-
-using Kind = ViewSettings::Kind;
 
 void checkScalar(const Expression& expression, const Scope& scope) {
     if (scope.describe(expression).isArray()) {
@@ -22,12 +21,11 @@ void checkAxes(const ViewSettings& view, const Scope& scope) {
     for (const Direction direction : view.directions()) {
         const AxisSettings& axis = view.axis(direction);
         const bool isPlain = axis.coordinate() == axis.expression;
-        const bool mayBeText = isPlain && (view.isHistogram() || view.isDashboard() ||
-                                           (view.kind == Kind::Multiples && direction == Direction::Z));
+        const bool mayBeText = isPlain && static_cast<std::size_t>(direction) >= view.kind->firstTextAxis;
         (mayBeText ? compile : compileNumber)(scope.resolve(axis.coordinate()), scope.table());
         checkScalar(axis.expression, scope);
-        if ((view.isSky() || view.isDashboard()) && (!isPlain || axis.isFlipped)) {
-            fail("{} takes no log, flip or wrap", view.isSky() ? "a position on the sky" : "a dashboard's key");
+        if (!view.kind->hasScales && (!isPlain || axis.isFlipped)) {
+            fail("a {} takes no log, flip or wrap", lowered(view.kind->title));
         }
     }
 }
@@ -35,14 +33,11 @@ void checkAxes(const ViewSettings& view, const Scope& scope) {
 void checkColouring(const ViewSettings& view, const Scope& scope) {
     const DensitySettings& density = view.density;
     if ((!view.isMap() && (density.category || density.comparison)) ||
-        ((view.isVolume() || view.kind == Kind::Corner) && !density.isCount())) {
+        (view.kind->colouring == ViewKind::Colouring::Counts && !density.isCount())) {
         fail("this kind of view cannot be coloured in that way");
     }
     if (!view.isDensity() && (density.fitDegree || density.hasEqualAspect)) {
         fail("only a density map takes a fit or an equal aspect");
-    }
-    if (view.isDashboard() && density.statistic.kind > Statistic::Kind::Max) {
-        fail("a dashboard shows counts, sums, means or extremes");
     }
     Statistic statistic = density.statistic;
     for (Expression& argument : statistic.arguments) {
@@ -63,17 +58,17 @@ void checkColouring(const ViewSettings& view, const Scope& scope) {
 void checkView(const ViewSettings& view, const Workspace& workspace) {
     const Scope scope = workspace.findTable(view.table)->scope();
     checkAxes(view, scope);
+    if (view.kind->check != nullptr) {
+        view.kind->check(view);
+    }
     checkColouring(view, scope);
     for (const std::optional<Expression>& extra : {view.histogram.weight, view.density.fitError}) {
         compileNumber(scope.resolve(extra.value_or(Expression::literal(1.0))), scope.table());
     }
-    if (view.layers.size() > (view.isMap() || view.isVolume() ? limits::layers : 0)) {
+    if (view.layers.size() > (view.kind->takesLayers ? limits::layers : 0)) {
         fail("only density maps, sky views and 3-D views take layers, and at most {}", limits::layers);
     }
     for (const LayerSettings& layer : view.layers) {
-        if (view.isSky() && layer.kind != LayerSettings::Kind::Clumps) {
-            fail("the only layers of a sky view are clumps");
-        }
         const TableState* table = workspace.findTable(layer.table.value_or(view.table));
         if (table == nullptr) {
             fail("the table of a layer is closed");

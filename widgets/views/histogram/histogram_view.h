@@ -7,6 +7,7 @@ namespace milliard {
 class HistogramView : public View {
 public:
     HistogramView(Session& session, ViewId id) : View(session, id) {}
+    static void addControls(ViewForm& form);
 
     struct Series {
         /// Empty for the rows beneath all selections.
@@ -41,6 +42,7 @@ private:
     Interval heightRange(const std::vector<std::vector<double>>& heights) const;
     void trace(QCPCurve& curve, std::span<const double> heights, double floor) const;
     QString heightTitle() const;
+    bool peaksAtLeft(std::span<const double> heights) const;
 
     std::vector<Series> m_series;
     /// Of the axis that they were binned on.

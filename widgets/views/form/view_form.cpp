@@ -1,4 +1,4 @@
-#include "widgets/panels/view/view_form.h"
+#include "widgets/views/form/view_form.h"
 
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"

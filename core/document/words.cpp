@@ -1,4 +1,4 @@
-#include "core/script/words.h"
+#include "core/document/words.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -8,7 +8,7 @@
 #include <cmath>
 #include <fmt/format.h>
 
-namespace milliard::script {
+namespace milliard {
 
 Words::Words(std::string line) : m_line(std::move(line)) {
     constexpr std::string_view blanks = " \t\r";
@@ -141,4 +141,4 @@ void Words::failAtLast(std::string_view what) const {
     fail("expected {}, and not '{}'", what, shortened(m_words[m_next - 1].text));
 }
 
-} // namespace milliard::script
+} // namespace milliard

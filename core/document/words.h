@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace milliard::script {
+namespace milliard {
 
 /// The words of one line, read from left to right. `what` names the word that is due, for the Error that says so.
 class Words {
@@ -51,4 +51,4 @@ private:
     std::size_t m_next = 0;
 };
 
-} // namespace milliard::script
+} // namespace milliard

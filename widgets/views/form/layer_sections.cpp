@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "widgets/controls/small_widgets.h"
 #include "widgets/look/wording.h"
-#include "widgets/panels/view/sections.h"
+#include "widgets/views/form/sections.h"
 
 #include <QPushButton>
 
@@ -34,8 +34,9 @@ QWidget* makeEntry(ViewForm& form, const LayerSettings& layer, int place, const 
 } // namespace
 
 void addLayersSection(ViewForm& form, const std::function<void(int)>& edit) {
-    QFormLayout& section = form.addSection(
-        "Layers", [](const ViewSettings& view) { return view.isDensity() || view.isVolume() || !view.layers.empty(); });
+    QFormLayout& section = form.addSection("Layers", [](const ViewSettings& view) {
+        return (view.kind->takesLayers && !view.isSky()) || !view.layers.empty();
+    });
     auto* list = new QVBoxLayout;
     list->setSpacing(0);
     section.addRow(list);

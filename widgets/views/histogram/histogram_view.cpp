@@ -1,4 +1,4 @@
-#include "widgets/views/histogram_view.h"
+#include "widgets/views/histogram/histogram_view.h"
 
 #include "core/binning/fine_histogram.h"
 #include "core/binning/histogram_bins.h"
@@ -135,6 +135,11 @@ QString HistogramView::heightTitle() const {
            (histogram.weight ? qt(histogram.weight->text()) : "rows");
 }
 
+bool HistogramView::peaksAtLeft(std::span<const double> heights) const {
+    const double peak = edgeOf(*bins(), std::ranges::max_element(heights) - heights.begin());
+    return (range(Direction::X).fractionOf(peak) < 0.45) != settings().x.isFlipped;
+}
+
 void HistogramView::draw() {
     if (!m_series.empty() && m_subject != axesKey()) {
         // The last picture stays, with its axes, until there is a new one.
@@ -174,7 +179,7 @@ void HistogramView::draw() {
         curves[index]->setPen(QPen(colour, 1));
         curves[index]->setBrush(translucent(colour, index == 0 ? 0.45 : colour == inks.text ? 0.15 : 0.7));
     }
-    setScene({.legend = std::move(legend)});
+    setScene({.legend = std::move(legend), .hasLegendAtRight = !heights.empty() && peaksAtLeft(heights[0])});
 }
 
 QString HistogramView::readoutAt(QPointF pixel) const {
