@@ -64,7 +64,9 @@ MainWindow::MainWindow(Session& session, const Executor& executor, Preferences& 
     QMenu* context = buildMenus(*this, m_actions, m_files);
     connect(m_views, &ViewArea::menuRequested, context, [context](QPoint place) { context->popup(place); });
     buildToolBar(*this, m_actions);
-    setStatusBar(new StatusBar(session, *m_views));
+    auto* status = new StatusBar(session, *m_views);
+    setStatusBar(status);
+    new NoticeBar(session, status->readout());
     statusBar()->insertPermanentWidget(1, sampIndicator(*m_samp));
     if (!restoreGeometry(preferences.geometry())) {
         resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(0, 30)));
@@ -94,12 +96,8 @@ void MainWindow::buildCentre() {
     grid->addWidget(m_workspaces.recoveryBar(), 0, 0);
     grid->addWidget(new FilterBar(m_session), 1, 0);
     grid->addWidget(m_pages, 2, 0);
-    // A notice lies over the views, since making room for it would have them all binned again.
-    auto* notices = new QVBoxLayout;
-    notices->setSpacing(0);
-    grid->addLayout(notices, 2, 0, Qt::AlignBottom);
-    notices->addWidget(new NoticeBar(m_session));
-    notices->addWidget(new RequestBar(m_session));
+    // It lies over the views, since making room for it would have them all binned again.
+    grid->addWidget(new RequestBar(m_session), 2, 0, Qt::AlignBottom);
 
     auto* splitter = new QSplitter(Qt::Vertical);
     m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);

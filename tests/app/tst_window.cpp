@@ -460,6 +460,37 @@ with h5py.File("two.h5", "w") as file:
         QCOMPARE(driver.view(0).status().shown, 100);
     }
 
+    void everyKindOfViewIsMadeSavedAndReopened() {
+        SquareDriver driver;
+        for (const ViewKind* kind : kinds::all) {
+            driver.window.registry()["view.add-" + qt(kind->name)]->trigger();
+            driver.settle();
+            QCOMPARE(driver.session.view()->kind, kind);
+            const ViewStatus& status = driver.window.views().currentView()->status();
+            QCOMPARE(status.shown + status.outside + status.null, 100);
+        }
+        const std::vector<ViewSettings> made = driver.session.workspace().views;
+        const std::string file = scriptWord((driver.folder / "all.milliard").string());
+        driver.window.runner().replay({"workspace save " + file, "view 2 close", "workspace open " + file + " force"},
+                                      {});
+        driver.settle();
+        QVERIFY(std::ranges::equal(driver.session.workspace().views, made, {}, &ViewSettings::script,
+                                   &ViewSettings::script));
+    }
+
+    void aNoticeCoversNoViewAndAnErrorGoesWithTheUsersNextEdit() {
+        SquareDriver driver;
+        const auto& notice = driver.named<Banner>("Notice");
+        emit driver.session.failed("No");
+        const ViewArea& views = driver.window.views();
+        QVERIFY(notice.isVisible() && notice.y() >= views.mapTo(&driver.window, views.rect().bottomLeft()).y());
+        // An edit that the user did not make, as when a job ends, must not hide it unseen.
+        driver.window.runner().replay({"column twice = 2 * x"}, {});
+        QCOMPARE(notice.text(), "No");
+        driver.press(QKeySequence("Ctrl+2"));
+        QVERIFY(notice.isHidden());
+    }
+
     void unfinishedTypingDiesWithItsView() {
         for (const char* box : {"x limits, low", "The statistic's expression", "x axis"}) {
             for (const char* action : {"view.close", "file.close"}) {

@@ -227,6 +227,7 @@ private slots:
         driver.press(Qt::Key_Return);
         VERIFY_CONTAINS(driver.named<Banner>("Notice").text().toStdString(), "read-only");
         driver.press(QKeySequence("Ctrl+U"));
+        QVERIFY(driver.named<Banner>("Notice").isHidden());
         driver.typeIntoCell("2.5");
         driver.press(Qt::Key_Delete);
         COMPARE_TEXT(driver.shown(3), "0.123456789 2.5 null 7");

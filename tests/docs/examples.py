@@ -30,6 +30,8 @@ EXEMPT = [
     ("CONTRIBUTING", "unary(", "C++, which is compared with its source"),
     ("CONTRIBUTING", "cbrt(", "a case of another test, which is compared with its source"),
     ("CONTRIBUTING", "{votable::", "C++, which is compared with its source"),
+    ("CONTRIBUTING", "constexpr ViewKind", "C++, which is compared with its source"),
+    ("CONTRIBUTING", "makerOf<", "C++, which is compared with its source"),
     ("aggregate", '{"results"', "the shape of JSON"),
     ("aggregate", "970,112 rows", "a plan, which depends on the machine's caches"),
     ("cli", '{"', "the shape of JSON"),
@@ -112,10 +114,10 @@ class Examples(unittest.TestCase):
         self.assertEqual(set(EXEMPT) - used, set())
 
     def test_quoted_code_is_in_the_sources(self):
-        files = [*ROOT.glob("core/**/*.cpp"), ROOT / "tests/core/expr/expressions.txt"]
+        files = [*ROOT.glob("core/**/*.cpp"), *ROOT.glob("widgets/**/*.cpp"), ROOT / "tests/core/expr/expressions.txt"]
         sources = "".join(file.read_text() for file in files)
         quoted = [block.text.strip() for block in blocks(ROOT / "CONTRIBUTING.md")]
-        self.assertEqual([text in sources for text in quoted], [True] * 3)
+        self.assertEqual([text in sources for text in quoted], [True] * 5)
 
     def test_commands_in_prose_and_exempt_ones_have_their_options(self):
         for page in PAGES:

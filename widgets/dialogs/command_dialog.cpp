@@ -145,6 +145,7 @@ void CommandDialog::actOnView() {
 
 CommandDialog::File CommandDialog::addFile(const QString& initial, const FormatInfo& format) {
     const File file{text("File", QDir::current().filePath(initial)), check("Replace it")};
+    file.name->setMinimumWidth(24 * fontMetrics().height());
     const auto follow = [file] {
         file.replaces->setChecked(false);
         file.replaces->setEnabled(QFileInfo::exists(file.name->text().trimmed()));

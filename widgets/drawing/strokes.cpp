@@ -65,13 +65,16 @@ void paintLines(QPainter& painter, const QList<QPolygonF>& lines, const QColor& 
                 const Inks& inks) {
     const QRectF area = painter.clipBoundingRect().adjusted(-4, -4, 4, 4);
     QList<QPolygonF> parts;
+    bool isIntricate = false;
     for (const QPolygonF& line : lines) {
         parts << partsWithin(thinned(line), area);
+        isIntricate = isIntricate || line.size() > 400;
     }
     painter.setBrush(Qt::NoBrush);
     for (const auto& [ink, thickness] :
          {std::pair(translucent(inks.paper, std::min(0.55 * width, 0.8)), width + 1.8), std::pair(colour, width)}) {
-        painter.setPen(QPen(ink, thickness, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        // Round joins are arcs, which cost many times what the edges between them do.
+        painter.setPen(QPen(ink, thickness, Qt::SolidLine, Qt::RoundCap, isIntricate ? Qt::BevelJoin : Qt::RoundJoin));
         for (const QPolygonF& part : std::as_const(parts)) {
             // The time that a wide line takes grows faster than its length.
             constexpr qsizetype piece = 64;

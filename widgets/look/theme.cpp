@@ -52,9 +52,25 @@ public:
             painter->setPen(translucent(inks.faint, element == PE_FrameLineEdit ? 0.3 : 0.6));
             painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
             painter->restore();
+        } else if (element == PE_PanelMenu) {
+            // Without a shadow, only its outline parts a menu from what is beneath.
+            painter->fillRect(option->rect, inks.rule);
+            painter->fillRect(option->rect.adjusted(1, 1, -1, -1), inks.margin);
         } else if (element != PE_IndicatorDockWidgetResizeHandle && element != PE_FrameStatusBarItem) {
             QProxyStyle::drawPrimitive(element, option, painter, widget);
         }
+    }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        // Stock icons are none of our set, and etched text is blurred in the dark.
+        const bool isOff = hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_EtchDisabledText;
+        return isOff ? 0 : QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        return metric == PM_MenuHMargin || metric == PM_MenuVMargin ? 1
+                                                                    : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
     void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,

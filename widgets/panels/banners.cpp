@@ -5,6 +5,7 @@
 #include "widgets/look/wording.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QPainter>
 #include <QPushButton>
 
@@ -44,22 +45,51 @@ void Banner::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(0, 0, 3, height(), tint);
 }
 
-NoticeBar::NoticeBar(Session& session) : Banner("Notice", "Dismiss", [this] { hide(); }) {
+NoticeBar::NoticeBar(Session& session, QWidget& place)
+    : Banner("Notice", "Dismiss", [this] { hide(); }), m_session(session), m_place(place) {
+    using namespace std::chrono_literals;
+    setParent(place.window());
+    hide();
+    layout()->setContentsMargins(12, 1, 1, 1);
     m_expiry.setSingleShot(true);
-
     connect(&m_expiry, &QTimer::timeout, this, &QWidget::hide);
-    connect(&session, &Session::failed, this, [this](const QString& message) {
-        m_expiry.start(std::chrono::minutes(1));
-        showMessage(message, true);
+    connect(&session, &Session::failed, this, [this](const QString& message) { announce(message, true, 60s); });
+    connect(&session, &Session::warned, this, [this](const QString& message) { announce(message, false, 60s); });
+    connect(&session, &Session::informed, this, [this](const QString& message) { announce(message, false, 6s); });
+    connect(&session, &Session::changed, this, [this] {
+        if (m_hasUserActed && m_failedAt && m_failedAt != m_session.document().presentStep()) {
+            hide();
+        }
     });
-    connect(&session, &Session::warned, this, [this](const QString& message) {
-        m_expiry.start(std::chrono::minutes(1));
-        showMessage(message, false);
-    });
-    connect(&session, &Session::informed, this, [this](const QString& message) {
-        m_expiry.start(std::chrono::seconds(6));
-        showMessage(message, false);
-    });
+}
+
+void NoticeBar::announce(const QString& message, bool isError, std::chrono::seconds duration) {
+    m_failedAt = isError ? std::optional(m_session.document().presentStep()) : std::nullopt;
+    m_hasUserActed = false;
+    m_expiry.start(duration);
+    QCoreApplication::instance()->installEventFilter(this);
+    showMessage(message, isError);
+    takePlace();
+}
+
+void NoticeBar::takePlace() {
+    const int bottom = parentWidget()->height();
+    const int width = m_place.mapTo(parentWidget(), m_place.rect().topRight()).x();
+    const int height = std::clamp(heightForWidth(width), m_place.height(), std::max(bottom / 2, m_place.height()));
+    setGeometry(0, bottom - height, width, height);
+    raise();
+}
+
+bool NoticeBar::eventFilter(QObject* watched, QEvent* event) {
+    if (isHidden()) {
+        QCoreApplication::instance()->removeEventFilter(this);
+    } else if (event->type() == QEvent::KeyPress || event->type() == QEvent::MouseButtonPress ||
+               event->type() == QEvent::Shortcut) {
+        m_hasUserActed = true;
+    } else if (event->type() == QEvent::Resize && (watched == &m_place || watched == parent())) {
+        QMetaObject::invokeMethod(this, &NoticeBar::takePlace, Qt::QueuedConnection);
+    }
+    return false;
 }
 
 FilterBar::FilterBar(Session& session)

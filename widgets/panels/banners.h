@@ -6,7 +6,7 @@
 
 namespace milliard {
 
-/// A strip above the views, with a message and buttons.
+/// A strip with a message and buttons.
 class Banner : public QWidget {
 public:
     Banner(const QString& name, const QString& button, std::function<void()> onClick);
@@ -27,10 +27,22 @@ private:
 /// The latest error or piece of news, for a while.
 class NoticeBar : public Banner {
 public:
-    explicit NoticeBar(Session& session);
+    /// It lies over `place`, and grows upwards from there. Making room for it would have all views binned again.
+    NoticeBar(Session& session, QWidget& place);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void announce(const QString& message, bool isError, std::chrono::seconds duration);
+    void takePlace();
+
+    Session& m_session;
+    QWidget& m_place;
     QTimer m_expiry;
+    /// The step of the history at which an error came. It goes with the next edit that the user makes.
+    std::optional<std::size_t> m_failedAt;
+    bool m_hasUserActed = false;
 };
 
 /// Stays for as long as the current table is filtered.

@@ -10,7 +10,12 @@ namespace {
 QString cellText(const ColumnInfo& column, const Chunk& values, bool isShortened) {
     constexpr std::size_t mostElements = 100;
     const bool isRounded = isShortened && !column.isArray() && column.type == DataType::Float64 && !values.isNull(0);
-    return isRounded ? numberText(toDouble(valueAt(values, 0)), 9) : qt(exactText(values, 0, column, mostElements));
+    if (!isRounded) {
+        return qt(exactText(values, 0, column, mostElements));
+    }
+    // What matters in a date or a mission's time comes after the point.
+    const double value = toDouble(valueAt(values, 0));
+    return numberText(value, std::abs(value) >= 1e4 && std::abs(value) < 1e15 ? 15 : 9);
 }
 
 } // namespace

@@ -32,6 +32,7 @@ StartPage::StartPage(const ActionRegistry& actions, const Preferences& preferenc
     auto* buttons = new QHBoxLayout;
     buttons->addStretch();
     buttons->addWidget(largeButton(actions["file.open"], "Open a table…"));
+    buttons->addWidget(largeButton(actions["vo.tap"], "Query an archive…"));
     buttons->addWidget(largeButton(actions["file.demo"], "Try a synthetic Milky Way"));
     buttons->addStretch();
     m_recent->setSpacing(0);

@@ -12,6 +12,8 @@ class StatusBar : public QStatusBar {
 public:
     StatusBar(Session& session, ViewArea& views);
 
+    QWidget& readout() const { return *m_readout; }
+
 private:
     void showView();
     void showActivity();

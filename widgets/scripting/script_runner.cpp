@@ -11,6 +11,7 @@ struct ScriptRunner::Script {
     std::string name;
     Ending onEnd;
     std::size_t started = 0;
+    bool isCancelled = false;
 };
 
 ScriptRunner::ScriptRunner(Session& session, const Executor& executor)
@@ -29,13 +30,6 @@ ScriptRunner::ScriptRunner(Session& session, const Executor& executor)
 ScriptRunner::~ScriptRunner() = default;
 
 ScriptRunner::ScriptPtr ScriptRunner::makeScript(std::vector<std::string> lines, std::string name, Ending onEnd) {
-    if (!onEnd) {
-        onEnd = [this](const std::string& error) {
-            if (!error.empty()) {
-                emit m_session.failed(sentence(error));
-            }
-        };
-    }
     const TableId table = m_session.table() != nullptr ? m_session.table()->id : TableId{};
     const ViewId view = m_session.view() != nullptr ? m_session.view()->id : ViewId{};
     return std::make_shared<Script>(
@@ -69,11 +63,14 @@ bool ScriptRunner::startNext(const ScriptPtr& script) {
             },
             this);
     } else if (job.work) {
-        m_tasks.start(qt(job.label), [after, job](const Progress& progress) -> Tasks::Sequel {
+        m_tasks.start(qt(job.label), [after, job, script](const Progress& progress) -> Tasks::Sequel {
             try {
                 return after(job.work(progress));
             } catch (const Cancelled&) {
-                return after([label = job.label] { fail("{} was cancelled", label); });
+                return after([script, label = job.label] {
+                    script->isCancelled = true;
+                    fail("{} was cancelled", label);
+                });
             } catch (const std::exception& error) {
                 return after([cause = std::string(error.what())] { throw Error(cause); });
             }
@@ -101,8 +98,12 @@ void ScriptRunner::proceed(const ScriptPtr& script, const std::function<void()>&
         emit m_session.warned(std::exchange(m_warnings, {}).join('\n'));
     }
     emit advanced();
-    if (!isWaiting) {
+    if (!isWaiting && script->onEnd) {
         script->onEnd(failure);
+    } else if (script->isCancelled) {
+        emit m_session.informed(sentence(failure));
+    } else if (!failure.empty()) {
+        emit m_session.failed(sentence(failure));
     }
 }
 

@@ -2,10 +2,6 @@
 
 namespace milliard {
 
-constexpr ViewKind kinds::corner{
-    .name = "corner",
-    .title = "Corner plot",
-    .colouring = ViewKind::Colouring::Counts,
-};
+constexpr ViewKind kinds::corner{.name = "corner", .title = "Corner plot", .colouring = ViewKind::Colouring::Counts};
 
 } // namespace milliard

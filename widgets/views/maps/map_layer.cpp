@@ -46,8 +46,12 @@ double markerRadius(QSizeF pixels, std::int64_t rows, double largest) {
 }
 
 int levelsFor(const std::vector<GridPtr>& grids, double share, double pixelRatio) {
-    return DensityMap::levelsForSparseness(*std::ranges::max(grids, {}, &Grid::inside), share,
-                                           LatticeBins::mostCoarsening - (pixelRatio > 1 ? 0 : 1));
+    const Grid& fullest = *std::ranges::max(grids, {}, &Grid::inside);
+    const int levels =
+        DensityMap::levelsForSparseness(fullest, share, LatticeBins::mostCoarsening - (pixelRatio > 1 ? 0 : 1));
+    // Around a dense core, lone rows would vanish in the small pixels of a fine screen.
+    const bool isMostlyEmpty = 4 * fullest.inside < std::ssize(fullest.layers[0].values);
+    return pixelRatio > 1 && isMostlyEmpty ? std::max(levels, 1) : levels;
 }
 
 } // namespace milliard

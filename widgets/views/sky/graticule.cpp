@@ -21,7 +21,7 @@ double stepAbove(double least) {
 /// In degrees or hours.
 double sexagesimalStepAbove(double least) {
     for (const double unit : {3600, 60}) {
-        for (const double parts : {1, 2, 5, 10, 15, 20, 30}) {
+        for (const double parts : {1, 2, 3, 5, 10, 15, 20, 30}) {
             if (parts / unit >= least) {
                 return least * 3600 < 0.5 ? stepAbove(least * 3600) / 3600 : parts / unit;
             }

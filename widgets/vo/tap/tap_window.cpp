@@ -345,13 +345,19 @@ void TapWindow::run() {
     } else {
         m_notes->setCurrentIndex(0);
     }
-    inFront(m_running).runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this, text] {
+    inFront(m_running).runLine("Querying", line + scriptFlag(m_isJob->isChecked(), "async"), [this, text, isFederated] {
         const TableState& made = *m_runner.session().table();
         const bool fillsTop = uppered(text).find(fmt::format("TOP {} ", made.info().rows)) != std::string::npos;
-        inFront(m_running).say("The table " + qt(made.title) + " has " + rowsText(made.info().rows) +
-                                   (fillsTop ? ", all that its TOP allows. " : ". ") +
-                                   (made.warnings.empty() ? QString() : sentence(made.warnings[0])),
+        const QString outcome = "The table " + qt(made.title) + " has " + rowsText(made.info().rows) +
+                                (fillsTop ? ", all that its TOP allows. " : ". ");
+        inFront(m_running).say(outcome + (made.warnings.empty() ? QString() : sentence(made.warnings[0])),
                                !made.warnings.empty());
+        // It makes way for the views, unless it has a warning or a plan to be read.
+        if (made.warnings.empty() && !isFederated &&
+            geometry().contains(parentWidget()->window()->geometry().center())) {
+            hide();
+            emit m_runner.session().informed(outcome + "Shift+F4 brings the query back.");
+        }
     });
 }
 
