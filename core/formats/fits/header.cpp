@@ -5,10 +5,25 @@
 #include "core/base/text.h"
 #include "core/formats/fits/header_text.h"
 
+#include <QByteArray>
 #include <algorithm>
+
 #include <array>
 
 namespace milliard::fits {
+namespace {
+
+/// In a string, a quote is doubled and blanks at the end mean nothing.
+std::string withoutQuotes(std::string_view value) {
+    if (value.size() < 2 || !value.starts_with('\'')) {
+        return std::string(value);
+    }
+    const std::string text =
+        QByteArrayView(value.substr(1, value.size() - 2)).toByteArray().replace("''", "'").toStdString();
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+} // namespace
 Header::Header(std::string_view bytes, std::string context) : m_context(std::move(context)) {
     constexpr std::size_t cardBytes = 80;
     for (std::string_view card; !card.starts_with("END     "); m_bytes += cardBytes) {
@@ -35,22 +50,20 @@ void Header::addCard(std::string_view card) {
     std::array<char, FLEN_CARD + 1> key{};
     std::array<char, FLEN_CARD + 1> value{};
     std::array<char, FLEN_CARD + 1> comment{};
-    std::array<char, FLEN_CARD + 1> unquoted{};
     int length = 0;
     int status = 0;
     fits_get_keyname(text.data(), key.data(), &length, &status);
     fits_parse_value(text.data(), value.data(), comment.data(), &status);
-    ffc2s(value.data(), unquoted.data(), &status);
     // Old files have malformed cards, which matter only if the table's layout needs them.
     if ((status != 0 && status != VALUE_UNDEFINED) || key[0] == '\0' || card.starts_with("END     ")) {
         return;
     }
     if (!continues) {
         m_places.emplace(key.data(), m_entries.size());
-        m_entries.push_back({key.data(), unquoted.data(), comment.data()});
+        m_entries.push_back({key.data(), withoutQuotes(value.data()), comment.data()});
     } else if (!m_entries.empty() && m_entries.back().value.ends_with('&')) {
         m_entries.back().value.pop_back();
-        m_entries.back().value += unquoted.data();
+        m_entries.back().value += withoutQuotes(value.data());
     }
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-extern "C" {
-#include <fitsio2.h>
-}
+#include <fitsio.h>
 
 #include <memory>
 #include <string>

@@ -8,6 +8,12 @@
 
 // Section 10.3 of the FITS standard. Each stored row is a tile, and each of its cells one column's compressed bytes.
 // They are expanded into a cache entry, column after column and then the heap, and mapped from there.
+// Only this internal header declares the Rice decoders. The public fits_uncompress_table does a whole table in one
+// call, without progress or cancelling, and trusts the sizes in the file.
+extern "C" {
+#include <fitsio2.h>
+}
+
 namespace milliard::fits {
 namespace {
 
