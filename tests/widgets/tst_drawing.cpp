@@ -9,6 +9,7 @@
 #include "widgets/views/maps/density_view.h"
 
 #include "widgets/look/wording.h"
+#include <numeric>
 #include <random>
 
 using namespace milliard;
@@ -115,6 +116,36 @@ private slots:
             QCOMPARE(pixelsThatDiffer(surface.grabFramebuffer().copy(scene.deviceArea(surface.devicePixelRatioF())),
                                       expected),
                      0);
+        }
+    }
+
+    void binsBeyondTheLargestTextureAreDrawnToo() {
+        if (!canUseOpenGl()) {
+            QSKIP("this display has no OpenGL 3.3");
+        }
+        std::mt19937 random(1);
+        const Box extent{{0, 1}, {0, 1}};
+        const ColourScale scale = ColourScale::make({1, 2000}, Stretch::Log, colourMaps()[0].ramp(), {});
+        Cells wide{extent, 100'000, 1, 0, std::vector<float>(100'000)};
+        std::iota(wide.values.begin(), wide.values.end(), 1.0F);
+        const std::shared_ptr<const Cells> usual = randomCells(extent, 0, random);
+
+        std::array<QWidget, 2> windows;
+        DensitySurface surface;
+        // Another window brings another context, as when a view is detached.
+        for (QWidget& window : windows) {
+            surface.setParent(&window);
+            surface.resize(300, 200);
+            window.show();
+            QVERIFY(QTest::qWaitForWindowExposed(&window));
+            for (const auto& cells : {usual, std::make_shared<const Cells>(wide), usual}) {
+                const DensityScene scene{
+                    {QRectF(30, 10, 251, 170), {-0.13, 1.21}, {-0.07, 1.9}}, Qt::black, Qt::white, {{cells, scale}}};
+                surface.setScene(scene);
+                const double ratio = surface.devicePixelRatioF();
+                QCOMPARE(pixelsThatDiffer(surface.grabFramebuffer().copy(scene.deviceArea(ratio)), scene.render(ratio)),
+                         0);
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 #include <QOpenGLShaderProgram>
 #include <QOpenGLTexture>
 #include <QOpenGLVertexArrayObject>
+#include <QPainter>
 #include <QVector2D>
 
 #include <map>
@@ -28,6 +29,7 @@ QVector2D vectorOf(Point point) {
 } // namespace
 
 struct DensitySurface::Resources {
+    GLint longestSide = 0;
     QOpenGLShaderProgram program;
     QOpenGLVertexArrayObject noVertices;
     std::unique_ptr<QOpenGLTexture> ramp = makeTexture(QOpenGLTexture::RGBA8_UNorm, rampSize, 1);
@@ -59,12 +61,32 @@ void DensitySurface::initializeGL() {
     m_contextEnd = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &DensitySurface::release);
     m_resources = std::make_unique<Resources>();
     m_resources->noVertices.create();
-    m_resources->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/cover.vert");
-    m_resources->program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/density.frag");
-    m_resources->program.link();
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &m_resources->longestSide);
+    // One shader alone would link too, and draw nothing.
+    if (m_resources->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/cover.vert") &&
+        m_resources->program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/density.frag")) {
+        m_resources->program.link();
+    }
+}
+
+bool DensitySurface::canShade() const {
+    return m_resources->program.isLinked() && std::ranges::all_of(m_scene.layers, [this](const DensityLayer& layer) {
+               return std::max(layer.cells->columns, layer.cells->rows) <= m_resources->longestSide;
+           });
+}
+
+void DensitySurface::paintWithoutShaders() {
+    m_resources->textures.clear();
+    QPainter painter(this);
+    painter.fillRect(rect(), m_scene.margin);
+    painter.drawImage(m_scene.projection.area, m_scene.render(devicePixelRatioF()));
 }
 
 void DensitySurface::paintGL() {
+    if (!canShade()) {
+        paintWithoutShaders();
+        return;
+    }
     const auto clearTo = [this](const QColor& colour) {
         glClearColor(colour.redF(), colour.greenF(), colour.blueF(), 1);
         glClear(GL_COLOR_BUFFER_BIT);

@@ -9,6 +9,7 @@
 namespace milliard {
 
 /// Draws a DensityScene with our shaders. It uploads each set of cells once, so a frame of a gesture costs only pixels.
+/// What the driver cannot draw is coloured on the processor.
 class DensitySurface : public QOpenGLWidget, private QOpenGLFunctions {
 public:
     explicit DensitySurface(QWidget* parent = nullptr);
@@ -24,6 +25,8 @@ private:
     struct Resources;
 
     void release();
+    bool canShade() const;
+    void paintWithoutShaders();
     void drawLayer(const DensityLayer& layer, const QRect& area);
 
     DensityScene m_scene;

@@ -65,7 +65,10 @@ QImage VolumeRenderer::render(const VolumeScene& scene) {
     QOpenGLFunctions& gl = *m_resources->context.functions();
     QOpenGLShaderProgram& program = m_resources->program;
     QOpenGLFramebufferObject target(scene.pixels);
-    target.bind();
+    // A figure may be larger than the driver's largest texture.
+    if (!target.bind()) {
+        return scene.render();
+    }
     gl.glViewport(0, 0, scene.pixels.width(), scene.pixels.height());
     m_resources->upload(scene.voxels);
     m_resources->texture.bind(0);
