@@ -22,8 +22,8 @@ struct BandEnd {
 };
 
 std::optional<BandEnd> readBandEnd(std::string_view text) {
-    constexpr double hertz = 299'792'458;
-    constexpr double electronVolt = 1.239'841'984'332e-6;
+    constexpr double hertz = metresOfHertz;
+    constexpr double electronVolt = metresOfElectronVolt;
     // The wavelength of one unit.
     static const std::map<std::string_view, BandEnd> units{{"m", {1}},
                                                            {"cm", {1e-2}},

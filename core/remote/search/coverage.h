@@ -7,6 +7,10 @@
 // The wavelengths and times that a search is limited to. An end that is "any" is infinite. They throw Error.
 namespace milliard::remote {
 
+/// The wavelengths of 1 Hz and of 1 eV.
+inline constexpr double metresOfHertz = 299'792'458;
+inline constexpr double metresOfElectronVolt = 1.239'841'984'332e-6;
+
 /// In metres, from wavelengths, frequencies or energies with their units, such as "500nm" or "1.4GHz".
 Interval readBand(std::string_view from, std::string_view to);
 

@@ -10,11 +10,11 @@
 namespace milliard::remote {
 namespace {
 
-enum class Fact : std::uint8_t { Link, Title, Format, Size, Mjd, BandName, Shortest, Longest };
-constexpr std::size_t factCount = 8;
+enum class Fact : std::uint8_t { Link, Title, Format, Size, Mjd, BandName, Shortest, Longest, BandUnit };
+constexpr std::size_t factCount = 9;
 
 struct FactClues {
-    /// After the prefix.
+    /// After the prefix; empty if it has none.
     std::string_view utype;
     /// Its first UCD is the one that markDatasetColumns() gives.
     ColumnClues column;
@@ -31,6 +31,7 @@ const FactClues& cluesFor(Fact fact) {
         {"dataid.bandpass", {{"instr.bandpass", "vox:bandpass_id"}}},
         {"char.spectralaxis.coverage.bounds.start", {{"em.wl;stat.min", "vox:bandpass_lolimit"}, {"em_min"}}},
         {"char.spectralaxis.coverage.bounds.stop", {{"em.wl;stat.max", "vox:bandpass_hilimit"}, {"em_max"}}},
+        {"", {{"vox:bandpass_unit"}}},
     }};
     return all.at(static_cast<std::size_t>(fact));
 }
@@ -52,7 +53,12 @@ std::vector<std::string> utypesIn(const std::string& preamble) {
     return utypes;
 }
 
-std::string bandText(double shortest, double longest) {
+/// SIA 1 may give the ends as frequencies or energies.
+std::string bandText(double shortest, double longest, const std::string& givenUnit) {
+    if (givenUnit == "hertz" || givenUnit == "hz" || givenUnit == "kev") {
+        const double wavelengthOfOne = givenUnit == "kev" ? metresOfElectronVolt / 1e3 : metresOfHertz;
+        return shortest > 0 ? bandText(wavelengthOfOne / longest, wavelengthOfOne / shortest, "") : "";
+    }
     if (!(shortest > 0 && longest >= shortest)) {
         return {};
     }
@@ -69,7 +75,8 @@ Dataset datasetOf(const TableInfo& table, const std::function<Value(Fact)>& cell
     };
     Dataset dataset{text(Fact::Link), text(Fact::Title), text(Fact::Format), text(Fact::BandName)};
     if (dataset.band.empty()) {
-        dataset.band = bandText(toDouble(cell(Fact::Shortest)), toDouble(cell(Fact::Longest)));
+        dataset.band =
+            bandText(toDouble(cell(Fact::Shortest)), toDouble(cell(Fact::Longest)), lowered(text(Fact::BandUnit)));
     }
     if (const double mjd = toDouble(cell(Fact::Mjd)); std::abs(mjd) < 1e5) {
         dataset.date = timeOfMjd(mjd).substr(0, 10);
@@ -90,8 +97,8 @@ void markDatasetColumns(Engine& engine, Fetched& reply, const Progress& progress
         const auto place = static_cast<std::size_t>(std::ranges::find(utypes, cluesFor(fact).utype) - utypes.begin());
         const ColumnInfo* found = columnFor(table, fact);
         // SIA 1 goes by UCDs of its own, whatever the utypes.
-        if (place < std::min(utypes.size(), table.columns.size()) && found != &table.columns[place] &&
-            (found == nullptr || !lowered(found->ucd).starts_with("vox:"))) {
+        if (!cluesFor(fact).utype.empty() && place < std::min(utypes.size(), table.columns.size()) &&
+            found != &table.columns[place] && (found == nullptr || !lowered(found->ucd).starts_with("vox:"))) {
             const ColumnInfo& column = table.columns[place];
             const LabelEdit labels{.column = column.name,
                                    .name = column.name,

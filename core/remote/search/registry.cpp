@@ -13,19 +13,22 @@ namespace milliard::remote {
 namespace {
 
 struct Standard {
-    /// In lower case, as RegTAP holds it.
+    /// In lower case, as RegTAP holds it. A last % stands for any minor version.
     std::string_view id;
     Protocol protocol;
     /// The resource is no service, but some of the tables of one.
     bool isAuxiliary = false;
+
+    bool fits(std::string_view registered) const {
+        return id.ends_with('%') ? registered.starts_with(id.substr(0, id.size() - 1)) : registered == id;
+    }
 };
 
-constexpr Standard standards[]{{"ivo://ivoa.net/std/tap", Protocol::Tap},
-                               {"ivo://ivoa.net/std/tap#aux", Protocol::Tap, true},
-                               {"ivo://ivoa.net/std/conesearch", Protocol::Cone},
-                               {"ivo://ivoa.net/std/sia", Protocol::Sia},
-                               {"ivo://ivoa.net/std/sia#query-2.0", Protocol::Sia2},
-                               {"ivo://ivoa.net/std/ssa", Protocol::Ssa}};
+constexpr Standard standards[]{
+    {"ivo://ivoa.net/std/tap", Protocol::Tap},         {"ivo://ivoa.net/std/tap#aux", Protocol::Tap, true},
+    {"ivo://ivoa.net/std/conesearch", Protocol::Cone}, {"ivo://ivoa.net/std/conesearch#query-1.%", Protocol::Cone},
+    {"ivo://ivoa.net/std/sia", Protocol::Sia},         {"ivo://ivoa.net/std/sia#query-2.%", Protocol::Sia2},
+    {"ivo://ivoa.net/std/ssa", Protocol::Ssa}};
 
 /// Patterns have no escape, so a mark with a meaning there becomes "any character", and a few names too many match.
 std::string isNamedAbout(std::string name) {
@@ -48,22 +51,23 @@ FoundServices askRegistry(TapService registry, Engine& engine, const std::functi
     std::vector<std::string> ids;
     for (const Standard& standard : standards) {
         if (isWanted(standard)) {
-            ids.push_back(adql::quotedText(standard.id));
+            ids.push_back("standard_id LIKE " + adql::quotedText(standard.id));
         }
     }
-    const std::string query = fmt::format(
-        "SELECT DISTINCT short_name, res_title, res_description, standard_id, access_url, mirror_url "
-        "FROM rr.resource AS r JOIN rr.capability AS c ON r.ivoid = c.ivoid "
-        "JOIN rr.interface AS i ON c.ivoid = i.ivoid AND c.cap_index = i.cap_index "
-        "WHERE intf_role = 'std' AND standard_id IN ({}) AND {} ORDER BY res_title, standard_id, access_url",
-        fmt::join(ids, ", "), fmt::join(conditions, " AND "));
+    const std::string query =
+        fmt::format("SELECT DISTINCT short_name, res_title, res_description, standard_id, access_url, mirror_url "
+                    "FROM rr.resource AS r JOIN rr.capability AS c ON r.ivoid = c.ivoid "
+                    "JOIN rr.interface AS i ON c.ivoid = i.ivoid AND c.cap_index = i.cap_index "
+                    "WHERE intf_role = 'std' AND ({}) AND {} ORDER BY res_title, standard_id, access_url",
+                    fmt::join(ids, " OR "), fmt::join(conditions, " AND "));
     const Fetched fetched = registry.run({.adql = query, .maxRows = mostServices}, progress);
     const Records records(engine, fetched.table, progress.part(1, 1));
 
     FoundServices found{{}, fetched.truncation};
     for (std::size_t row = 0; row < records.size(); ++row) {
         const auto cell = [&](std::string_view column) { return std::string(trimmed(records.text(row, column))); };
-        const Standard* standard = std::ranges::find(standards, lowered(cell("standard_id")), &Standard::id);
+        const Standard* standard = std::ranges::find_if(
+            standards, [id = lowered(cell("standard_id"))](const Standard& known) { return known.fits(id); });
         if (standard == std::end(standards) || !net::isUrl(cell("access_url"))) {
             continue;
         }

@@ -12,8 +12,10 @@ using namespace std::chrono_literals;
 using Method = net::Request::Method;
 
 std::string resultOf(const XmlNode& job, const std::string& url) {
-    for (const XmlNode* result : job["results"].all("result")) {
-        if ((*result)["@id"].text == "result" && !(*result)["@href"].text.empty()) {
+    // TAP names it "result", but UWS lets a service choose both the name and the place.
+    const std::vector<const XmlNode*> results = job["results"].all("result");
+    for (const XmlNode* result : results) {
+        if (((*result)["@id"].text == "result" || results.size() == 1) && !(*result)["@href"].text.empty()) {
             return net::resolvedUrl(url, (*result)["@href"].text);
         }
     }

@@ -112,6 +112,18 @@ class Faults(ClientCase):
             running.send_signal(signal.SIGINT)
         self.assertIn(("DELETE", "/elsewhere/7"), [(request.command, request.route) for request in server.requests])
 
+    def test_finds_the_only_result_of_a_job_under_any_name(self):
+        job = ('<job xmlns="http://www.ivoa.net/xml/UWS/v1.0" xmlns:x="http://www.w3.org/1999/xlink">'
+               '<phase>COMPLETED</phase><results><result id="votable" x:href="/store/7.xml"/></results></job>')
+
+        def answer(request):
+            if request.command != "GET":
+                return request.reply(303, "", {"Location": "/jobs/7"})
+            return {"/jobs/7": job, "/store/7.xml": votable([4])}.get(request.route, (404, ""))
+
+        self.query(self.service(answer), "--async")
+        self.assertEqual(self.rows("out.csv"), [{"n": "4"}])
+
     def test_uploads_only_the_columns_that_are_named(self):
         (self.folder / "private.csv").write_text("ra,secret_note\n1.5,hush\n")
         server = self.service(lambda _: votable([1]))

@@ -289,6 +289,14 @@ class Registry(SearchCase):
         self.assertTrue(self.found('search cone o\'neil_100% at "10 10" radius 3deg'))
         self.assertIn("no cone search service named", self.refusal('search cone demo% at "10 10" radius 3deg'))
 
+    def test_a_later_minor_version_is_the_same_protocol(self):
+        fields = [f'name="{name}"' for name in ("short_name", "res_title", "standard_id", "access_url")]
+        registry = self.mock(lambda _: votable(fields, *(
+            (name, name, "ivo://ivoa.net/std/" + standard, self.archive.url) for name, standard in
+            [("a", "sia#query-2.1"), ("b", "conesearch#query-1.1"), ("c", "sia#query-3.0")])))
+        self.assertCountEqual(self.services(f"stars registry {registry.url}"), [("sia2", "a"), ("cone", "b")])
+        self.assertIn("LIKE 'ivo://ivoa.net/std/sia#query-2.%'", registry.requests[-1].parameters["QUERY"])
+
     def test_a_name_of_several_services_is_refused(self):
         fields = [f'name="{name}"' for name in ("short_name", "res_title", "standard_id", "access_url")]
         twins = [(name, name, "ivo://ivoa.net/std/ssa", f"{self.archive.url}/{name}") for name in ("twin", "Twin")]
