@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
+#include <mutex>
 
 namespace milliard {
 namespace {
@@ -43,6 +45,28 @@ std::vector<RowRun> runsIn(std::string_view list) {
     }
     merged.push_back({beyondAllRows, beyondAllRows});
     return merged;
+}
+
+using SharedRuns = std::shared_ptr<const std::vector<RowRun>>;
+
+/// Every query and every check of a workspace compiles its selections anew, and a list may hold a million rows.
+SharedRuns rememberedRunsIn(std::string_view list, const Digest& key) {
+    constexpr std::size_t shortestKept = 100'000;
+    constexpr std::size_t mostKept = 4;
+    if (list.size() < shortestKept) {
+        return std::make_shared<std::vector<RowRun>>(runsIn(list));
+    }
+    using Entry = std::pair<Digest, SharedRuns>;
+    static std::mutex mutex;
+    static std::list<Entry> latest;
+    const std::scoped_lock lock(mutex);
+    if (const auto known = std::ranges::find(latest, key, &Entry::first); known != latest.end()) {
+        latest.splice(latest.begin(), latest, known);
+    } else {
+        latest.emplace_front(key, std::make_shared<std::vector<RowRun>>(runsIn(list)));
+        latest.resize(std::min(latest.size(), mostKept));
+    }
+    return latest.front().second;
 }
 
 Chunk flagListed(std::span<const RowRun> runs, std::span<const std::int64_t> rows, ChunkBuffer& output) {
@@ -87,8 +111,8 @@ StepPtr rowListStep(const StepPtr& list) {
     }
     const auto numbers = std::make_shared<Step>(Step{.key = Digest().with("row numbers"), .type = DataType::Int64});
     return kernelStep("in_rows " + list->key.hex(), DataType::Bool, {numbers},
-                      [runs = runsIn(*text)](std::span<const Chunk> inputs, ChunkBuffer& output) {
-                          return flagListed(runs, inputs[0].values<std::int64_t>(), output);
+                      [runs = rememberedRunsIn(*text, list->key)](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return flagListed(*runs, inputs[0].values<std::int64_t>(), output);
                       });
 }
 

@@ -106,6 +106,10 @@ Response fetch(const Request& request, const Progress& progress) {
         if (body.size() + piece.size() > limits::replyBytes) {
             fail("the reply of {} is longer than the limit of {} MiB", shortUrl(request.url), limits::replyBytes >> 20);
         }
+        // Doubling to the end would need three times the limit. Pages that stay untouched cost nothing.
+        if (body.size() + piece.size() > limits::replyBytes / 8 && body.capacity() < limits::replyBytes) {
+            body.reserve(limits::replyBytes);
+        }
         body += piece;
     };
     Response response = perform(request, {[&] { body.clear(); }, append}, progress);

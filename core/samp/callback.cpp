@@ -52,6 +52,8 @@ Callback::Callback(std::function<void(const MethodCall&)> onCall, std::function<
                 onUnreadable(error.what());
             }
         }
+        // XML-RPC wants it for a fault too, where the library has set 400 for a body that was not read to its end.
+        response.status = 200;
         response.set_content(xmlOf(result), "text/xml");
     });
 

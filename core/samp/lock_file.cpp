@@ -44,13 +44,14 @@ std::string lockText(const std::string& url, const Progress& progress) {
 
 HubAddress findHub(const Progress& progress) {
     const std::string url = lockUrl();
-    const std::string text = lockText(url, progress);
+    std::string text = lockText(url, progress);
+    std::ranges::replace(text, '\r', '\n');
     HubAddress hub;
     for (std::string_view rest = text; !rest.empty();) {
         std::string_view value = takeUntil(rest, '\n');
         const std::string_view name = trimmed(takeUntil(value, '='));
         if (name == "samp.hub.xmlrpc.url" || name == "samp.secret") {
-            (name == "samp.secret" ? hub.secret : hub.url) = trimmed(value.substr(0, value.find('\r')));
+            (name == "samp.secret" ? hub.secret : hub.url) = trimmed(value);
         }
     }
     if (!net::isUrl(hub.url) || hub.secret.empty()) {

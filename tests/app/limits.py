@@ -4,11 +4,14 @@
 usage: limits.py MILLIARD
 """
 
+import contextlib
 import gzip
+import http.server
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import h5py
@@ -16,6 +19,21 @@ from astropy.io import fits
 
 MIB = 1 << 20
 CAPS = ["prlimit", f"--data={400 * MIB}", "--cpu=10"]
+
+
+class Endless(http.server.BaseHTTPRequestHandler):
+    """A service whose reply, or whose redirects under /loop, never end."""
+
+    def do_GET(self):
+        self.send_response(307 if self.path.startswith("/loop") else 200)
+        self.send_header("Location", self.path)
+        self.end_headers()
+        with contextlib.suppress(OSError):
+            while not self.path.startswith("/loop"):
+                self.wfile.write(bytes(MIB))
+
+    def log_message(self, *_):
+        pass
 
 
 def listed(pattern, count, gap=","):
@@ -68,7 +86,7 @@ def query(text):
     return script(f'query "{text}"')
 
 
-def cases():
+def cases(service):
     """Arguments and standard input, and what the refusal must say."""
     one_axis = "--axis x:0:1:2"
     return [
@@ -96,6 +114,8 @@ def cases():
         ) + " SELECT x FROM w40"), "more than 500 tables"),
         (query(f"SELECT t0.x FROM {listed('t AS t{}', 17)} WHERE XMATCH({listed('t{}(1)', 17)}) < 3"),
          "up to 16 tables"),
+        (script("resolve M 1"), "limit of 256 MiB"),
+        (command(f"stats {service}/loop"), "redirects more than 10 times"),
         (script(f"select s in_polygon(x, y, [{listed('{0},{0}1', 2001)}])", "translate s to adql"), "2000 vertices"),
         (script(f"select s in_polygon(x, y, [{listed('{0},{0}1', 100_001)}])"), "100000 vertices"),
         (script("select s in_polygon(x, y, [0, 0, 1, 0, 0, 1e151])"), "1e150"),
@@ -139,12 +159,16 @@ def main(program):
     program = os.path.abspath(program)
     # Each thread's stack counts against the cap.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    server = http.server.HTTPServer(("127.0.0.1", 0), Endless)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    service = f"http://127.0.0.1:{server.server_port}"
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ.update(MILLIARD_CACHE_DIR=f"{folder}/cache", XDG_CONFIG_HOME=folder)
+        os.environ.update(MILLIARD_CACHE_DIR=f"{folder}/cache", XDG_CONFIG_HOME=folder, MILLIARD_SESAME=service,
+                          no_proxy="127.0.0.1")
         write_files()
-        for (arguments, text), refusal in cases():
+        for (arguments, text), refusal in cases(service):
             ended = subprocess.run([*CAPS, program, *arguments], input=text, capture_output=True, text=True)
             left = list(Path().glob("*out.*"))
             if ended.returncode not in (1, 2) or refusal not in ended.stderr or len(ended.stderr) > 1000 or left:

@@ -266,8 +266,10 @@ class AstropyHub(AnyHub):
         self.assertIn("does not hold a SAMP hub's address", self.failure("samp connect"))
         with socket.socket() as silent:
             silent.bind(("127.0.0.1", 0))
-            lock.write_text(f"samp.secret=a\r\nsamp.hub.xmlrpc.url=http://127.0.0.1:{silent.getsockname()[1]}/\r\n")
-            self.assertIn("no SAMP hub answers", self.failure("samp connect"))
+            url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+            for end in "\r", "\r\n":
+                lock.write_text(f"samp.secret=a{end}samp.hub.xmlrpc.url={url}{end}")
+                self.assertIn("no SAMP hub answers", self.failure("samp connect"))
             silent.listen()
             self.environment["MILLIARD_TIMEOUT"] = "0.3"
             self.assertIn("said nothing", self.failure("samp connect"))

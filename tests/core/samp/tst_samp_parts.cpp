@@ -1,5 +1,9 @@
 #include "core/expr/row_list.h"
+#include "core/net/http.h"
+#include "core/samp/callback.h"
+#include "core/samp/client.h"
 #include "core/samp/file_url.h"
+#include "core/samp/inbox.h"
 #include "core/samp/xml_rpc.h"
 #include "tests/support/check.h"
 #include "tests/support/script_desk.h"
@@ -36,6 +40,32 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { samp::readCall("<!DOCTYPE a [<!ENTITY b 'c'>]>" + call); }), "DTD");
         const std::string deep = start + QString("<value><array><data>").repeated(100'000).toStdString();
         VERIFY_CONTAINS(errorOf([&] { samp::readCall(deep); }), "nested more than 200");
+    }
+
+    void messagesBeyondTheLimitsAreRefused() {
+        const samp::Message selection{"table.select.rowList", {{"row-list", QVariantList(1'000'001, "0")}}};
+        COMPARE_TEXT(samp::Arrival::of(selection).fault, "it has 1,000,001 rows, and the limit is 1,000,000");
+
+        samp::Inbox inbox;
+        for (int waiting = 0; waiting < 100; ++waiting) {
+            inbox.put({});
+        }
+        VERIFY_CONTAINS(errorOf([&] { inbox.put({}); }), "100 messages are waiting");
+
+        const std::string values = "<methodCall><methodName>m</methodName><params><param><value><array><data>" +
+                                   QByteArray("<value/>").repeated(4'000'000).toStdString();
+        VERIFY_CONTAINS(errorOf([&] { samp::readCall(values); }), "more than 4,000,000 values");
+
+        std::promise<std::string> cause;
+        const samp::Callback callback([](const samp::MethodCall&) {},
+                                      [&](const std::string& text) { cause.set_value(text); });
+        const net::Request request{.url = callback.url(),
+                                   .method = net::Request::Method::Post,
+                                   .xml = std::string((128 << 20) + 1, ' '),
+                                   .mayRepeat = false,
+                                   .mayUseProxy = false};
+        VERIFY_CONTAINS(net::fetch(request, {}).body, "limit of 128 MiB");
+        VERIFY_CONTAINS(cause.get_future().get(), "limit of 128 MiB");
     }
 
     void fileUrlsAreReadAsProgramsWriteThem() {
