@@ -1,6 +1,7 @@
 #include "core/document/column_roles.h"
 
 #include "core/base/text.h"
+#include "core/formats/other_frames.h"
 
 #include <algorithm>
 
@@ -76,7 +77,18 @@ const ColumnInfo* findColumn(const TableInfo& table, Role role) {
     const Clues clues = cluesFor(role);
     const auto best = std::ranges::max_element(table.columns, {},
                                                [&](const ColumnInfo& column) { return fitness(column, role, clues); });
-    return best != table.columns.end() && fitness(*best, role, clues) > 0 ? &*best : nullptr;
+    if (best == table.columns.end() || fitness(*best, role, clues) == 0) {
+        return nullptr;
+    }
+    // Old catalogues keep their own position as the main one, and get one in ICRS beside it.
+    if (!otherFrameOf(*best).empty()) {
+        for (const ColumnInfo& column : table.columns) {
+            if (playsRole(column, role) && playsRole({.name = column.name}, role) && otherFrameOf(column).empty()) {
+                return &column;
+            }
+        }
+    }
+    return &*best;
 }
 
 bool playsRole(const ColumnInfo& column, Role role) {

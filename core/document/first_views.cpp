@@ -150,9 +150,10 @@ ViewSettings histogramView(const Scope& scope, const Expression& x) {
 
 ViewSettings skyView(const Scope& scope, const Expression& longitude, const Expression& latitude) {
     const SkyFrame frame = frameOf(scope, longitude);
+    const SkyColumns position = inIcrs(scope, {longitude, latitude});
     return {.kind = &kinds::sky,
-            .x = {inDegrees(scope, longitude)},
-            .y = {inDegrees(scope, latitude)},
+            .x = {inDegrees(scope, position.longitude)},
+            .y = {inDegrees(scope, position.latitude)},
             .sky = {.given = frame, .shown = frame}};
 }
 

@@ -4,6 +4,7 @@
 #include "core/document/column_roles.h"
 #include "core/document/typed.h"
 #include "core/expr/compile.h"
+#include "core/formats/other_frames.h"
 #include "core/sky/sphere.h"
 
 #include "core/sky/sexagesimal.h"
@@ -83,6 +84,17 @@ Expression inDegrees(const Scope& scope, const Expression& angle) {
     return arcsec == 3600 ? angle : Expression::call("*", {angle, Expression::literal(arcsec / 3600)});
 }
 
+SkyColumns inIcrs(const Scope& scope, const SkyColumns& position) {
+    const auto isOld = [&](const Expression& angle) {
+        return angle.kind() == Expression::Kind::Name && otherFrameOf(scope.describe(angle)) == fk4Of1950;
+    };
+    if (!isOld(position.longitude) || !isOld(position.latitude)) {
+        return position;
+    }
+    const std::vector degrees{inDegrees(scope, position.longitude), inDegrees(scope, position.latitude)};
+    return {Expression::call("ra_from_fk4", degrees), Expression::call("dec_from_fk4", degrees)};
+}
+
 SkyFrame frameOf(const Scope& scope, const Expression& longitude) {
     if (longitude.isCallOf("*", 2)) {
         return frameOf(scope, longitude.arguments()[0]);
@@ -136,8 +148,13 @@ std::vector<std::string> usualPosition(const Scope& scope) {
     const auto namesFor = [&](Role longitude, Role latitude) {
         const ColumnInfo* first = findColumn(all, longitude);
         const ColumnInfo* second = findColumn(all, latitude);
-        return first != nullptr && second != nullptr ? std::vector{quotedName(first->name), quotedName(second->name)}
-                                                     : std::vector<std::string>();
+        if (first == nullptr || second == nullptr) {
+            return std::vector<std::string>();
+        }
+        const std::string frame = otherFrameOf(*first);
+        return frame == otherFrameOf(*second) && (frame.empty() || frame == fk4Of1950)
+                   ? std::vector{quotedName(first->name), quotedName(second->name)}
+                   : std::vector<std::string>();
     };
     std::vector<std::string> found = namesFor(Role::RightAscension, Role::Declination);
     if (const auto galactic = namesFor(Role::GalacticLongitude, Role::GalacticLatitude);
@@ -152,6 +169,12 @@ std::vector<std::string> usualPosition(const Scope& scope) {
 SkySide readSkySide(Extract from, const Scope& scope, const SkyTexts& texts) {
     const std::vector<std::string> position = texts.position.empty() ? usualPosition(scope) : texts.position;
     if (position.empty()) {
+        const TableInfo all = withDefinitions(scope);
+        if (const ColumnInfo* old = findColumn(all, Role::RightAscension);
+            old != nullptr && !otherFrameOf(*old).empty()) {
+            fail("the table {} has positions only in {}; name their columns to take them as they are",
+                 scope.table().name, otherFrameOf(*old));
+        }
         fail("the table {} has no columns that look like right ascension and declination; name them",
              scope.table().name);
     }
@@ -159,6 +182,10 @@ SkySide readSkySide(Extract from, const Scope& scope, const SkyTexts& texts) {
         fail("a position is two columns or expressions, as in ra,dec");
     }
     SkySide side{std::move(from), {angleColumn(scope, position[0], 3600), angleColumn(scope, position[1], 3600)}};
+    const SkyColumns typed{readTyped(scope, position[0]), readTyped(scope, position[1])};
+    if (const SkyColumns icrs = inIcrs(scope, typed); icrs.longitude != typed.longitude) {
+        side.position = {scope.resolve(icrs.longitude), scope.resolve(icrs.latitude)};
+    }
     if (!texts.error.empty()) {
         side.error = angleColumn(scope, texts.error, 1);
     }

@@ -20,6 +20,9 @@ double readRadius(std::string_view text);
 /// The expression, or its multiple in degrees if its column has another unit of angle.
 Expression inDegrees(const Scope& scope, const Expression& angle);
 
+/// As they are, unless both are columns in FK4 of 1950: then in ICRS, and in degrees.
+SkyColumns inIcrs(const Scope& scope, const SkyColumns& position);
+
 /// The frame that a longitude seems to belong to.
 SkyFrame frameOf(const Scope& scope, const Expression& longitude);
 
@@ -44,10 +47,11 @@ struct SkyTexts {
 /// The table, with a column for each definition too, so that they can play roles.
 TableInfo withDefinitions(const Scope& scope);
 
-/// The names or expressions that give right ascension and declination; empty if the table seems to have none.
+/// The names or expressions that give right ascension and declination; empty if the table seems to have none,
+/// or only in a frame that cannot be converted.
 std::vector<std::string> usualPosition(const Scope& scope);
 
-/// Resolved, with the columns' own units turned into degrees and arcsec. Throws Error.
+/// Resolved, with the columns' own units turned into degrees and arcsec, and FK4 into ICRS. Throws Error.
 SkySide readSkySide(Extract from, const Scope& scope, const SkyTexts& texts);
 
 /// The same match with one side moved too far for any true pair to remain. Its one column is the separation.

@@ -126,7 +126,10 @@ ColumnInfo Scope::describe(const Expression& expression) const {
         info.unit = "deg";
     } else if (resolved.isCallOf("hms", 1) || resolved.isCallOf("dms", 1)) {
         info.unit = "deg";
-        info.ucd = describe(resolved.arguments()[0]).ucd;
+        const ColumnInfo text = describe(resolved.arguments()[0]);
+        info.ucd = text.ucd;
+        // It may tell the frame.
+        info.description += text.description.empty() ? "" : ": " + text.description;
     }
     info.name = expression.kind() == Expression::Kind::Name ? expression.name() : expression.text();
     return info;

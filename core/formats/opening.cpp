@@ -1,6 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/formats/many/many_files.h"
+#include "core/formats/other_frames.h"
 #include "core/formats/registry.h"
 #include "core/formats/sql/database.h"
 
@@ -46,6 +47,7 @@ OpenedTable finish(Source source, const std::string& name, LoadedTable loaded) {
     if (const std::string cause = truncationOf(info); !cause.empty()) {
         loaded.warnings.push_back(cause);
     }
+    std::ranges::move(otherFrameWarnings(info), std::back_inserter(loaded.warnings));
     for (std::string& warning : loaded.warnings) {
         warning = fmt::format("{}: {}", source.name(), warning);
     }

@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/formats/fits/forms.h"
+#include "core/formats/other_frames.h"
 #include "core/table/decoded_columns.h"
 
 #include <algorithm>
@@ -86,7 +87,14 @@ std::vector<Field> parseFields(const Header& header, std::string_view formStem, 
 
 ColumnInfo labelsOf(const Header& header, int number) {
     const auto text = [&](std::string_view stem) { return header.text(header.key(stem, number)); };
-    return {.name = text("TTYPE"), .unit = text("TUNIT"), .ucd = text("TUCD"), .description = text("TCOMM")};
+    ColumnInfo info{.name = text("TTYPE"), .unit = text("TUNIT"), .ucd = text("TUCD"), .description = text("TCOMM")};
+    if (!text("RADE").empty() || !text("EQUI").empty()) {
+        noteOwnFrame(info, otherFrameNamed(text("RADE"), text("EQUI")));
+    } else {
+        const std::string system = header.text(header.text("RADESYS").empty() ? "RADECSYS" : "RADESYS");
+        noteTableFrame(info, otherFrameNamed(system, header.text("EQUINOX")));
+    }
+    return info;
 }
 
 ColumnPtr scaledAsDeclared(ColumnPtr stored, const Header& header, int number, ColumnInfo& info) {

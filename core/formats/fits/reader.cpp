@@ -12,7 +12,7 @@ namespace milliard::fits {
 namespace {
 
 /// Part of the cache's keys: raise it when a table would be decoded differently.
-constexpr int decoderVersion = 1;
+constexpr int decoderVersion = 2;
 
 bool isImageRow(const Hdu& hdu) {
     return hdu.header.integer("NAXIS") == 1 && !hdu.header.text("EXTNAME").empty() && hdu.header.text("VOTMETA") != "T";

@@ -78,6 +78,7 @@ Field::Field(const Attributes& attributes) {
     info.name = attributes["name"].empty() ? attributes["ID"] : attributes["name"];
     info.unit = attributes["unit"];
     info.ucd = attributes["ucd"];
+    ref = attributes["ref"];
     const std::string_view datatype = trimmed(attributes["datatype"]);
     const auto* primitive =
         std::ranges::find_if(primitives, [&](auto& known) { return equalIgnoringCase(known.name, datatype); });

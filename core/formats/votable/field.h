@@ -13,6 +13,8 @@ public:
     explicit Field(const Attributes& attributes);
 
     ColumnInfo info;
+    /// The ID of what it refers to, such as a COOSYS.
+    std::string ref;
 
     /// From VALUES.
     void setNull(std::string_view text);

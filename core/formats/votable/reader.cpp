@@ -1,5 +1,6 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/formats/other_frames.h"
 #include "core/formats/votable/documents.h"
 #include "core/formats/votable/table_data.h"
 #include "core/formats/votable/votable.h"
@@ -13,7 +14,7 @@ namespace milliard::votable {
 namespace {
 
 /// Part of the cache's keys: raise it when a file would be read differently.
-constexpr int parserVersion = 2;
+constexpr int parserVersion = 3;
 
 /// What a service says of its own reply.
 class Status {
@@ -74,6 +75,8 @@ public:
         switch (m_path.back()) {
         case Element::Table:
             return beginTable(attributes);
+        case Element::System:
+            return readSystem(attributes);
         case Element::Field:
             return beginField(attributes);
         case Element::Values:
@@ -136,6 +139,7 @@ private:
     enum class Element : std::uint8_t {
         Other,
         Resource,
+        System,
         Table,
         Field,
         Values,
@@ -166,6 +170,8 @@ private:
         static constexpr Rule rules[]{{Row, "TD", Cell},
                                       {TableData, "TR", Row},
                                       {Resource, "RESOURCE", Resource},
+                                      {Resource, "DEFINITIONS", Resource},
+                                      {Resource, "COOSYS", System},
                                       {Resource, "TABLE", Table},
                                       {Resource, "INFO", Info},
                                       {Resource, "PARAM", Param},
@@ -205,6 +211,26 @@ private:
         m_fields.emplace_back(attributes);
     }
 
+    void readSystem(const Attributes& attributes) {
+        m_frameOfId[std::string(attributes["ID"])] = otherFrameNamed(attributes["system"], attributes["equinox"]);
+    }
+
+    /// Older documents have one COOSYS, which holds for their positions though no FIELD refers to it.
+    void noteFrames() {
+        bool isReferred = false;
+        for (votable::Field& field : m_fields) {
+            if (const auto frame = m_frameOfId.find(field.ref); !field.ref.empty() && frame != m_frameOfId.end()) {
+                noteOwnFrame(field.info, frame->second);
+                isReferred = true;
+            }
+        }
+        if (!isReferred && m_frameOfId.size() == 1) {
+            for (votable::Field& field : m_fields) {
+                noteTableFrame(field.info, m_frameOfId.begin()->second);
+            }
+        }
+    }
+
     /// It may only refer to an earlier one.
     void readValues(const Attributes& attributes, Element parent) {
         const auto model = m_nullOfId.find(attributes["ref"]);
@@ -226,6 +252,7 @@ private:
 
     void beginData() {
         if (!m_data) {
+            noteFrames();
             m_data.emplace(m_fields, *m_entry);
         }
     }
@@ -259,6 +286,7 @@ private:
             m_data->finish(*m_table, declaredRows);
             m_data.reset();
         } else {
+            noteFrames();
             std::ranges::transform(m_fields, std::back_inserter(m_tables.emplace_back(*m_table).columns),
                                    &votable::Field::info);
         }
@@ -278,6 +306,7 @@ private:
     std::optional<votable::TableData> m_data;
     std::map<std::string, std::vector<votable::Field>, std::less<>> m_fieldsOfId;
     std::map<std::string, std::string, std::less<>> m_nullOfId;
+    std::map<std::string, std::string> m_frameOfId;
     std::vector<TableInfo> m_tables;
     bool m_hasRows = false;
 };

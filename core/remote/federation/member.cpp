@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/document/column_roles.h"
 #include "core/document/sky_columns.h"
+#include "core/formats/other_frames.h"
 #include "core/query/syntax/printer.h"
 #include "core/query/syntax/tokens.h"
 
@@ -107,9 +108,9 @@ private:
 
         if (usedLongitude != nullptr) {
             turnToIcrs(frameOf(Scope(m_member.known), Expression::named(usedLongitude->name)));
-            if (usedLongitude->name.find("1950") != std::string::npos) {
-                m_warnings.push_back(
-                    fmt::format("{} looks like a position of B1950, and is taken to be in ICRS", usedLongitude->name));
+            if (const std::string frame = otherFrameOf(*usedLongitude); !frame.empty()) {
+                m_warnings.push_back(fmt::format("{} looks like a position in {}, and is taken to be in ICRS",
+                                                 usedLongitude->name, frame));
             }
         }
     }
