@@ -42,7 +42,7 @@ add_dependencies(tst_archive_window milliard)
 # Mesa then offers OpenGL 3.3, and refuses our shaders.
 add_test(NAME refused_shaders COMMAND ${MILLIARD_TEST_LAUNCHER} $<TARGET_FILE:tst_drawing> shaderAndImageAgree)
 set_tests_properties(refused_shaders PROPERTIES TIMEOUT 600 RESOURCE_LOCK display ENVIRONMENT
-    "ASAN_OPTIONS=detect_leaks=0;MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=150;QT_DISABLE_SHADER_DISK_CACHE=1")
+    "ASAN_OPTIONS=detect_leaks=0;MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=150;MESA_SHADER_CACHE_DISABLE=true")
 
 if(TARGET milliard-parquet)
     
