@@ -9,6 +9,9 @@
 namespace milliard::commands {
 namespace {
 
+/// Between the selections in a filter's label.
+constexpr std::string_view filterJoint = ", then ";
+
 /// They stand out from each other on grey, light or dark, also for the commoner kinds of colour blindness.
 constexpr std::array<std::uint32_t, 7> selectionColours{0xff7a1a, 0x18b4f0, 0x2ec27e, 0xf04fb0,
                                                         0xe5c100, 0x9b7bff, 0xe0323c};
@@ -242,17 +245,26 @@ Command removeSelection(TableId table, const std::string& name) {
 }
 
 Command keepOnly(TableId table, const std::string& selection) {
-    return onTable(table, "Keep Only These", "keep " + scriptWord(selection),
-                   [selection](Workspace&, TableState& state) {
-                       NamedSelection& kept = named(state.selections, selection);
-                       state.filter = Filter{*state.where(kept.rows()),
-                                             state.filter ? state.filter->label + ", then " + selection : selection};
-                       kept.isVisible = false;
-                   });
+    return onTable(
+        table, "Keep Only These", "keep " + scriptWord(selection), [selection](Workspace&, TableState& state) {
+            NamedSelection& kept = named(state.selections, selection);
+            state.filter =
+                Filter{*state.where(kept.rows()),
+                       state.filter ? state.filter->label + std::string(filterJoint) + selection : selection};
+            kept.isVisible = false;
+        });
 }
 
 Command keepAll(TableId table) {
-    return onTable(table, "Show All Rows", "keep all", [](Workspace&, TableState& state) { state.filter.reset(); });
+    return onTable(table, "Show All Rows", "keep all", [](Workspace&, TableState& state) {
+        // Keeping a selection hid it.
+        const std::string kept = fmt::format("{0}{1}{0}", filterJoint, state.filter ? state.filter->label : "");
+        for (NamedSelection& each : state.selections) {
+            each.isVisible =
+                each.isVisible || kept.find(fmt::format("{0}{1}{0}", filterJoint, each.name)) != std::string::npos;
+        }
+        state.filter.reset();
+    });
 }
 
 Command addView(const ViewSettings& view) {

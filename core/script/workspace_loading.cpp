@@ -1,10 +1,10 @@
 #include "core/script/workspace_file.h"
 
+#include "core/document/views/view_reader.h"
 #include "core/expr/compile.h"
 #include "core/script/recipes.h"
 #include "core/script/settings_words.h"
 #include "core/script/text_file.h"
-#include "core/document/views/view_reader.h"
 #include "core/script/workspace_format.h"
 
 #include <algorithm>

@@ -491,6 +491,38 @@ with h5py.File("two.h5", "w") as file:
         QVERIFY(notice.isHidden());
     }
 
+    void aLassoKeepsEveryMoveFromBeforeThePress() {
+        SquareDriver driver;
+        QTest::mouseMove(driver.window.windowHandle(), driver.pixelOf(driver.view(0), {4, 4}));
+        driver.click(driver.pixelOf(driver.view(0), {4, 4}));
+        QVERIFY(driver.session.pickedRow());
+        driver.press(Qt::Key_Escape);
+        QVERIFY(!driver.session.pickedRow());
+        for (const auto& [key, mayDropMoves] : {std::pair{Qt::Key_L, false}, {Qt::Key_R, true}}) {
+            driver.press(key);
+            QCOMPARE(QCoreApplication::testAttribute(Qt::AA_CompressHighFrequencyEvents), mayDropMoves);
+        }
+    }
+
+    void showingAllRowsBringsBackWhatKeepingHid() {
+        SquareDriver driver;
+        driver.window.runner().replay({"select low x < 5", "select high y > 5", "keep low", "keep high", "keep all"},
+                                      {});
+        QVERIFY(std::ranges::all_of(driver.session.table()->selections, &NamedSelection::isVisible));
+    }
+
+    void theDetachedViewWithTheKeyboardIsTheCurrentOne() {
+        SquareDriver driver;
+        const ViewId detached = driver.view(1).settings().id;
+        driver.window.views().toggleDetached(detached);
+        driver.settle();
+        driver.window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&driver.window));
+        driver.session.setView(driver.view(0).settings().id);
+        driver.frame(1).activateWindow();
+        QTRY_COMPARE(driver.session.view()->id, detached);
+    }
+
     void unfinishedTypingDiesWithItsView() {
         for (const char* box : {"x limits, low", "The statistic's expression", "x axis"}) {
             for (const char* action : {"view.close", "file.close"}) {

@@ -7,7 +7,8 @@
 namespace milliard {
 namespace {
 
-/// Numeric columns for a new view: first those that no view shows, and ids last.
+/// Numeric columns for a new view: fractions before whole numbers, of each first those that no view shows, and ids
+/// last.
 std::vector<Expression> freshColumns(const Session& session, std::size_t count) {
     std::vector<const ColumnInfo*> columns;
     for (const ColumnInfo& column : session.table()->info().columns) {
@@ -22,6 +23,7 @@ std::vector<Expression> freshColumns(const Session& session, std::size_t count) 
         });
     };
     std::ranges::stable_partition(columns, isUnseen);
+    std::ranges::stable_partition(columns, [](const ColumnInfo* column) { return isFloat(column->type); });
     std::ranges::stable_partition(columns, [](const ColumnInfo* column) { return !isIdentifier(*column); });
     std::vector<Expression> names;
     while (names.size() < count) {

@@ -57,7 +57,7 @@ public:
             hasThirdAxis);
         addSwitch(
             {"view.equal-aspect", "Equal Aspect", {}, "="},
-            [](ViewSettings& view) -> bool& { return view.density.hasEqualAspect; }, isDensity);
+            [](ViewSettings& view) -> bool& { return view.density.hasEqualAspect; }, hasLikeAxes);
         addChange(
             {"view.swap", "Swap Axes", {}, "S"}, [](ViewSettings& view) { std::swap(view.x, view.y); }, hasTwoAxes);
 
@@ -146,7 +146,7 @@ public:
 private:
     using Applies = std::function<bool(const ViewSettings&)>;
 
-    static bool isDensity(const ViewSettings& view) { return view.isDensity(); }
+    static bool hasLikeAxes(const ViewSettings& view) { return view.isDensity() && view.x.isLog == view.y.isLog; }
     static bool isHistogram(const ViewSettings& view) { return view.isHistogram(); }
     static bool hasAxes(const ViewSettings& view) { return view.kind->hasScales; }
     static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.hasOneAxis(); }

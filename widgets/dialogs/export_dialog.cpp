@@ -11,6 +11,18 @@
 #include <QPushButton>
 
 namespace milliard {
+namespace {
+
+/// So that Enter alone never replaces an earlier export.
+QString unusedFile(const QString& stem, const QString& suffix) {
+    QString name = stem + suffix;
+    for (int number = 2; QFileInfo::exists(name); ++number) {
+        name = stem + "_" + QString::number(number) + suffix;
+    }
+    return name;
+}
+
+} // namespace
 
 ExportDialog::ExportDialog(Session& session, const Executor& executor, TableState table, const std::string& selection,
                            const QString& folder, Export write, QWidget* parent)
@@ -35,7 +47,7 @@ ExportDialog::ExportDialog(Session& session, const Executor& executor, TableStat
     form->addRow("&Rows", m_rows);
     form->addRow("Columns", makeColumnList());
     form->addRow("&Format", m_format);
-    form->addRow("File", makeFileRow(QDir(folder).filePath(stem + qt(format().suffixes[0]))));
+    form->addRow("File", makeFileRow(unusedFile(QDir(folder).filePath(stem), qt(format().suffixes[0]))));
     form->addRow("Size", m_size);
     form->addRow({}, m_note);
     form->addRow(buttons);

@@ -36,7 +36,7 @@ void askForFilesToOpen(QWidget* parent, const QString& folder, std::function<voi
     }
     formats[0].suffixes.insert(formats[0].suffixes.end(), {".gz", std::string(script::workspaceSuffix)});
     formats.push_back({"All files", {""}});
-    QFileDialog* dialog = dialogFor(parent, "Open Tables", formats);
+    QFileDialog* dialog = dialogFor(parent, "Choose Tables", formats);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->setDirectory(folder);
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, std::move(open));

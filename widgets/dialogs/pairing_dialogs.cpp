@@ -17,20 +17,34 @@ std::string nameFor(const TableState& table, Role role) {
 
 /// The fields that a join and a match share.
 struct SecondTable {
-    SecondTable(CommandDialog& dialog, const Session& session)
-        : tables(session.workspace().tables), first(*session.table()), which(dialog.choice("Second table", {})),
-          leftRows(dialog.rows("Rows of the first table", first)),
+    using Ask = void (*)(ScriptRunner&, QWidget*);
+
+    /// The dialog acts on the current table, so `askAgain` makes a new one when another is chosen as the first.
+    SecondTable(CommandDialog& dialog, ScriptRunner& runner, Ask askAgain)
+        : tables(runner.session().workspace().tables), first(*runner.session().table()),
+          which(dialog.choice("Second table", {})), leftRows(dialog.rows("Rows of the first table", first)),
           rightRows(dialog.choice("Rows of the second table", {})),
           keep(dialog.choice("Rows to keep",
                              {"pairs only (inner)", "pairs, and the rest of the first (left)",
                               "pairs, and the rest of the second (right)", "pairs, and the rest of both (outer)",
                               "the first table's rows without a partner (unmatched)"})) {
+        QComboBox* own = dialog.choice("First table", {});
         for (const TableState& table : tables) {
+            own->addItem(qt(table.title));
             which->addItem(qt(table.title));
         }
-        which->setCurrentIndex(tables[0].id == first.id && tables.size() > 1 ? 1 : 0);
-        QComboBox* own = dialog.choice("First table", {qt(first.title)});
-        own->setEnabled(false);
+        own->setCurrentIndex(static_cast<int>(std::ranges::find(tables, first.id, &TableState::id) - tables.begin()));
+        which->setCurrentIndex(own->currentIndex() == 0 && tables.size() > 1 ? 1 : 0);
+        QObject::connect(
+            own, &QComboBox::currentIndexChanged, &dialog,
+            [&dialog, &runner, askAgain, all = tables](int index) {
+                dialog.reject();
+                runner.session().setTable(all.at(index).id);
+                if (runner.session().table() != nullptr) {
+                    askAgain(runner, dialog.parentWidget());
+                }
+            },
+            Qt::QueuedConnection);
         dialog.addRow("Tables", {own, which});
         dialog.addRow("Rows", {leftRows, rightRows});
     }
@@ -111,7 +125,7 @@ struct SkyFields {
 
 void askToJoin(ScriptRunner& runner, QWidget* parent) {
     auto* dialog = new CommandDialog(runner, "Join Two Tables", "Join", parent);
-    const SecondTable two(*dialog, runner.session());
+    const SecondTable two(*dialog, runner, askToJoin);
     const QList left{dialog->expression("Key of the first table", two.first),
                      dialog->expression("Another key of the first table", two.first, {}, "none")};
     const QList right{dialog->expression("Key of the second table", two.first),
@@ -146,7 +160,7 @@ void askToJoin(ScriptRunner& runner, QWidget* parent) {
 
 void askToMatch(ScriptRunner& runner, QWidget* parent) {
     auto* dialog = new CommandDialog(runner, "Cross-match on the Sky", "Match", parent);
-    const SecondTable two(*dialog, runner.session());
+    const SecondTable two(*dialog, runner, askToMatch);
     const SkyFields left(*dialog, two.first, "First");
     const SkyFields right(*dialog, two.first, "Second");
     QLineEdit* radius = dialog->text("Radius", "1", "only the errors");

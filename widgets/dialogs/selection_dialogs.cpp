@@ -71,6 +71,7 @@ void askForIds(ScriptRunner& runner, QWidget* parent) {
             isAmongPasted(list->toPlainText().toStdString(), table.scope().describe(Expression::named(textOf(column))));
         return "select " + scriptWord(table.unusedName("ids")) + " " + scriptWord(condition.text());
     });
+    list->setFocus();
 }
 
 } // namespace milliard

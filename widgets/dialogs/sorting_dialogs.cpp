@@ -50,7 +50,16 @@ void askToGroup(ScriptRunner& runner, QWidget* parent) {
     QComboBox* rows = dialog->rows("Rows", table);
     dialog->addRow("Group by", {keys.begin(), keys.end()});
     dialog->addRow("Values", {values.begin(), values.end()});
-    dialog->addRow("Giving", kinds);
+    dialog->addRow("Of each", kinds);
+    const auto followValues = [=] {
+        for (QWidget* field : kinds + QList<QWidget*>{shares}) {
+            field->setEnabled(!filledIn(values).empty());
+        }
+    };
+    for (const QComboBox* box : values) {
+        QObject::connect(box, &QComboBox::currentTextChanged, dialog, followValues);
+    }
+    followValues();
     dialog->addRow("Quantiles", {shares});
     dialog->addRow("Rows", {rows});
     dialog->open([=] {

@@ -159,7 +159,8 @@ void askToSetColumn(ScriptRunner& runner, QWidget* parent) {
 }
 
 void askForKeyword(ScriptRunner& runner, const HeaderEntry& entry, QWidget* parent) {
-    auto* dialog = new CommandDialog(runner, "Edit a Keyword", "Change", parent);
+    auto* dialog = new CommandDialog(runner, entry.key.empty() ? "Add a Keyword" : "Edit a Keyword",
+                                     entry.key.empty() ? "Add" : "Change", parent);
     QLineEdit* key = dialog->text("Keyword", qt(entry.key));
     QLineEdit* value = dialog->text("Value", qt(entry.value));
     QLineEdit* comment = dialog->text("Comment", qt(entry.comment));

@@ -137,9 +137,11 @@ void PlotCanvas::setAxis(QCPAxis& axis, const AxisLook& look, int length) {
     const QString remainder = ticks.remainder.isEmpty() ? "" : "  " + ticks.remainder;
     const QFont titleFont = fontMetrics().horizontalAdvance(look.title + remainder) > length ? small : font();
     const QFontMetrics titleMetrics(titleFont);
-    axis.setLabel(
-        titleMetrics.elidedText(look.title, Qt::ElideMiddle, length - titleMetrics.horizontalAdvance(remainder)) +
-        remainder);
+    const int titleRoom = length - titleMetrics.horizontalAdvance(remainder);
+    // The unit goes before any of the name does.
+    const QString title =
+        titleMetrics.horizontalAdvance(look.title) > titleRoom ? look.title.section(" [", 0, 0) : look.title;
+    axis.setLabel(titleMetrics.elidedText(title, Qt::ElideMiddle, titleRoom) + remainder);
     // The vertical title stays at the edge, however wide the labels are.
     axis.setLabelPadding(axis.axisType() == QCPAxis::atLeft ? margins().left() - widest - fontMetrics().height() - 10
                                                             : 2);

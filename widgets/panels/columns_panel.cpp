@@ -46,6 +46,7 @@ ColumnsPanel::ColumnsPanel(Session& session, ActionRegistry& actions)
     dressAsPanelList(*m_list, "Columns", 1);
     m_list->setItemDelegate(m_painter);
     m_search->installEventFilter(this);
+    m_name->installEventFilter(this);
     m_list->setDragDropMode(QAbstractItemView::DragOnly);
     m_list->setContextMenuPolicy(Qt::CustomContextMenu);
 
@@ -207,8 +208,14 @@ void ColumnsPanel::applySearch() {
     }
 }
 
-bool ColumnsPanel::eventFilter(QObject* /*search*/, QEvent* event) {
+bool ColumnsPanel::eventFilter(QObject* box, QEvent* event) {
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+    if (box == m_name) {
+        if (key == Qt::Key_Escape) {
+            emit m_formula->finished();
+        }
+        return false;
+    }
     if (key == Qt::Key_Up || key == Qt::Key_Down) {
         return QCoreApplication::sendEvent(m_list, event);
     }

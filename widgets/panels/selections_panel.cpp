@@ -128,6 +128,7 @@ void SelectionsPanel::toggleVisible() {
 
 void SelectionsPanel::chooseColour() {
     auto* dialog = new QColorDialog(QColor(m_session.selection()->colour), this);
+    dialog->setWindowTitle("Colour of " + qt(m_session.selection()->name));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QColorDialog::colorSelected, this,
             [this, table = m_session.table()->id, name = m_session.selection()->name](const QColor& colour) {

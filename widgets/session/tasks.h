@@ -6,6 +6,8 @@
 
 namespace milliard {
 
+class BackgroundJob;
+
 /// Runs blocking work, such as opening and exporting, away from the GUI thread. Failures go to the session.
 class Tasks : public QObject {
 public:
@@ -18,14 +20,12 @@ public:
     ~Tasks() override;
 
     void start(const QString& label, Work work);
+    /// Cancels what is running without a word. No sequel of it will run.
+    void dropAll();
 
 private:
-    struct Task;
-
-    void finishEnded();
-
     Session& m_session;
-    std::list<Task> m_tasks;
+    std::list<BackgroundJob> m_tasks;
 };
 
 } // namespace milliard

@@ -2,12 +2,14 @@
 
 #include "core/base/text.h"
 #include "widgets/controls/small_widgets.h"
+#include "widgets/views/hand/every_move.h"
 
 namespace milliard {
 
 ViewArea::ViewArea(Session& session)
     : m_session(session), m_grid(new QGridLayout),
       m_hint(faintLabel("Add a view from the toolbar, or double-click a column.")) {
+    new EveryMove(session, this);
     m_hint->setAlignment(Qt::AlignCenter);
     m_grid->setSpacing(4);
     auto* column = new QVBoxLayout(this);

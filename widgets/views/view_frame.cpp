@@ -146,6 +146,13 @@ void ViewFrame::closeEvent(QCloseEvent* event) {
     }
 }
 
+void ViewFrame::changeEvent(QEvent* event) {
+    // Shortcuts act on the current view, which must be the one that has the keyboard.
+    if (event->type() == QEvent::ActivationChange && isWindow() && isActiveWindow() && isVisible()) {
+        m_session.setView(m_view->settings().id);
+    }
+}
+
 Direction ViewFrame::axisNear(QPointF place) const {
     const QRectF area = m_view->projection().area;
     const QPointF pixel = m_view->mapFrom(this, place);

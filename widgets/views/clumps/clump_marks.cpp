@@ -79,8 +79,8 @@ void ClumpMarks::ask() {
     if (const Digest asked = withRangesOf(subject, scene); std::exchange(m_asked, asked) == asked) {
         return;
     }
-    m_errands.dropAll();
-    m_errands.start(
+    m_tasks.dropAll();
+    m_tasks.start(
         "Finding clumps",
         [this, wanted, scene, &engine = m_view.session().engine()](const Progress& progress) -> Tasks::Sequel {
             waitForHandToRest(progress);
@@ -102,7 +102,7 @@ void ClumpMarks::ask() {
 }
 
 void ClumpMarks::stop() {
-    m_errands.dropAll();
+    m_tasks.dropAll();
     m_asked = {};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/insight/clumps/clumps.h"
-#include "widgets/views/clumps/errands.h"
+#include "widgets/session/tasks.h"
 #include "widgets/views/view.h"
 
 namespace milliard {
@@ -19,7 +19,7 @@ public:
     };
 
     ClumpMarks(View& view, std::function<void()> onChange)
-        : m_view(view), m_onChange(std::move(onChange)), m_errands(view.session()) {}
+        : m_view(view), m_onChange(std::move(onChange)), m_tasks(view.session()) {}
 
     void ask();
     void stop();
@@ -55,7 +55,7 @@ private:
     Digest m_subject;
     Digest m_asked;
     std::vector<Finding> m_findings;
-    Errands m_errands;
+    Tasks m_tasks;
 };
 
 } // namespace milliard

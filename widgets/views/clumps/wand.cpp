@@ -31,9 +31,9 @@ void Wand::clickAt(QPointF pixel, Combine how) {
 
     m_held.reset();
     if (how == Combine::Replace) {
-        m_errands.dropAll();
+        m_tasks.dropAll();
     }
-    m_errands.start(
+    m_tasks.start(
         "Outlining the clump",
         [this, &session, scene, click, how, place = pane->placeAt(pixel)](const Progress& progress) -> Tasks::Sequel {
             return [this, &session, how, place, caught = clumps::catchClump(session.engine(), scene, click, progress)] {
@@ -99,7 +99,7 @@ bool Wand::turn(QPointF pixel, double notches) {
 }
 
 void Wand::letGo() {
-    m_errands.dropAll();
+    m_tasks.dropAll();
     if (std::exchange(m_held, std::nullopt)) {
         m_view.canvas().redrawAbove();
     }

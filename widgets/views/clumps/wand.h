@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/insight/clumps/clumps.h"
-#include "widgets/views/clumps/errands.h"
+#include "widgets/session/tasks.h"
 #include "widgets/views/view.h"
 
 namespace milliard {
@@ -9,7 +9,7 @@ namespace milliard {
 /// Selects the clump under a click. It holds that clump, for the wheel to move its level, until anything else is done.
 class Wand {
 public:
-    explicit Wand(View& view) : m_view(view), m_errands(view.session()) {}
+    explicit Wand(View& view) : m_view(view), m_tasks(view.session()) {}
 
     void clickAt(QPointF pixel, Combine how);
     /// False if the wheel is free to zoom there.
@@ -38,7 +38,7 @@ private:
 
     View& m_view;
     std::optional<Held> m_held;
-    Errands m_errands;
+    Tasks m_tasks;
 };
 
 } // namespace milliard

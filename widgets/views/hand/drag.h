@@ -11,6 +11,8 @@ struct Drag {
     std::function<void(QPointF pixel)> move;
     std::function<void()> finish = [] {};
     std::function<void()> cancel = [] {};
+    /// Any other gets only the last of the moves that came together.
+    bool takesEveryMove = false;
 };
 
 } // namespace milliard

@@ -48,6 +48,7 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
         release(mouse());
         return true;
     case QEvent::Leave:
+        followMove();
         m_view.hover(std::nullopt);
         return false;
     case QEvent::Wheel: {
@@ -94,23 +95,41 @@ void Gestures::press(const QMouseEvent& event) {
 
 void Gestures::move(const QMouseEvent& event) {
     constexpr double slack = 3;
-    RegionEditor& editor = m_view.regionEditor();
     if (m_press && !m_drag && m_view.isReady() && (event.position() - m_press->pixel).manhattanLength() > slack) {
         m_drag = beginDrag(*m_press);
     }
-    if (m_drag) {
+    if (m_drag && m_drag->takesEveryMove) {
         m_drag->move(event.position());
-    } else if (editor.isBuildingPolygon()) {
-        editor.aimAt(event.position());
-    } else if (m_view.isReady()) {
-        m_view.canvas().setCursor(m_view.grabAt(event.position(), event.modifiers())
-                                      ? Qt::SizeVerCursor
-                                      : editor.cursorAt(event.position(), event.modifiers()));
     }
-    m_view.hover(event.position());
+    const bool wasWaiting =
+        std::exchange(m_moved, Press{event.button(), event.position(), event.modifiers()}).has_value();
+    if (QCoreApplication::testAttribute(Qt::AA_CompressHighFrequencyEvents)) {
+        followMove();
+    } else if (!wasWaiting) {
+        QMetaObject::invokeMethod(this, &Gestures::followMove, Qt::QueuedConnection);
+    }
+}
+
+void Gestures::followMove() {
+    const std::optional<Press> moved = std::exchange(m_moved, std::nullopt);
+    if (!moved || !m_view.isVisible()) {
+        return;
+    }
+    RegionEditor& editor = m_view.regionEditor();
+    if (m_drag && !m_drag->takesEveryMove) {
+        m_drag->move(moved->pixel);
+    } else if (editor.isBuildingPolygon()) {
+        editor.aimAt(moved->pixel);
+    } else if (!m_drag && m_view.isReady()) {
+        m_view.canvas().setCursor(m_view.grabAt(moved->pixel, moved->modifiers)
+                                      ? Qt::SizeVerCursor
+                                      : editor.cursorAt(moved->pixel, moved->modifiers));
+    }
+    m_view.hover(moved->pixel);
 }
 
 void Gestures::release(const QMouseEvent& event) {
+    followMove();
     if (!m_press || event.button() != m_press->button) {
         return;
     }
@@ -145,6 +164,8 @@ bool Gestures::key(int key) {
         editor.closePolygon();
     } else if (editor.isBuildingPolygon() && key == Qt::Key_Backspace) {
         editor.removeVertex();
+    } else if (key == Qt::Key_Escape && m_view.session().pickedRow()) {
+        m_view.session().pick(std::nullopt);
     } else {
         return false;
     }

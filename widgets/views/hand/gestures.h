@@ -24,6 +24,7 @@ private:
 
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
+    void followMove();
     void release(const QMouseEvent& event);
     void click(const Press& press);
     bool key(int key);
@@ -38,6 +39,8 @@ private:
     View& m_view;
     std::optional<Press> m_press;
     std::optional<Drag> m_drag;
+    /// The last move, until the view has followed it.
+    std::optional<Press> m_moved;
     QElapsedTimer m_sinceZoom;
     Digest m_premises;
 };

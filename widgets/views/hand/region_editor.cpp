@@ -153,7 +153,6 @@ Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
     Session& session = m_view.session();
     const auto select = session.selector(combineFor(modifiers, session.combine()), "Select");
     // A lasso keeps every move of the hand, however long a frame takes, and the views follow only the last of them.
-    QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false);
     m_previewSoon.setSingleShot(true);
     m_previewSoon.callOnTimeout([this, &session, select] {
         if (const std::optional<Selection> drawn = draftedSelection()) {
@@ -175,7 +174,7 @@ Drag RegionEditor::draw(QPointF pixel, Qt::KeyboardModifiers modifiers) {
         dropDraft();
         session.document().dropPreview();
     };
-    return {move, [this, select] { applyDraft(select); }, cancel};
+    return {move, [this, select] { applyDraft(select); }, cancel, true};
 }
 
 bool RegionEditor::takesClicksAt(QPointF pixel) const {
@@ -215,7 +214,6 @@ void RegionEditor::setDraft(std::optional<Region> draft) {
 }
 
 void RegionEditor::dropDraft() {
-    QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents);
     m_previewSoon.stop();
     m_previewSoon.disconnect();
     m_vertices.clear();

@@ -203,8 +203,9 @@ QString HistogramView::readoutAt(QPointF pixel) const {
     const HistogramSettings& histogram = settings().histogram;
     for (const Series& series : m_series) {
         const double height = heightsOf(series)[bar];
-        const QString amount =
-            histogram.isNormalised || histogram.weight ? numberText(height, 5) : rowsText(std::llround(height));
+        const QString amount = histogram.isNormalised ? "a share of " + numberText(height, 5)
+                               : histogram.weight     ? "a weight of " + numberText(height, 5)
+                                                      : rowsText(std::llround(height));
         text += "    " + amount +
                 (!series.selection.empty() ? " in " + qt(series.selection).trimmed()
                  : histogram.isCumulative  ? " up to here"

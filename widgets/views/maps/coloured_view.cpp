@@ -34,16 +34,19 @@ ColourScale ColouredView::baseScale(std::span<const double> spread, Shading shad
     const ColourMap& map = colourMapNamed(density.colourMap);
     Ramp ramp;
     if (shading.isMuted) {
-        ramp = rampThrough(
-            {mixed(inks.paper, inks.text, shading.isMarkers ? 0.36 : 0.11), mixed(inks.paper, inks.text, 0.62)});
+        ramp = rampThrough({mixed(inks.paper, inks.text,
+                                  shading.isMarkers ? 0.36
+                                  : inks.isDark     ? 0.17
+                                                    : 0.11),
+                            mixed(inks.paper, inks.text, 0.62)});
     } else if (map.isDiverging) {
         ramp = map.ramp();
     } else if (shading.isCount) {
         // The denser a bin, the more it stands out from the paper, and even a bin of one row does.
-        const double faintest = shading.isMarkers ? 0.55 : 0.13;
+        const double faintest = shading.isMarkers ? 0.55 : inks.isDark ? 0.22 : 0.13;
         ramp = map.ramp(inks.isDark ? Interval{faintest, 1} : Interval{std::min(1.04 - faintest, 0.85), 0});
     } else {
-        ramp = map.ramp(inks.isDark ? Interval{0.13, 1} : Interval{0, 0.92});
+        ramp = map.ramp(inks.isDark ? Interval{0.18, 1} : Interval{0, 0.92});
     }
 
     Interval limits = limitsFor(spread, shading.isCount);

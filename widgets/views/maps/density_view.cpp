@@ -19,7 +19,8 @@ DensityView::DensityView(Session& session, ViewId id) : MapView(session, id) {
 
 Interval DensityView::range(Direction direction) const {
     const Interval own = View::range(direction);
-    if (!settings().density.hasEqualAspect) {
+    // A decade and a unit have no common measure.
+    if (!settings().density.hasEqualAspect || settings().x.isLog != settings().y.isLog) {
         return own;
     }
     const QSizeF pixels = canvas().plotArea().size();

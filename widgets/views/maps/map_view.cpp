@@ -149,8 +149,10 @@ void MapView::addLayer(const MapLayer& layer, const ColourScale& scale, bool isO
     }
     // Over markers, a selection's are no smaller than those, and a handful of them is still plain to see.
     const QSizeF pixels = projection().area.size();
-    const double radius = std::max(markerRadius(pixels, layer.rows, 2),
-                                   showsMarkers() ? markerRadius(pixels, m_picture->layers[0].rows, 3) : 0);
+    // Over another selection, the smallest would blend into its colour.
+    const bool isOverSelection = &layer - m_picture->layers.data() > 1;
+    const double radius = std::max({markerRadius(pixels, layer.rows, 2), isOverSelection ? 1.8 : 0,
+                                    showsMarkers() ? markerRadius(pixels, m_picture->layers[0].rows, 3) : 0});
     Markers& markers = m_markers.emplace_back();
     markers.areRings = isOverImage;
     for (const DensityMap::Spot& spot : layer.spots | std::views::join) {
