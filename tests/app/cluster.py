@@ -329,7 +329,7 @@ class Faults(Case):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 reply = direct.open(url + self.path, body).read()
                 reply = spoil(reply) if b"LIMIT" in body else reply
-                self.send_response(200)
+                self.send_response(500 if reply.startswith(b"Code: ") else 200)
                 self.send_header("Content-Length", len(reply) + (breaks_off and b"LIMIT" in body))
                 self.end_headers()
                 self.wfile.write(reply)
@@ -356,6 +356,16 @@ class Faults(Case):
         ending = b"\r\n__exception__\r\ntag\r\nCode: 241. DB::Exception: Memory limit\n39 tag\r\n__exception__\r\n"
         source = f"clickhouse://127.0.0.1:{self.relay(lambda reply: reply + ending, breaks_off=True)}/awkward"
         self.assertIn("error: Memory limit (code 241)", self.complaint(self.start("convert", source, "spoilt.hdf5")))
+
+    def test_a_stale_connection_between_shards_is_tried_again_but_not_for_ever(self):
+        stale = b"Code: 101, e.displayText() = DB::Exception: Unexpected packet Data received from client"
+        faults = [stale, stale]
+        source = f"clickhouse://127.0.0.1:{self.relay(lambda reply: faults.pop() if faults else reply)}/awkward"
+        self.milliard("convert", source, "again.hdf5")
+        self.assertEqual(faults, [])
+        self.assertIn("6,000 rows", self.milliard("info", "again.hdf5"))
+        source = f"clickhouse://127.0.0.1:{self.relay(lambda reply: stale)}/awkward"
+        self.assertIn("code 101", self.complaint(self.start("convert", source, "spoilt.hdf5")))
 
     def test_tls_needs_a_trusted_certificate(self):
         certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"

@@ -104,10 +104,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(driver.query(), "kind = 'O''Neil'");
         const std::string first = driver.query();
         driver.push("Run");
-        VERIFY_CONTAINS(driver.news(), "has 2 rows");
+        // It has made way for the views, and comes back as it was.
+        VERIFY_CONTAINS(driver.named<Banner>("Notice").text().toStdString(), "has 2 rows");
+        QVERIFY(driver.news().empty());
+        driver.window.registry()["vo.tap"]->trigger();
+        COMPARE_TEXT(driver.query(), first);
 
         driver.choose("Table to match", "mine");
         driver.push("Run");
+        driver.window.registry()["vo.tap"]->trigger();
         VERIFY_CONTAINS(driver.news(), "query2 has 1 row");
         driver.choose("Way to match", "XMATCH, below");
         driver.push("Run");
@@ -165,3 +170,4 @@ private Q_SLOTS:
 
 QTEST_MAIN(TestArchiveWindow)
 #include "tst_archive_window.moc"
+#include "widgets/panels/banners.h"

@@ -67,8 +67,8 @@ void NoticeBar::announce(const QString& message, bool isError, std::chrono::seco
     m_failedAt = isError ? std::optional(m_session.document().presentStep()) : std::nullopt;
     m_hasUserActed = false;
     m_expiry.start(duration);
-    QCoreApplication::instance()->installEventFilter(this);
     showMessage(message, isError);
+    QCoreApplication::instance()->installEventFilter(this);
     takePlace();
 }
 

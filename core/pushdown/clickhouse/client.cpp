@@ -34,6 +34,12 @@ const std::map<std::string, std::string> safeSettings{{"skip_unavailable_shards"
                                                       {"timeout_overflow_mode_leaf", "throw"},
                                                       {"set_overflow_mode", "throw"}};
 
+/// A server's pooled connection to a shard still held part of an earlier query. The server then drops that connection.
+class StaleConnection : public Error {
+public:
+    using Error::Error;
+};
+
 net::Request postOf(const std::string& url, const net::Parameters& parameters, std::string body) {
     return {.url = net::checkedUrl(url, parameters), .method = net::Request::Method::Post, .bytes = std::move(body)};
 }
@@ -111,14 +117,25 @@ void Client::select(const pushdown::Statement& statement, const RowSource::Consu
         }
         return rest.empty();
     };
-    try {
-        post(
-            statement.text + " FORMAT Native", parameters, [&](std::string_view bytes) { reader.add(bytes); },
-            progress);
-    } catch (const net::Unavailable&) {
-        // After an error among the rows, newer servers break the connection off.
-        endsWithBlock();
-        throw;
+    bool hasBegun = false;
+    const auto take = [&](std::string_view bytes) {
+        hasBegun = true;
+        reader.add(bytes);
+    };
+    constexpr int mostTries = 4;
+    for (int tries = 1;; ++tries) {
+        try {
+            post(statement.text + " FORMAT Native", parameters, take, progress);
+            break;
+        } catch (const StaleConnection&) {
+            if (hasBegun || tries == mostTries) {
+                throw;
+            }
+        } catch (const net::Unavailable&) {
+            // After an error among the rows, newer servers break the connection off.
+            endsWithBlock();
+            throw;
+        }
     }
     if (!endsWithBlock()) {
         fail("the reply of {} is cut off, or is not ClickHouse's", m_url);
@@ -202,7 +219,12 @@ void Client::failWith(std::string_view complaint) const {
         throw net::Unavailable(fmt::format("a shard of {} is not available: {}", m_url,
                                            cause.substr(lastCause == std::string::npos ? 0 : lastCause + 11)));
     }
-    fail("{} reports an error: {}{}", m_url, cause, hasCode ? " (code " + code + ")" : "");
+    const std::string message =
+        fmt::format("{} reports an error: {}{}", m_url, cause, hasCode ? " (code " + code + ")" : "");
+    if (code == "101") {
+        throw StaleConnection(message);
+    }
+    throw Error(message);
 }
 
 } // namespace milliard::clickhouse
