@@ -58,6 +58,19 @@ install_sklearn() {
     micromamba create --yes --quiet --prefix "$root/build/sklearn" --channel conda-forge scikit-learn pandas h5py >&2
 }
 
+# Sets CLANG_TIDY. Version 22 leaves system headers alone, and so takes a third of the time of Debian's.
+install_clang_tidy() {
+    local folder=$root/build/tidy
+    if command -v micromamba >/dev/null; then
+        [[ -x $folder/bin/clang-tidy ]] ||
+            micromamba create --yes --quiet --prefix "$folder" --channel conda-forge clang-tools=22.1 clang-22 >&2
+        export CLANG_TIDY=$folder/bin/clang-tidy
+    else
+        install_packages clang-tidy-19
+        export CLANG_TIDY=clang-tidy-19
+    fi
+}
+
 # Installing clickhouse-server would start one for the whole system, so its program is only unpacked, onto the PATH.
 unpack_clickhouse() {
     local folder=$root/build/clickhouse

@@ -23,7 +23,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "milliard-tidy"
-TIDY = "clang-tidy-19"
+TIDY = os.environ.get("CLANG_TIDY", "clang-tidy-19")
 # Highway would otherwise include each kernel's file again for every instruction set.
 COMMON_FLAGS = ["-std=c++20", "-fPIC", "-DHWY_COMPILE_ONLY_STATIC"]
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
@@ -147,7 +147,7 @@ def lint(sources: list[Source]) -> str:
 def lint_folder(sources: list[Source]) -> bool:
     start = time.monotonic()
     findings = lint(sources)
-    print(f"{findings}{TIDY}: {sources[0].folder}, {len(sources)} files, {time.monotonic() - start:.0f} s", flush=True)
+    print(f"{findings}clang-tidy: {sources[0].folder}, {len(sources)} files, {time.monotonic() - start:.0f} s", flush=True)
     return not findings
 
 

@@ -8,6 +8,10 @@
 #include <fstream>
 #include <malloc.h>
 
+// The sanitizers bring an allocator of their own, and this with it.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
+
 namespace milliard::test {
 namespace {
 
@@ -39,7 +43,10 @@ Vitals Vitals::now() {
     QPixmapCache::clear();
     malloc_trim(0);
     const struct mallinfo2 heap = mallinfo2();
-    return {static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6, anonymousMegabytes(), entriesOf("/proc/self/task"),
+    const std::size_t bytes = __sanitizer_get_current_allocated_bytes != nullptr
+                                  ? __sanitizer_get_current_allocated_bytes()
+                                  : heap.uordblks + heap.hblkhd;
+    return {static_cast<double>(bytes) / 1e6, anonymousMegabytes(), entriesOf("/proc/self/task"),
             entriesOf("/proc/self/fd"), QApplication::allWidgets().size()};
 }
 

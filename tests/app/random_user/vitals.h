@@ -16,7 +16,6 @@ struct Vitals {
     static Vitals now();
     std::string text() const;
 
-    /// Zero under a sanitizer, whose allocator is another.
     double heapMegabytes = 0;
     double residentMegabytes = 0;
     std::ptrdiff_t threads = 0;
