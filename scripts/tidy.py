@@ -147,7 +147,8 @@ def lint(sources: list[Source]) -> str:
 def lint_folder(sources: list[Source]) -> bool:
     start = time.monotonic()
     findings = lint(sources)
-    print(f"{findings}clang-tidy: {sources[0].folder}, {len(sources)} files, {time.monotonic() - start:.0f} s", flush=True)
+    seconds = time.monotonic() - start
+    print(f"{findings}clang-tidy: {sources[0].folder}, {len(sources)} files, {seconds:.0f} s", flush=True)
     return not findings
 
 

@@ -255,6 +255,21 @@ private slots:
         QCOMPARE(driver.session.table()->selections.size(), 1U);
     }
 
+    void eachTableKeepsItsCurrentSelection() {
+        const StarFolder folder;
+        SheetDriver driver;
+        driver.open(folder);
+        const TableId stars = driver.session.table()->id;
+        driver.enter("select faint mag > 0");
+        driver.enter("select north dec > 0");
+        driver.session.setSelection("faint");
+        driver.enter("sort by mag");
+        QVERIFY(driver.session.table()->id != stars);
+        driver.enter("select east ra > 0");
+        driver.session.setTable(stars);
+        COMPARE_TEXT(driver.session.selection()->name, "faint");
+    }
+
     void eachDialogMakesItsTable() {
         const StarFolder folder;
         SheetDriver driver;

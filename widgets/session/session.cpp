@@ -40,7 +40,8 @@ void Session::replaceRows(TableId table, const Engine::Opened& opened) {
 }
 
 const NamedSelection* Session::selection() const {
-    return table() != nullptr ? table()->findSelection(m_selection) : nullptr;
+    const auto name = m_selections.find(m_table);
+    return table() != nullptr && name != m_selections.end() ? table()->findSelection(name->second) : nullptr;
 }
 
 void Session::setTable(TableId table) {
@@ -57,7 +58,7 @@ void Session::setView(ViewId view) {
 }
 
 void Session::setSelection(const std::string& name) {
-    set(m_selection, name);
+    set(m_selections[m_table], name);
 }
 
 Command Session::select(const Selection& selection, Combine how, std::string label) const {
@@ -105,7 +106,7 @@ void Session::followChange() {
         for (const NamedSelection& named : state.selections) {
             const NamedSelection* earlier = before != nullptr ? before->findSelection(named.name) : nullptr;
             if (!named.isGuest && (earlier == nullptr || earlier->selection != named.selection)) {
-                m_selection = named.name;
+                m_selections[state.id] = named.name;
             }
         }
     }
@@ -128,7 +129,7 @@ void Session::settleOn(TableId table) {
         m_view = first == workspace().views.end() ? ViewId{} : first->id;
     }
     if (selection() == nullptr && this->table() != nullptr && !this->table()->selections.empty()) {
-        m_selection = this->table()->selections.back().name;
+        m_selections[table] = this->table()->selections.back().name;
     }
 }
 

@@ -2,9 +2,11 @@
 
 #include "core/document/document.h"
 #include "core/document/navigation.h"
-
 #include "widgets/session/held_queries.h"
+
 #include <QObject>
+
+#include <map>
 
 namespace milliard {
 
@@ -101,7 +103,8 @@ private:
 
     TableId m_table{};
     ViewId m_view{};
-    std::string m_selection;
+    /// The name of each table's current selection.
+    std::map<TableId, std::string> m_selections;
     std::string m_column;
     std::optional<std::int64_t> m_pickedRow;
     bool m_isReplacingRows = false;

@@ -43,6 +43,7 @@ const ColumnInfo* columnFor(const TableInfo& table, Fact fact) {
 }
 
 /// Of the first table's fields, in lower case and without their prefixes.
+/// A preamble is a document cut short, which parseXml would refuse.
 std::vector<std::string> utypesIn(const std::string& preamble) {
     std::vector<std::string> utypes;
     for (QXmlStreamReader xml(QByteArray::fromStdString(preamble)); !xml.atEnd();) {

@@ -20,9 +20,13 @@ QString widthText(const View& view) {
 void HistogramView::addControls(ViewForm& form) {
     form.addSection("Bars", &ViewSettings::isHistogram);
     QLabel* width = plainLabel();
-    form.onView([width](const View& view) { width->setText(widthText(view)); });
-    form.addRow("Width", ViewForm::rowOf({width, iconButton(form.registry()["view.narrower"]),
-                                          iconButton(form.registry()["view.wider"])}));
+    QWidget* widthRow = ViewForm::rowOf(
+        {width, iconButton(form.registry()["view.narrower"]), iconButton(form.registry()["view.wider"])});
+    form.onView([width, widthRow](const View& view) {
+        width->setText(widthText(view));
+        widthRow->setEnabled(!width->text().isEmpty());
+    });
+    form.addRow("Width", widthRow);
     form.addRow("Weight",
                 form.expression(
                     "Weight", "none", [](const ViewSettings& view) { return view.histogram.weight; },
