@@ -38,8 +38,9 @@ public:
           m_offset(splat(m_ruler.offset)), m_end(splatHalf(signBit + m_ruler.count)) {}
 
     HWY_INLINE Reading read(std::size_t row, std::size_t arrays) const {
-        for (std::size_t line = 0; line < halfLanes * sizeof(T); line += 64) {
-            prefetch(m_values + row + line / sizeof(T), arrays);
+        constexpr std::size_t valuesPerLine = 64 / sizeof(T);
+        for (std::size_t ahead = 0; ahead < halfLanes; ahead += valuesPerLine) {
+            prefetch(m_values + row + ahead, arrays);
         }
         const Doubles first = load(m_values + row);
         const Doubles second = load(m_values + row + lanes);

@@ -98,7 +98,7 @@ private slots:
         QCOMPARE(driver.session.pickedRow(), length - 1);
         QCOMPARE(sheet.verticalScrollBar()->value(), sheet.verticalScrollBar()->maximum());
         driver.type(driver.named<QLineEdit>("Go to row"), "2,500,000,001");
-        QCOMPARE(sheet.rows().textAt(sheet.cursor().place, sheet.columns()[0]), "2500000001");
+        QCOMPARE(sheet.rows().textAt(sheet.cursorCell().place, sheet.columns()[0]), "2500000001");
     }
 
     void rankingsFollowTheSelectionAndAClickPlots() {
@@ -150,7 +150,7 @@ private slots:
         driver.clickCell(-1, 3);
         COMPARE_TEXT(driver.shown(3), "7 0.123456789 -5 null");
         driver.click(driver.view(0).mapTo(&driver.window, driver.view(0).panes()[0]->pixelOf({30, 3})->toPoint()));
-        QCOMPARE(driver.sheet().cursor().place, 2);
+        QCOMPARE(driver.sheet().cursorCell().place, 2);
         driver.clickCell(0, 0);
         QCOMPARE(driver.session.pickedRow(), 3);
         driver.type(driver.named<QLineEdit>("Find a value"), "4295806720123456790");

@@ -16,7 +16,7 @@ public:
     QSize sizeHint() const override { return {200, 480}; }
 
 protected:
-    bool eventFilter(QObject* search, QEvent* event) override;
+    bool eventFilter(QObject* box, QEvent* event) override;
 
 private:
     void addActions(ActionRegistry& actions);

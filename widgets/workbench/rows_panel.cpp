@@ -75,10 +75,10 @@ void RowsPanel::addActions(ActionRegistry& actions) {
         emit needed();
         m_sheet->change("List Rows", [](SheetSettings& sheet) { sheet.showsSelectedOnly = !sheet.showsSelectedOnly; });
     };
-    const auto isFrozenHere = [this] { return m_session.table()->sheet.frozen == m_sheet->cursor().column + 1; };
+    const auto isFrozenHere = [this] { return m_session.table()->sheet.frozen == m_sheet->cursorCell().column + 1; };
     const auto freeze = [this, isFrozenHere] {
         m_sheet->change("Freeze Columns", [&](SheetSettings& sheet) {
-            sheet.frozen = isFrozenHere() ? 0 : m_sheet->cursor().column + 1;
+            sheet.frozen = isFrozenHere() ? 0 : m_sheet->cursorCell().column + 1;
         });
     };
     const auto hide = [this] {

@@ -21,7 +21,7 @@ Sheet::Sheet(ScriptRunner& runner) : SheetGrid(runner.session()), m_runner(runne
     m_editor->hide();
     m_editor->installEventFilter(this);
     connect(this, &SheetGrid::changed, m_editor,
-            [this] { m_editor->setGeometry(rectOf(cursor()).adjusted(-1, -1, 0, 1)); });
+            [this] { m_editor->setGeometry(rectOf(cursorCell()).adjusted(-1, -1, 0, 1)); });
 }
 
 void Sheet::change(std::string label, const std::function<void(SheetSettings&)>& edit) {
@@ -34,10 +34,10 @@ void Sheet::copy(bool withNames) {
     if (columns().empty()) {
         return;
     }
-    const std::vector marked(columns().begin() + std::min(cursor().column, anchor().column),
-                             columns().begin() + std::max(cursor().column, anchor().column) + 1);
-    PageRequest request{.first = std::min(cursor().place, anchor().place),
-                        .count = std::abs(cursor().place - anchor().place) + 1};
+    const std::vector marked(columns().begin() + std::min(cursorCell().column, anchor().column),
+                             columns().begin() + std::max(cursorCell().column, anchor().column) + 1);
+    PageRequest request{.first = std::min(cursorCell().place, anchor().place),
+                        .count = std::abs(cursorCell().place - anchor().place) + 1};
     std::int64_t valuesPerRow = 0;
     for (const SheetColumn& column : marked) {
         request.expressions.push_back(column.value);
@@ -63,7 +63,7 @@ std::function<void()> Sheet::actionFor(const QKeyEvent& key) {
     const bool isFar = key.modifiers().testFlag(Qt::ControlModifier);
     const bool extends = key.modifiers().testFlag(Qt::ShiftModifier);
     const auto movingTo = [this, extends](Cell cell) { return [this, cell, extends] { moveCursor(cell, extends); }; };
-    const auto [place, column] = cursor();
+    const auto [place, column] = cursorCell();
     const int lastColumn = static_cast<int>(columns().size()) - 1;
     if (key.modifiers().testFlag(Qt::AltModifier) || session().table() == nullptr) {
         return {};
@@ -173,7 +173,7 @@ void Sheet::mousePressEvent(QMouseEvent* event) {
         if (!isLeft) {
             showColumn(session().column());
         }
-    } else if (cell.place >= 0 && (isLeft || cursor() == anchor())) {
+    } else if (cell.place >= 0 && (isLeft || cursorCell() == anchor())) {
         const bool extends = event->modifiers().testFlag(Qt::ShiftModifier);
         // A row's number stands for the whole row.
         if (cell.column < 0 && !extends) {
@@ -188,8 +188,8 @@ void Sheet::mouseMoveEvent(QMouseEvent* event) {
     if (m_grip == Grip::Edge) {
         setWidth(m_gripped, event->pos().x() - rectOf({-1, m_gripped}).left());
     } else if (m_grip == Grip::Cells) {
-        moveCursor({cell.place < 0 ? cursor().place - 1 : cell.place,
-                    cell.column < 0 || m_gripped < 0 ? cursor().column : cell.column},
+        moveCursor({cell.place < 0 ? cursorCell().place - 1 : cell.place,
+                    cell.column < 0 || m_gripped < 0 ? cursorCell().column : cell.column},
                    true);
     }
     const bool isCarrying = m_grip == Grip::Heading && cell.column != m_gripped;
@@ -207,7 +207,7 @@ void Sheet::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void Sheet::mouseDoubleClickEvent(QMouseEvent* event) {
-    cellAt(event->pos()) == cursor() ? startTyping({}) : mousePressEvent(event);
+    cellAt(event->pos()) == cursorCell() ? startTyping({}) : mousePressEvent(event);
 }
 
 void Sheet::sortBy(int column) {
@@ -230,7 +230,7 @@ void Sheet::moveColumn(int from, int to) {
 }
 
 std::string Sheet::cellLine() const {
-    const std::optional<std::int64_t> row = rows().rowAt(cursor().place);
+    const std::optional<std::int64_t> row = rows().rowAt(cursorCell().place);
     if (!session().table()->isUnlocked) {
         fail("the table is read-only; press Unlock to edit it");
     }
@@ -246,10 +246,10 @@ std::string Sheet::cellLine() const {
 
 void Sheet::startTyping(const std::optional<QString>& text) {
     session().attempt([&] {
-        moveCursor(cursor());
+        moveCursor(cursorCell());
         m_editedCell = cellLine();
         const std::optional<Value> value =
-            m_editedCell.empty() ? std::nullopt : rows().valueAt(cursor().place, cursorColumn()->value);
+            m_editedCell.empty() ? std::nullopt : rows().valueAt(cursorCell().place, cursorColumn()->value);
         if (!value) {
             return;
         }
@@ -305,7 +305,7 @@ bool Sheet::eventFilter(QObject* watched, QEvent* event) {
     if (key == Qt::Key_Escape) {
         stopTyping();
     } else if ((down != 0 || across != 0) && finishTyping()) {
-        moveCursor({cursor().place + down, cursor().column + across});
+        moveCursor({cursorCell().place + down, cursorCell().column + across});
     } else if (event->type() == QEvent::FocusOut && m_editor->isModified() &&
                static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason && isActiveWindow()) {
         finishTyping();

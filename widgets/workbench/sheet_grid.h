@@ -22,7 +22,7 @@ public:
 
     const RowWindow& rows() const { return m_rows; }
     const std::vector<SheetColumn>& columns() const { return m_columns; }
-    Cell cursor() const { return m_cursor; }
+    Cell cursorCell() const { return m_cursor; }
     /// Null if there are no columns.
     const SheetColumn* cursorColumn() const { return m_columns.empty() ? nullptr : &m_columns[m_cursor.column]; }
     /// In the viewport; empty for a column that is out of view.

@@ -40,6 +40,7 @@ public:
     /// A radius that holds the nearest partner, so that a generous one in a crowded field costs no more than a tight
     /// one.
     double radiusOfNearest(std::uint64_t cell, double radius) {
+        // NOLINTNEXTLINE(bugprone-float-loop-counter)
         for (double tried = m_nearRadius; 2 * tried < radius; tried *= 4) {
             double chord = HUGE_VAL;
             forEachWithin(cell, tried, [&](const Entry& other) {

@@ -92,6 +92,7 @@ Hill::Field Hill::fieldAround() const {
         const double u = (point.x - m_guess.centre.x) / m_guess.spread.x;
         const double v = ((point.y - m_guess.centre.y) / m_guess.spread.y - m_guess.correlation * u) / lean;
         int ring = -1;
+        // NOLINTNEXTLINE(bugprone-float-loop-counter)
         for (double edge = innermost; ring < rings && edge * edge <= u * u + v * v; edge *= growth) {
             ++ring;
         }
