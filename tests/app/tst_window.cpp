@@ -337,6 +337,35 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         });
     }
 
+    void aPinchZoomsAboutTheFingers() {
+        SquareDriver driver;
+        const double width = driver.view(0).projection().viewport().x.size();
+        const QPoint fingers = driver.at(2, 3);
+        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, fingers, fingers,
+                                  driver.window.mapToGlobal(fingers), 1, {});
+        QCoreApplication::sendEvent(driver.window.windowHandle(), &pinch);
+        driver.settle();
+        QCOMPARE(driver.view(0).projection().viewport().x.size(), width / 2);
+        QVERIFY((driver.at(2, 3) - fingers).manhattanLength() <= 2);
+    }
+
+    void barsOfTextOfferNoLogAxis() {
+        SquareDriver driver;
+        for (const std::string column : {"kind", "z"}) {
+            driver.window.runner().replay({"histogram x " + column}, {});
+            driver.settle();
+            QCOMPARE(driver.window.registry()["view.log-x"]->isEnabled(), column == "z");
+            QVERIFY(driver.window.registry()["view.log-y"]->isEnabled());
+        }
+    }
+
+    void hintsShowOnAnySystemPalette() {
+        const QPalette palette = paletteOf(Theme::System);
+        QVERIFY(palette.isBrushSet(QPalette::Active, QPalette::PlaceholderText));
+        QVERIFY(!palette.isBrushSet(QPalette::Active, QPalette::Text));
+        QVERIFY(std::abs(palette.color(QPalette::PlaceholderText).lightnessF() - 0.5) < 0.1);
+    }
+
     void navigationHasItsOwnHistory() {
         SquareDriver driver;
         const auto viewport = [&] { return driver.view(0).projection().viewport(); };
@@ -359,12 +388,6 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         QCOMPARE(status.shown + status.outside + status.null, 100);
         driver.type(driver.named<QLineEdit>("x limits, low"), "-4");
         QCOMPARE(viewport().x.low, -4);
-
-        QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(), 2, {200, 200}, {},
-                                  {}, 1.0, {});
-        const double width = viewport().x.size();
-        QCoreApplication::sendEvent(&driver.view(0).canvas(), &pinch);
-        QCOMPARE(viewport().x.size(), width / 2);
     }
 
     void aClickShowsTheRecord() {

@@ -31,11 +31,13 @@ public:
     }
 
     void addAxisSettings() {
-        addSwitch({"view.log-x", "Log X", {}, "X"}, [](ViewSettings& view) -> bool& { return view.x.isLog; }, hasAxes);
+        addSwitch(
+            {"view.log-x", "Log X", {}, "X"}, [](ViewSettings& view) -> bool& { return view.x.isLog; },
+            hasNumbers(Direction::X));
         addSwitch(
             {"view.log-y", "Log Y", {}, "Y"},
             [](ViewSettings& view) -> bool& { return view.isHistogram() ? view.histogram.hasLogCounts : view.y.isLog; },
-            hasAxes);
+            hasNumbers(Direction::Y));
         addSwitch(
             {"view.flip-x", "Flip X", {}, "Shift+X"}, [](ViewSettings& view) -> bool& { return view.x.isFlipped; },
             hasAxes);
@@ -68,9 +70,9 @@ public:
                 {.id = "view.wrap-" + (point ? degrees : "none"),
                  .text = point ? "Wrap X at " + degrees + "°" : "No Wrap",
                  .isChecked = [&session = m_session, point] { return session.view()->x.wrapPoint == point; }},
-                [point](ViewSettings& view) { view.x.wrapPoint = point; }, hasAxes);
+                [point](ViewSettings& view) { view.x.wrapPoint = point; }, hasNumbers(Direction::X));
         }
-        add({"view.wrap-other", "Wrap X at…"}, askForWrapPoint, hasAxes);
+        add({"view.wrap-other", "Wrap X at…"}, askForWrapPoint, hasNumbers(Direction::X));
     }
 
     void addKindSettings() {
@@ -151,6 +153,20 @@ private:
     static bool hasAxes(const ViewSettings& view) { return view.kind->hasScales; }
     static bool hasTwoAxes(const ViewSettings& view) { return hasAxes(view) && !view.hasOneAxis(); }
     static bool hasThirdAxis(const ViewSettings& view) { return hasAxes(view) && !view.more.empty(); }
+
+    /// Text has no logarithm and no wrap point. An axis that is in error keeps its switches, which may be the cause.
+    Applies hasNumbers(Direction direction) const {
+        return [&session = m_session, direction](const ViewSettings& view) {
+            try {
+                const bool isCounts = direction == Direction::Y && view.hasOneAxis();
+                return hasAxes(view) &&
+                       (isCounts ||
+                        session.table()->scope().describe(view.axis(direction).coordinate()).type != DataType::String);
+            } catch (const Error&) {
+                return true;
+            }
+        };
+    }
 
     static void askForWrapPoint(View& view) {
         auto* dialog = new QInputDialog(&view);

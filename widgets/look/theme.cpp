@@ -91,9 +91,10 @@ void applyTheme(Theme theme) {
 }
 
 QPalette paletteOf(Theme theme) {
-    // A palette that sets nothing leaves every colour to the system.
+    // What a palette does not set is left to the system. Qt 6.4 keeps this one black in KDE's dark schemes.
     QPalette palette;
     palette.setResolveMask(0);
+    palette.setColor(QPalette::PlaceholderText, QRgb{0x808080});
     if (theme == Theme::Light) {
         palette = paletteFrom(QRgb{0xf1f2f4}, Qt::white, QRgb{0x1d2127}, QRgb{0x2f6fde});
     } else if (theme == Theme::Dark) {

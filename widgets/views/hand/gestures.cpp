@@ -63,7 +63,8 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
     case QEvent::NativeGesture:
         if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
             gesture->gestureType() == Qt::ZoomNativeGesture) {
-            zoom(gesture->position(), 1 / std::max(1 + gesture->value(), 0.1));
+            // Qt 6.4 leaves its position() in the window's coordinates.
+            zoom(m_view.mapFromGlobal(gesture->globalPosition()), 1 / std::max(1 + gesture->value(), 0.1));
         }
         return true;
     case QEvent::Gesture:
