@@ -8,6 +8,8 @@ function(milliard_tests folder)
         add_executable(${name} ${source})
         set_target_properties(${name} PROPERTIES AUTOMOC ON)
         target_link_libraries(${name} PRIVATE milliard_support ${ARGN})
+        # Optimising a test's own code takes longer than it saves. At this level GCC warns falsely of variants.
+        target_compile_options(${name} PRIVATE -Og $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
         add_test(NAME ${name} COMMAND ${MILLIARD_TEST_LAUNCHER} $<TARGET_FILE:${name}>)
         set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
             "MILLIARD_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/${name};MILLIARD_SOURCE_DIR=${PROJECT_SOURCE_DIR}")
@@ -45,7 +47,6 @@ set_tests_properties(refused_shaders PROPERTIES TIMEOUT 600 RESOURCE_LOCK displa
     "ASAN_OPTIONS=detect_leaks=0;MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=150;MESA_SHADER_CACHE_DISABLE=true")
 
 if(TARGET milliard-parquet)
-    
     set_property(TEST tst_files tst_parquet APPEND PROPERTY ENVIRONMENT
         MILLIARD_PARQUET=$<TARGET_FILE:milliard-parquet> MILLIARD_PYARROW=${PARQUET_INCLUDE}/../bin/python)
 endif()
