@@ -2,8 +2,8 @@
 #include "core/expr/conversion.h"
 #include "core/expr/function.h"
 #include "core/expr/in_polygon.h"
+#include "core/expr/in_sky_polygon.h"
 #include "core/expr/row_list.h"
-#include "core/sky/sky_polygon.h"
 
 namespace milliard {
 namespace {
@@ -30,35 +30,14 @@ StepPtr inPolygon(const Arguments& arguments) {
                       });
 }
 
-/// From the latitude, and the cosines and sines of both angles.
-void project(const SkyPolygon& polygon, std::span<const Chunk> in, double* __restrict x, double* __restrict y) {
-    const auto column = [&](std::size_t input) { return in[input].values<double>().data(); };
-    const std::array at{column(0), column(1), column(2), column(3), column(4)};
-    for (std::size_t row = 0; row < in[0].size; ++row) {
-        const Vector3 direction{at[3][row] * at[1][row], at[3][row] * at[2][row], at[4][row]};
-        const Point point = polygon.pointOf(direction);
-        const double nullUnlessOnSky = std::abs(at[0][row]) <= 90 ? 0 * direction.x : nullNumber;
-        x[row] = point.x + nullUnlessOnSky;
-        y[row] = point.y;
-    }
-}
-
 StepPtr inSkyPolygon(const Arguments& arguments) {
-    Arguments inputs{toFloat64(arguments[1])};
-    for (const StepPtr& angle : {arguments[0], arguments[1]}) {
-        const StepPtr radians = callStep("*", {toFloat64(angle), constantStep(degree)});
-        inputs.insert(inputs.end(), {callStep("cos", {radians}), callStep("sin", {radians})});
-    }
+    const auto asFloat = arguments[0]->type == arguments[1]->type ? toFloat : toFloat64;
     const SkyPolygon polygon(verticesIn<SkyPosition>(arguments[2], "in_sky_polygon", "ra1, dec1, ra2, dec2"));
-    const Kernel kernel = [polygon](std::span<const Chunk> in, ChunkBuffer& output) {
-        std::vector<double> x(in[0].size);
-        std::vector<double> y(in[0].size);
-        project(polygon, in, x.data(), y.data());
-        return testPoints(polygon.onPlane(), Chunk::of(std::span(x)), Chunk::of(std::span(y)), output);
-    };
-    const StepPtr isEnclosed =
-        kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool, std::move(inputs), kernel);
-    return polygon.isInsideOut() ? callStep("not", {isEnclosed}) : isEnclosed;
+    return kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool,
+                      {asFloat(arguments[0]), asFloat(arguments[1])},
+                      [polygon, stencil = SkyStencil(polygon)](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return testPositions(polygon, stencil, inputs[0], inputs[1], output);
+                      });
 }
 
 /// Each side is a great circle through the end of an arm, at right angles to it. So in the frame of the centre, where

@@ -1,5 +1,6 @@
 #include "core/document/first_views.h"
 #include "core/document/healpix_map.h"
+#include "core/expr/in_sky_polygon.h"
 #include "core/select/region.h"
 #include "core/sky/healpix.h"
 #include "tests/support/check.h"
@@ -8,6 +9,8 @@
 #include "tests/support/queries.h"
 #include "tests/support/script_desk.h"
 #include "tests/support/tables.h"
+
+#include <random>
 
 using namespace milliard;
 using namespace milliard::test;
@@ -21,6 +24,35 @@ class TestHealpix : public QObject {
     /// How many rows of the file meet a condition.
     std::int64_t countOf(const char* file, const std::string& condition) {
         return QueriedTable(m_folder.open(file), ScanShape{}).ask<Summary>(SummaryRequest(), condition).rows;
+    }
+
+    /// On positions about the outline, of which some lie on the stencil's edges, turns away, or off the sky.
+    template <class T>
+    static void checkStencil(const SkyPolygon& polygon, SkyPosition centre, double radius) {
+        std::vector<T> longitudes{0, 360, -360, 5, 5, nullValue<T>(), 5, std::numeric_limits<T>::infinity()};
+        std::vector<T> latitudes{90, -90, 0, 90.5, -91, 5, nullValue<T>(), 5};
+        std::mt19937 random(1);
+        std::uniform_real_distribution share;
+        for (int row = 0; row < 5000; ++row) {
+            const SkyPosition at = reached(centre, 360 * share(random), 1.3 * radius * share(random));
+            const auto placed = [&](double angle) {
+                return row % 7 == 0 ? angle - std::remainder(angle, 180.0 / 256) : angle;
+            };
+            longitudes.push_back(static_cast<T>(placed(at.longitude) + 360 * (row % 4 - 2)));
+            latitudes.push_back(static_cast<T>(placed(at.latitude)));
+        }
+        ChunkBuffer buffer;
+        const Chunk verdicts = testPositions(polygon, SkyStencil(polygon), Chunk::of(std::span(longitudes)),
+                                             Chunk::of(std::span(latitudes)), buffer);
+        for (std::size_t row = 0; row < verdicts.size; ++row) {
+            const SkyPosition position{longitudes[row], latitudes[row]};
+            RC_ASSERT(verdicts.isNull(row) == !isOnSky(position));
+            if (isOnSky(position)) {
+                const Point point = polygon.pointOf(unitVector(position));
+                const bool isEnclosed = polygon.onPlane().bounds().contains(point) && polygon.onPlane().contains(point);
+                RC_ASSERT((verdicts.values<std::uint8_t>()[row] == 1) == (isEnclosed != polygon.isInsideOut()));
+            }
+        }
     }
 
 private Q_SLOTS:
@@ -102,6 +134,22 @@ print(np.sum((abs(turn) > 3) & (stars @ corners.sum(0) > 0)), end=''))",
                                                                      outline));
             COMPARE_TEXT(std::to_string(countOf("stars.fits", "in_sky_polygon(ra, dec, [" + outline + "])")), expected);
         }
+    }
+
+    void theStencilChangesNoVerdict() {
+        checkProperty(
+            [] {
+                const SkyPosition centre{drawBetween(0, 360), drawOneOf({90.0, 0.0, drawBetween(-90, 90)})};
+                const double radius = drawOneOf({0.01, 3.0, 40.0, 130.0});
+                std::vector<SkyPosition> corners;
+                for (int bearing = 0; bearing < 360; bearing += 40) {
+                    corners.push_back(reached(centre, bearing, drawBetween(0.4, 1) * radius));
+                }
+                const SkyPolygon polygon(corners);
+                checkStencil<float>(polygon, centre, radius);
+                checkStencil<double>(polygon, centre, radius);
+            },
+            25);
     }
 
     void theIndexOfTheSheetGivesWhatAScanDoes() {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/sky/sky_stencil.h"
+#include "core/table/chunk.h"
+
+namespace milliard {
+
+/// Whether each position lies inside, and null where it is off the sky. The chunks are both float32 or both float64,
+/// and the stencil is the polygon's.
+Chunk testPositions(const SkyPolygon& polygon, const SkyStencil& stencil, const Chunk& longitudes,
+                    const Chunk& latitudes, ChunkBuffer& output);
+
+} // namespace milliard
