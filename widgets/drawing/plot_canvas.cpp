@@ -53,6 +53,8 @@ PlotCanvas::PlotCanvas(Painting below, Painting above, QWidget* parent) : QCusto
     setCurrentLayer("curves");
     new PaintedLayer(this, "ground", std::move(below));
     new PaintedLayer(this, "overlay", std::move(above));
+    m_aboveSoon.setSingleShot(true);
+    m_aboveSoon.callOnTimeout([this] { layer("overlay")->replot(); });
     prepare(*axisRect());
     setAxes({}, {});
 }
@@ -161,10 +163,6 @@ std::vector<QCPCurve*> PlotCanvas::resetCurves(std::size_t count) {
     std::vector<QCPCurve*> curves(count);
     std::ranges::generate(curves, [this] { return new QCPCurve(xAxis, yAxis); });
     return curves;
-}
-
-void PlotCanvas::redrawAbove() {
-    layer("overlay")->replot();
 }
 
 void PlotCanvas::paintPart(QCPPainter& painter, Part part) {

@@ -3,6 +3,7 @@
 #include "widgets/drawing/projection.h"
 #include "widgets/drawing/ticks.h"
 
+#include <QTimer>
 #include <qcustomplot.h>
 
 namespace milliard {
@@ -52,8 +53,9 @@ public:
     /// Replaces all curves with as many empty ones.
     std::vector<QCPCurve*> resetCurves(std::size_t count);
 
+    /// Both wait for the event loop, so that many moves of the hand cost one drawing.
     void redraw() { replot(rpQueuedReplot); }
-    void redrawAbove();
+    void redrawAbove() { m_aboveSoon.start(0); }
 
     /// For a figure: its curves alone, or its axes.
     enum class Part : std::uint8_t { Curves, Axes };
@@ -66,6 +68,7 @@ private:
     void setAxis(QCPAxis& axis, const AxisLook& look, int length);
 
     Room m_room;
+    QTimer m_aboveSoon;
     std::vector<QCPAxisRect*> m_panels;
     Interval m_across{0, 1};
     Interval m_upwards{0, 1};
