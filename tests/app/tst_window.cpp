@@ -440,6 +440,17 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         QVERIFY(QApplication::activeModalWidget() == nullptr);
     }
 
+    void anErrorsBubbleOutlivesTheClosingOfItsWindow() {
+        SquareDriver driver;
+        ExpressionEdit& box = *driver.frame(0).axisEdit(Direction::X);
+        driver.type(box, "sqrt(x");
+        const QPointer bubble = driver.window.findChildren<QLabel*>(Qt::FindDirectChildrenOnly).back();
+        QCOMPARE(bubble->text(), box.error());
+        QVERIFY(driver.window.close());
+        QVERIFY(bubble && bubble->isHidden());
+        QTRY_VERIFY(!bubble);
+    }
+
     void aFileOfSeveralTablesGetsAChooser() {
         const Folder folder;
         COMPARE_TEXT(folder.python(R"(

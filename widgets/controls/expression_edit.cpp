@@ -18,6 +18,14 @@ bool isPartOfName(QChar character) {
     return character.isLetterOrNumber() || character == '_';
 }
 
+/// The bubble is the window's child, and Qt may be going through a copy of their list, as when the window closes.
+void dismiss(QPointer<QLabel>& bubble) {
+    if (QLabel* label = std::exchange(bubble, nullptr)) {
+        label->hide();
+        label->deleteLater();
+    }
+}
+
 } // namespace
 
 ExpressionEdit::ExpressionEdit(Session& session, const QString& name, Handler handler, QWidget* parent)
@@ -85,7 +93,7 @@ bool ExpressionEdit::attempt(const std::function<void()>& work) {
     } catch (const Error& error) {
         m_error = sentence(error.what());
     }
-    delete m_bubble;
+    dismiss(m_bubble);
     setToolTip(plainToolTip(m_error));
     update();
     return m_error.isEmpty();
@@ -206,7 +214,7 @@ void ExpressionEdit::focusOutEvent(QFocusEvent* event) {
         if (isModified() && m_offersColumns && isVisible()) {
             commit();
         }
-        delete m_bubble;
+        dismiss(m_bubble);
     }
 }
 
@@ -214,7 +222,7 @@ void ExpressionEdit::hideEvent(QHideEvent* event) {
     if (!event->spontaneous()) {
         revert();
     }
-    delete m_bubble;
+    dismiss(m_bubble);
 }
 
 void ExpressionEdit::dropEvent(QDropEvent* event) {
