@@ -451,6 +451,19 @@ print(inside.sum(), np.array_equal(table.data["source_id"], ids[inside]), table.
         QTRY_VERIFY(!bubble);
     }
 
+    void closingATableShowsAnotherWithoutItsLayers() {
+        SquareDriver driver;
+        const std::string open = "open " + scriptWord((driver.folder / "square.csv").string()) + " bare";
+        driver.window.runner().replay({open, "density x x y y", "layer line from 1 x x y z"}, {});
+        driver.settle();
+        QCOMPARE(driver.session.view()->layers.size(), 1);
+        driver.session.setTable(driver.session.workspace().tables[0].id);
+        driver.window.registry()["file.close"]->trigger();
+        driver.settle();
+        QVERIFY(driver.view(0).settings().layers.empty());
+        QCOMPARE(driver.view(0).status().shown, 100);
+    }
+
     void aFileOfSeveralTablesGetsAChooser() {
         const Folder folder;
         COMPARE_TEXT(folder.python(R"(

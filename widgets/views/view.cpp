@@ -468,10 +468,13 @@ void View::resizeEvent(QResizeEvent* /*event*/) {
         m_surface->setGeometry(rect());
     }
     m_canvas->setGeometry(rect());
+    followSession();
     refresh();
 }
 
 void View::showEvent(QShowEvent* /*event*/) {
+    // The view area hears of a change first, and may show or resize this before its own turn has come.
+    followSession();
     refresh();
 }
 
