@@ -82,7 +82,8 @@ void liveOneWindow(int seed, int firstAction, int endAction, Watchdog& watchdog,
     QDir::setCurrent(outside);
 }
 
-/// Libraries load fonts and start threads at first use, which the allowances are for.
+/// Libraries load fonts and start threads at first use, which the allowances are for. Qt 6.4 also keeps the key of
+/// every pixmap that its style has cached, about a megabyte in a thousand actions.
 bool hasGrown(const Vitals& first, const Vitals& last) {
     return last.heapMegabytes > first.heapMegabytes + 40 ||
            last.threads > first.threads + 4 + QThread::idealThreadCount() || last.descriptors > first.descriptors + 4 ||
