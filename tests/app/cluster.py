@@ -183,6 +183,7 @@ class Dialect(Case):
             self.assertIn(condition, self.complaint(self.start("stats", source, "x", "--where", condition + " > 0")))
         self.assertIn("mad(x)", self.complaint(self.start("bin", source, "--axis", "n:0:1:1", "--stat", "mad(x)")))
         self.assertIn("nested", self.complaint(self.start("stats", source, "x" + " + x" * 500)))
+        self.assertIn("8 MiB", self.complaint(self.start("stats", source, "(" * 30 + "x" + " % 7)" * 30)))
 
 
 class Loading(Case):
