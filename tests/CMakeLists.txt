@@ -33,7 +33,8 @@ target_link_libraries(plans PRIVATE milliard_support)
 
 # Shortcuts reach only the active window, so these take turns.
 set(window_tests
-    tst_drawing tst_window tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window tst_samp_window)
+    tst_drawing tst_window tst_gestures tst_views tst_workbench tst_file_dialogs tst_search_dialogs tst_archive_window
+    tst_samp_window)
 set_tests_properties(${window_tests} PROPERTIES RESOURCE_LOCK display)
 # Mesa and D-Bus keep memory to the end, and are unloaded before leaks are traced.
 set_property(TEST ${window_tests} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -129,6 +129,11 @@ StepPtr toFloat(const StepPtr& step) {
     return isFloat(requireScalar(step)->type) ? step : toFloat64(step);
 }
 
+std::vector<StepPtr> toLikeFloats(const StepPtr& first, const StepPtr& second) {
+    const auto asFloat = first->type == second->type ? toFloat : toFloat64;
+    return {asFloat(first), asFloat(second)};
+}
+
 StepPtr widened(const StepPtr& step) {
     return convert(step, step->type == DataType::UInt64 ? DataType::UInt64 : DataType::Int64);
 }

@@ -23,6 +23,8 @@ inline StepPtr toFloat64(const StepPtr& step) {
 
 /// To Float64, unless it is a float already: the kernels that bin read both.
 StepPtr toFloat(const StepPtr& step);
+/// Both as Float32 if they are that, and otherwise both as Float64.
+std::vector<StepPtr> toLikeFloats(const StepPtr& first, const StepPtr& second);
 
 /// An exact type as Int64, or as UInt64 if it is that already.
 StepPtr widened(const StepPtr& step);

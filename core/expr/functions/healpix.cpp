@@ -20,9 +20,7 @@ int orderIn(const StepPtr& step) {
 
 /// The costly part, which all functions of one position share.
 StepPtr sheetCells(const StepPtr& longitude, const StepPtr& latitude) {
-    const auto asFloat =
-        longitude->type == DataType::Float32 && latitude->type == DataType::Float32 ? toFloat : toFloat64;
-    return kernelStep("sheet cell", DataType::UInt64, {asFloat(longitude), asFloat(latitude)},
+    return kernelStep("sheet cell", DataType::UInt64, toLikeFloats(longitude, latitude),
                       [](std::span<const Chunk> inputs, ChunkBuffer& output) {
                           const std::span<std::uint64_t> cells = output.values<std::uint64_t>(inputs[0].size);
                           healpix::locate(inputs[0], inputs[1], cells.data());

@@ -31,10 +31,9 @@ StepPtr inPolygon(const Arguments& arguments) {
 }
 
 StepPtr inSkyPolygon(const Arguments& arguments) {
-    const auto asFloat = arguments[0]->type == arguments[1]->type ? toFloat : toFloat64;
     const SkyPolygon polygon(verticesIn<SkyPosition>(arguments[2], "in_sky_polygon", "ra1, dec1, ra2, dec2"));
     return kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool,
-                      {asFloat(arguments[0]), asFloat(arguments[1])},
+                      toLikeFloats(arguments[0], arguments[1]),
                       [polygon, stencil = SkyStencil(polygon)](std::span<const Chunk> inputs, ChunkBuffer& output) {
                           return testPositions(polygon, stencil, inputs[0], inputs[1], output);
                       });
