@@ -15,24 +15,45 @@
 HWY_BEFORE_NAMESPACE();
 namespace milliard::HWY_NAMESPACE {
 
+using namespace simd::HWY_NAMESPACE;
+
+/// Added to 2^52, so that the number of each position's cell is in the low bits.
+HWY_INLINE Words placesOf(Doubles longitudes, Doubles latitudes, Point corner, Point cellsPerDegree) {
+    const auto cellOf = [](Doubles degrees, double perDegree, int cells) HWY_ATTR {
+        return hn::Floor(hn::Min(hn::Max(hn::Mul(degrees, splat(perDegree)), splat(0)), splat(cells - 1)));
+    };
+    const Doubles ahead = hn::Sub(longitudes, splat(corner.x));
+    const Doubles eastward = hn::NegMulAdd(hn::Floor(hn::Mul(ahead, splat(1.0 / 360))), splat(360), ahead);
+    const Doubles cell =
+        hn::MulAdd(cellOf(hn::Sub(latitudes, splat(corner.y)), cellsPerDegree.y, SkyStencil::bands),
+                   splat(SkyStencil::columns), cellOf(eastward, cellsPerDegree.x, SkyStencil::columns));
+    const Mask isPlain = hn::And(hn::Le(hn::Abs(longitudes), splat(360)), hn::Le(hn::Abs(latitudes), splat(90)));
+    return hn::BitCast(
+        words, hn::Add(hn::IfThenElse(isPlain, cell, splat(SkyStencil::bands * SkyStencil::columns)), splat(0x1p52)));
+}
+
 template <class T>
-void lookUpAs(const Polygon::Cell* cells, const T* longitudes, const T* latitudes, std::size_t count,
+void lookUpAs(const SkyStencil& stencil, const T* longitudes, const T* latitudes, std::size_t count,
               std::uint8_t* verdicts) {
+    const Box& field = stencil.field();
+    const Point corner{field.x.low, field.y.low};
+    const Point cellsPerDegree{SkyStencil::columns / field.x.size(), SkyStencil::bands / field.y.size()};
+    const Polygon::Cell* cells = stencil.cells();
     constexpr std::size_t batchRows = 64;
     for (std::size_t first = 0; first < count; first += batchRows) {
         const std::size_t rows = std::min(batchRows, count - first);
-        for (std::size_t row = first; row < first + rows; row += 64 / sizeof(T)) {
-            simd::HWY_NAMESPACE::prefetch(longitudes + row, 2);
-            simd::HWY_NAMESPACE::prefetch(latitudes + row, 2);
-        }
-        // A loop of its own, which the compiler vectorises.
-        std::array<int, batchRows> places;
-        for (std::size_t row = 0; row < rows; ++row) {
-            places[row] = SkyStencil::placeOf(longitudes[first + row], latitudes[first + row]);
+        std::array<std::uint64_t, batchRows> places;
+        for (std::size_t row = 0; row < rows; row += lanes) {
+            const auto read = [&](const T* angles) HWY_ATTR {
+                prefetch(angles + first + row, 2);
+                return rows - row >= lanes ? load(angles + first + row)
+                                           : loadPadded(angles + first + row, rows - row, 0);
+            };
+            hn::StoreU(placesOf(read(longitudes), read(latitudes), corner, cellsPerDegree), words, &places[row]);
         }
 #pragma GCC unroll 4
         for (std::size_t row = 0; row < rows; ++row) {
-            verdicts[first + row] = static_cast<std::uint8_t>(cells[places[row]]);
+            verdicts[first + row] = static_cast<std::uint8_t>(cells[static_cast<std::uint32_t>(places[row])]);
         }
     }
 }
@@ -40,8 +61,7 @@ void lookUpAs(const Polygon::Cell* cells, const T* longitudes, const T* latitude
 void lookUpPositions(const SkyStencil& stencil, const Chunk& longitudes, const Chunk& latitudes,
                      std::uint8_t* verdicts) {
     const auto as = [&]<class T>(T) HWY_ATTR {
-        lookUpAs(stencil.cells(), longitudes.values<T>().data(), latitudes.values<T>().data(), longitudes.size,
-                 verdicts);
+        lookUpAs(stencil, longitudes.values<T>().data(), latitudes.values<T>().data(), longitudes.size, verdicts);
     };
     longitudes.type == DataType::Float32 ? as(float{}) : as(double{});
 }

@@ -1,22 +1,41 @@
 #include "core/sky/sky_stencil.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace milliard {
+namespace {
 
-SkyStencil::SkyStencil(const SkyPolygon& polygon) : m_cells(std::size_t{bands + 1} * columns, Polygon::Cell::Boundary) {
+/// In degrees. It dwarfs the rounding of a position on its way to a cell.
+constexpr double roundingMargin = 1e-6;
+
+/// With enough room about the outline that the cells at the rim are decided.
+Box fieldAbout(const SkyPolygon::Chart& chart) {
+    const SkyPosition centre = skyPosition(chart.centre);
+    const double reach = 1.1 * chart.reach / degree + 20 * roundingMargin;
+    const bool holdsPole = std::abs(centre.latitude) + reach >= 90;
+    const double halfWidth =
+        holdsPole ? 180
+                  : std::asin(std::min(std::sin(reach * degree) / std::cos(centre.latitude * degree), 1.0)) / degree;
+    return {{centre.longitude - halfWidth, centre.longitude + halfWidth},
+            {std::max(centre.latitude - reach, -90.0), std::min(centre.latitude + reach, 90.0)}};
+}
+
+} // namespace
+
+SkyStencil::SkyStencil(const SkyPolygon& polygon)
+    : m_field(fieldAbout(polygon.chart())), m_cells(std::size_t{bands + 1} * columns, Polygon::Cell::Boundary) {
     markSquare(polygon, 0, 0, bands);
     markSquare(polygon, bands, 0, bands);
 }
 
 void SkyStencil::markSquare(const SkyPolygon& polygon, int column, int band, int side) {
-    // In degrees. It dwarfs the rounding of a float32 on its way to a cell.
-    constexpr double margin = 0.002;
-    const double halfSide = side * cellDegrees / 2;
-    const SkyPosition centre{column * cellDegrees + halfSide, band * cellDegrees + halfSide - 90};
+    const SkyPosition centre{m_field.x.at((column + side / 2.0) / columns), m_field.y.at((band + side / 2.0) / bands)};
+    const double halfWidth = m_field.x.size() * side / columns / 2;
+    const double halfHeight = m_field.y.size() * side / bands / 2;
     // No path from the centre is longer than it would be at the square's widest latitude.
-    const double widest = std::cos(std::max(std::abs(centre.latitude) - halfSide, 0.0) * degree);
-    const double radius = halfSide * std::sqrt(1 + widest * widest) + margin;
+    const double widest = std::cos(std::max(std::abs(centre.latitude) - halfHeight, 0.0) * degree);
+    const double radius = std::hypot(halfWidth * widest, halfHeight) + roundingMargin;
 
     const Polygon::Coverage coverage = polygon.coverageOf({unitVector(centre), radius * degree});
     if (coverage.mayBeInside != coverage.mayBeOutside) {

@@ -26,7 +26,7 @@ class TestHealpix : public QObject {
         return QueriedTable(m_folder.open(file), ScanShape{}).ask<Summary>(SummaryRequest(), condition).rows;
     }
 
-    /// On positions about the outline, of which some lie on the stencil's edges, turns away, or off the sky.
+    /// On positions about the outline, of which some lie far from it, turns away, or off the sky.
     template <class T>
     static void checkStencil(const SkyPolygon& polygon, SkyPosition centre, double radius) {
         std::vector<T> longitudes{0, 360, -360, 5, 5, nullValue<T>(), 5, std::numeric_limits<T>::infinity()};
@@ -34,12 +34,10 @@ class TestHealpix : public QObject {
         std::mt19937 random(1);
         std::uniform_real_distribution share;
         for (int row = 0; row < 5000; ++row) {
-            const SkyPosition at = reached(centre, 360 * share(random), 1.3 * radius * share(random));
-            const auto placed = [&](double angle) {
-                return row % 7 == 0 ? angle - std::remainder(angle, 180.0 / 256) : angle;
-            };
-            longitudes.push_back(static_cast<T>(placed(at.longitude) + 360 * (row % 4 - 2)));
-            latitudes.push_back(static_cast<T>(placed(at.latitude)));
+            const double distance = (row % 7 == 0 ? 180 : 1.3 * radius) * share(random);
+            const SkyPosition at = reached(centre, 360 * share(random), distance);
+            longitudes.push_back(static_cast<T>(at.longitude + 360 * (row % 4 - 2)));
+            latitudes.push_back(static_cast<T>(at.latitude));
         }
         ChunkBuffer buffer;
         const Chunk verdicts = testPositions(polygon, SkyStencil(polygon), Chunk::of(std::span(longitudes)),
@@ -139,8 +137,9 @@ print(np.sum((abs(turn) > 3) & (stars @ corners.sum(0) > 0)), end=''))",
     void theStencilChangesNoVerdict() {
         checkProperty(
             [] {
-                const SkyPosition centre{drawBetween(0, 360), drawOneOf({90.0, 0.0, drawBetween(-90, 90)})};
-                const double radius = drawOneOf({0.01, 3.0, 40.0, 130.0});
+                const SkyPosition centre{drawOneOf({0.0, 359.9, drawBetween(0, 360)}),
+                                         drawOneOf({90.0, -86.5, 0.0, drawBetween(-90, 90)})};
+                const double radius = drawOneOf({1e-4, 0.01, 0.3, 3.0, 40.0, 130.0});
                 std::vector<SkyPosition> corners;
                 for (int bearing = 0; bearing < 360; bearing += 40) {
                     corners.push_back(reached(centre, bearing, drawBetween(0.4, 1) * radius));
@@ -149,7 +148,7 @@ print(np.sum((abs(turn) > 3) & (stars @ corners.sum(0) > 0)), end=''))",
                 checkStencil<float>(polygon, centre, radius);
                 checkStencil<double>(polygon, centre, radius);
             },
-            25);
+            60);
     }
 
     void theIndexOfTheSheetGivesWhatAScanDoes() {
