@@ -113,8 +113,7 @@ Chunk testOnPlane(const SkyPolygon& polygon, const PickedAngles& longitudes, con
 
 } // namespace
 
-Chunk testPositions(const SkyPolygon& polygon, const SkyStencil& stencil, const Chunk& longitudes,
-                    const Chunk& latitudes, ChunkBuffer& output) {
+Chunk testPositions(const SkyStencil& stencil, const Chunk& longitudes, const Chunk& latitudes, ChunkBuffer& output) {
     const std::span<std::uint8_t> result = output.values<std::uint8_t>(longitudes.size);
     HWY_DYNAMIC_DISPATCH(lookUpPositions)(stencil, longitudes, latitudes, result.data());
 
@@ -128,6 +127,7 @@ Chunk testPositions(const SkyPolygon& polygon, const SkyStencil& stencil, const 
         return {DataType::Bool, result.size(), result.data()};
     }
 
+    const SkyPolygon& polygon = stencil.polygon();
     ChunkBuffer room;
     const Chunk enclosed = testOnPlane(polygon, {longitudes, doubtful}, {latitudes, doubtful}, room);
     for (std::size_t index = 0; index < doubtful.size(); ++index) {

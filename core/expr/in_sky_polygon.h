@@ -5,9 +5,7 @@
 
 namespace milliard {
 
-/// Whether each position lies inside, and null where it is off the sky. The chunks are both float32 or both float64,
-/// and the stencil is the polygon's.
-Chunk testPositions(const SkyPolygon& polygon, const SkyStencil& stencil, const Chunk& longitudes,
-                    const Chunk& latitudes, ChunkBuffer& output);
+/// Whether each position lies inside, and null where it is off the sky. The chunks are both float32 or both float64.
+Chunk testPositions(const SkyStencil& stencil, const Chunk& longitudes, const Chunk& latitudes, ChunkBuffer& output);
 
 } // namespace milliard

@@ -1,12 +1,11 @@
 #include "core/expr/row_list.h"
 
 #include "core/base/text.h"
+#include "core/expr/remembered.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <list>
-#include <mutex>
 
 namespace milliard {
 namespace {
@@ -49,24 +48,10 @@ std::vector<RowRun> runsIn(std::string_view list) {
 
 using SharedRuns = std::shared_ptr<const std::vector<RowRun>>;
 
-/// Every query and every check of a workspace compiles its selections anew, and a list may hold a million rows.
 SharedRuns rememberedRunsIn(std::string_view list, const Digest& key) {
     constexpr std::size_t shortestKept = 100'000;
-    constexpr std::size_t mostKept = 4;
-    if (list.size() < shortestKept) {
-        return std::make_shared<std::vector<RowRun>>(runsIn(list));
-    }
-    using Entry = std::pair<Digest, SharedRuns>;
-    static std::mutex mutex;
-    static std::list<Entry> latest;
-    const std::scoped_lock lock(mutex);
-    if (const auto known = std::ranges::find(latest, key, &Entry::first); known != latest.end()) {
-        latest.splice(latest.begin(), latest, known);
-    } else {
-        latest.emplace_front(key, std::make_shared<std::vector<RowRun>>(runsIn(list)));
-        latest.resize(std::min(latest.size(), mostKept));
-    }
-    return latest.front().second;
+    return list.size() < shortestKept ? std::make_shared<std::vector<RowRun>>(runsIn(list))
+                                      : remembered<std::vector<RowRun>>(key, [list] { return runsIn(list); });
 }
 
 Chunk flagListed(std::span<const RowRun> runs, std::span<const std::int64_t> rows, ChunkBuffer& output) {

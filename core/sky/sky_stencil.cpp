@@ -23,13 +23,14 @@ Box fieldAbout(const SkyPolygon::Chart& chart) {
 
 } // namespace
 
-SkyStencil::SkyStencil(const SkyPolygon& polygon)
-    : m_field(fieldAbout(polygon.chart())), m_cells(std::size_t{bands + 1} * columns, Polygon::Cell::Boundary) {
-    markSquare(polygon, 0, 0, bands);
-    markSquare(polygon, bands, 0, bands);
+SkyStencil::SkyStencil(SkyPolygon polygon)
+    : m_polygon(std::move(polygon)), m_field(fieldAbout(m_polygon.chart())),
+      m_cells(std::size_t{bands + 1} * columns, Polygon::Cell::Boundary) {
+    markSquare(0, 0, bands);
+    markSquare(bands, 0, bands);
 }
 
-void SkyStencil::markSquare(const SkyPolygon& polygon, int column, int band, int side) {
+void SkyStencil::markSquare(int column, int band, int side) {
     const SkyPosition centre{m_field.x.at((column + side / 2.0) / columns), m_field.y.at((band + side / 2.0) / bands)};
     const double halfWidth = m_field.x.size() * side / columns / 2;
     const double halfHeight = m_field.y.size() * side / bands / 2;
@@ -37,7 +38,7 @@ void SkyStencil::markSquare(const SkyPolygon& polygon, int column, int band, int
     const double widest = std::cos(std::max(std::abs(centre.latitude) - halfHeight, 0.0) * degree);
     const double radius = std::hypot(halfWidth * widest, halfHeight) + roundingMargin;
 
-    const Polygon::Coverage coverage = polygon.coverageOf({unitVector(centre), radius * degree});
+    const Polygon::Coverage coverage = m_polygon.coverageOf({unitVector(centre), radius * degree});
     if (coverage.mayBeInside != coverage.mayBeOutside) {
         for (int row = band; row < band + side; ++row) {
             std::fill_n(&m_cells[row * columns + column], side,
@@ -45,7 +46,7 @@ void SkyStencil::markSquare(const SkyPolygon& polygon, int column, int band, int
         }
     } else if (const int half = side / 2; half > 0) {
         for (const int quarter : {0, 1, 2, 3}) {
-            markSquare(polygon, column + quarter % 2 * half, band + quarter / 2 * half, half);
+            markSquare(column + quarter % 2 * half, band + quarter / 2 * half, half);
         }
     }
 }

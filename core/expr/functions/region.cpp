@@ -3,6 +3,7 @@
 #include "core/expr/function.h"
 #include "core/expr/in_polygon.h"
 #include "core/expr/in_sky_polygon.h"
+#include "core/expr/remembered.h"
 #include "core/expr/row_list.h"
 
 namespace milliard {
@@ -22,20 +23,23 @@ std::vector<Vertex> verticesIn(const StepPtr& list, std::string_view function, s
 }
 
 StepPtr inPolygon(const Arguments& arguments) {
-    std::vector<Point> vertices = verticesIn<Point>(arguments[2], "in_polygon", "x1, y1, x2, y2");
+    const auto polygon = remembered<Polygon>(
+        arguments[2]->key, [&] { return Polygon(verticesIn<Point>(arguments[2], "in_polygon", "x1, y1, x2, y2")); });
     return kernelStep("in_polygon " + arguments[2]->key.hex(), DataType::Bool,
                       {toFloat(arguments[0]), toFloat(arguments[1])},
-                      [polygon = Polygon(std::move(vertices))](std::span<const Chunk> inputs, ChunkBuffer& output) {
-                          return testPoints(polygon, inputs[0], inputs[1], output);
+                      [polygon](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return testPoints(*polygon, inputs[0], inputs[1], output);
                       });
 }
 
 StepPtr inSkyPolygon(const Arguments& arguments) {
-    const SkyPolygon polygon(verticesIn<SkyPosition>(arguments[2], "in_sky_polygon", "ra1, dec1, ra2, dec2"));
+    const auto stencil = remembered<SkyStencil>(arguments[2]->key, [&] {
+        return SkyStencil(SkyPolygon(verticesIn<SkyPosition>(arguments[2], "in_sky_polygon", "ra1, dec1, ra2, dec2")));
+    });
     return kernelStep("in_sky_polygon " + arguments[2]->key.hex(), DataType::Bool,
                       toLikeFloats(arguments[0], arguments[1]),
-                      [polygon, stencil = SkyStencil(polygon)](std::span<const Chunk> inputs, ChunkBuffer& output) {
-                          return testPositions(polygon, stencil, inputs[0], inputs[1], output);
+                      [stencil](std::span<const Chunk> inputs, ChunkBuffer& output) {
+                          return testPositions(*stencil, inputs[0], inputs[1], output);
                       });
 }
 

@@ -40,7 +40,7 @@ class TestHealpix : public QObject {
             latitudes.push_back(static_cast<T>(at.latitude));
         }
         ChunkBuffer buffer;
-        const Chunk verdicts = testPositions(polygon, SkyStencil(polygon), Chunk::of(std::span(longitudes)),
+        const Chunk verdicts = testPositions(SkyStencil(polygon), Chunk::of(std::span(longitudes)),
                                              Chunk::of(std::span(latitudes)), buffer);
         for (std::size_t row = 0; row < verdicts.size; ++row) {
             const SkyPosition position{longitudes[row], latitudes[row]};
