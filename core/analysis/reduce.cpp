@@ -58,7 +58,7 @@ std::uint64_t checksum(std::span<const Chunk> chunks) {
             const std::uint8_t* next = static_cast<const std::uint8_t*>(chunk.data) + row * width;
             const std::uint8_t* end = next + std::min(stripeRows, chunk.size - row) * width;
             for (; end - next >= static_cast<std::ptrdiff_t>(hn::Lanes(bytes)); next += hn::Lanes(bytes)) {
-                prefetch(next, chunks.size());
+                prefetch(next);
                 sum = hn::Add(sum, hn::LoadU(bytes, next));
             }
             for (; next < end; ++next) {

@@ -37,10 +37,10 @@ public:
         : m_values(axis.values.values<T>().data()), m_ruler(*axis.ruler), m_scale(splat(m_ruler.scale)),
           m_offset(splat(m_ruler.offset)), m_end(splatHalf(signBit + m_ruler.count)) {}
 
-    HWY_INLINE Reading read(std::size_t row, std::size_t arrays) const {
+    HWY_INLINE Reading read(std::size_t row) const {
         constexpr std::size_t valuesPerLine = 64 / sizeof(T);
         for (std::size_t ahead = 0; ahead < halfLanes; ahead += valuesPerLine) {
-            prefetch(m_values + row + ahead, arrays);
+            prefetch(m_values + row + ahead);
         }
         const Doubles first = load(m_values + row);
         const Doubles second = load(m_values + row + lanes);
@@ -104,9 +104,9 @@ public:
 
     /// Adds to `nulls` too.
     template <bool isMostlyInside>
-    HWY_INLINE Placing place(std::size_t row, std::size_t arrays, Halves& nulls) const {
-        Reading x = m_x.read(row, arrays);
-        Reading y = hasY ? m_y.read(row, arrays) : x;
+    HWY_INLINE Placing place(std::size_t row, Halves& nulls) const {
+        Reading x = m_x.read(row);
+        Reading y = hasY ? m_y.read(row) : x;
         const Halves isNull = halvesOf<Half::Lower>(eitherIsNaN(x.first, y.first), eitherIsNaN(x.second, y.second));
         nulls = hn::Sub(nulls, isNull);
         const auto leastFraction =

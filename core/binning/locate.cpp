@@ -37,7 +37,7 @@ struct SinkTaker {
     HWY_INLINE void meet(std::size_t row) const {
         for (std::size_t line = 0; line < 2 * lanes; line += 8) {
             for (const void* values : footprint.values) {
-                prefetch(static_cast<const double*>(values) + row + line, 3);
+                prefetch(static_cast<const double*>(values) + row + line);
             }
         }
     }
@@ -127,7 +127,6 @@ template <class X, class Y, class Taker>
 std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Taker taker, Tally& tally) {
     static_assert(halfLanes <= spareCells);
     constexpr bool hasY = !std::is_void_v<Y>;
-    constexpr std::size_t arraysRead = (hasY ? 2 : 1) + (Taker::needsRows ? 1 : 0);
     const std::uint32_t yCount = hasY ? y.ruler->count : 1;
     if (std::max(x.ruler->count, yCount) > Ruler::mostFixedPointBins) {
         return 0;
@@ -151,7 +150,7 @@ std::size_t locateInVectors(const Coordinates& x, const Coordinates& y, const Ta
         const std::size_t takeable = filled->count / halfLanes * halfLanes;
         for (const std::size_t end = std::min(row + Taker::batchRows, vectorRows); row < end; row += halfLanes) {
             taker.meet(row);
-            const auto [cells, isInside] = grid.template place<usesSpares>(row, arraysRead, nulls);
+            const auto [cells, isInside] = grid.template place<usesSpares>(row, nulls);
             insides = hn::Sub(insides, hn::VecFromMask(halves, isInside));
             if constexpr (Taker::needsRows) {
                 store<usesSpares>(isInside, rows, filling->rows + found);

@@ -78,8 +78,8 @@ void locateAs(const T* longitudes, const T* latitudes, std::size_t count, std::u
         std::size_t row = first;
 #pragma GCC unroll 2
         for (; row + lanes <= end; row += lanes) {
-            prefetch(longitudes + row, 2);
-            prefetch(latitudes + row, 2);
+            prefetch(longitudes + row);
+            prefetch(latitudes + row);
             const Words found = sheetCells(load(longitudes + row), load(latitudes + row));
             isDoubtful = hn::Or(isDoubtful, hn::Eq(found, hn::Zero(words)));
             hn::StoreU(found, words, cells + row);

@@ -45,7 +45,7 @@ void lookUpAs(const SkyStencil& stencil, const T* longitudes, const T* latitudes
         std::array<std::uint64_t, batchRows> places;
         for (std::size_t row = 0; row < rows; row += lanes) {
             const auto read = [&](const T* angles) HWY_ATTR {
-                prefetch(angles + first + row, 2);
+                prefetch(angles + first + row);
                 return rows - row >= lanes ? load(angles + first + row)
                                            : loadPadded(angles + first + row, rows - row, 0);
             };

@@ -47,10 +47,9 @@ HWY_INLINE Doubles loadPadded(const T* values, std::size_t count, double padding
     return hn::Load(doubles, padded);
 }
 
-/// The hardware's own prefetcher stops at each page's end. About 2 KiB on the way, over all the arrays that a loop
-/// reads side by side, is as much as a core can use.
-HWY_INLINE void prefetch(const void* reading, std::size_t arrays = 1) {
-    const std::size_t bytesAhead = arrays > 1 ? 1024 : 2048;
+/// The hardware's own prefetcher stops at each page's end. With half this distance, a grid takes a tenth longer.
+HWY_INLINE void prefetch(const void* reading) {
+    constexpr std::size_t bytesAhead = 2048;
     __builtin_prefetch(static_cast<const char*>(reading) + bytesAhead);
 }
 
