@@ -123,7 +123,8 @@ def main():
     parts = {"plans": judge_plans, "phantoms": time_phantoms, "duckdb": time_duckdb}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath, help="milliard, in its build folder")
-    parser.add_argument("--duckdb-python", required=True, help="a Python that has DuckDB and h5py")
+    parser.add_argument("--duckdb-python", required=True, type=os.path.abspath,
+                        help="a Python that has DuckDB and h5py")
     parser.add_argument("--folder", help="where the files go")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--rows", type=float, default=1e8, help="of the tables that are timed")

@@ -91,7 +91,8 @@ def main():
     parts = {"fits": time_fits, "labelling": time_labelling}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath, help="milliard")
-    parser.add_argument("--sklearn-python", help="a Python that has scikit-learn 1.3 or later, and h5py")
+    parser.add_argument("--sklearn-python", type=os.path.abspath,
+                        help="a Python that has scikit-learn 1.3 or later, and h5py")
     parser.add_argument("--folder", help="where the files go")
     parser.add_argument("--rows", type=float, default=1e6, help="that are all fitted")
     parser.add_argument("--large-rows", type=float, default=1e8, help="that are labelled from a sample")

@@ -177,7 +177,8 @@ def main():
     parts = {"matches": time_matches, "analysis": time_analysis}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath, help="milliard")
-    parser.add_argument("--duckdb-python", required=True, help="a Python that has DuckDB and h5py")
+    parser.add_argument("--duckdb-python", required=True, type=os.path.abspath,
+                        help="a Python that has DuckDB and h5py")
     parser.add_argument("--folder", help="where the files go")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--rows", type=float, default=1e8, help="of the table that is sorted and grouped")
