@@ -128,6 +128,10 @@ private slots:
         VERIFY_CONTAINS(driver.session.view()->script(), "histogram x \"square\"");
         driver.press(QKeySequence("Ctrl+Z"));
         QCOMPARE(driver.session.workspace().views.size(), views);
+        const int plainWidth = columns.gridSize().width();
+        driver.enter("column kind = if(square < 10000, 'a large cloud', 'the thin disc')");
+        QCOMPARE_GT(columns.gridSize().width(), plainWidth);
+        driver.press(QKeySequence("Ctrl+Z"));
         driver.enter("select early n < 0");
         QVERIFY(summary.text() == "The selection holds no row." && columns.count() == 0);
 

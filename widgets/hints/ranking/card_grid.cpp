@@ -52,12 +52,16 @@ void CardGrid::showCards(std::vector<Card> cards) {
     while (count() > std::ssize(m_cards)) {
         delete takeItem(count() - 1);
     }
+    const QFontMetrics metrics(smallFont(font()));
+    m_longestSubtitle = m_cards.empty() ? 0 : m_longestSubtitle;
     for (int place = 0; const Card& card : m_cards) {
+        m_longestSubtitle = std::max(m_longestSubtitle, metrics.horizontalAdvance(card.subtitle));
         QListWidgetItem* entry = place < count() ? item(place) : new QListWidgetItem(this);
         entry->setText(QStringList{card.title, card.subtitle, card.figure}.join("; "));
         entry->setToolTip(plainToolTip(card.toolTip));
         ++place;
     }
+    fitCards();
     viewport()->update();
 }
 
@@ -113,12 +117,19 @@ void CardGrid::paintEvent(QPaintEvent* event) {
 }
 
 void CardGrid::resizeEvent(QResizeEvent* event) {
+    fitCards();
+    QListWidget::resizeEvent(event);
+}
+
+void CardGrid::fitCards() {
+    constexpr int margins = 16;
     // Room for the scroll bar is always left, or its coming would change the layout that brought it.
     const int room = width() - verticalScrollBar()->sizeHint().width() - 3;
     const int line = fontMetrics().height();
-    const int across = std::max(room / (m_shape == Shape::Planes ? 7 * line : 8 * line), 1);
+    const int least =
+        m_shape == Shape::Planes ? 7 * line : std::clamp(m_longestSubtitle + margins, 8 * line, 13 * line);
+    const int across = std::max(room / least, 1);
     setGridSize({std::max(room / across, line), m_shape == Shape::Planes ? 15 * line / 2 : 9 * line / 2});
-    QListWidget::resizeEvent(event);
 }
 
 void paintThumbnail(QPainter& painter, const QRectF& area, const ranking::Thumbnail& thumbnail, const Ramp& ramp,

@@ -39,9 +39,12 @@ protected:
 
 private:
     void plotCard(int place) const;
+    void fitCards();
 
     Shape m_shape;
     std::vector<Card> m_cards;
+    /// In pixels. It only grows while there are cards, so that they hold still from one selection to the next.
+    int m_longestSubtitle = 0;
 };
 
 /// On a logarithmic scale. Empty bins are left as they are.
