@@ -124,6 +124,25 @@ void numberAll(std::span<const std::uint64_t> cells, int order, std::int64_t* nu
     }
 }
 
+void placeAll(std::span<const std::uint64_t> cells, int shift, double* places) {
+    const auto placeVector = [&](auto tag, std::size_t row) HWY_ATTR {
+        const hn::RebindToUnsigned<decltype(tag)> bits;
+        const auto steps = hn::And(hn::ShiftRightSame(hn::LoadU(bits, &cells[row]), shift), hn::Set(bits, 0xffff'ffff));
+        const auto biased = hn::BitCast(tag, hn::Or(steps, hn::BitCast(bits, hn::Set(tag, 0x1p52))));
+        const auto centres = hn::Mul(hn::Sub(biased, hn::Set(tag, 0x1p52 - 0.5)), hn::Set(tag, 1 / faceSide));
+        // The sheet is four faces wide, and offSky lies beyond.
+        hn::StoreU(hn::IfThenElse(hn::Lt(centres, hn::Set(tag, 4)), centres, hn::Set(tag, nullNumber)), tag,
+                   places + row);
+    };
+    std::size_t row = 0;
+    for (; row + lanes <= cells.size(); row += lanes) {
+        placeVector(doubles, row);
+    }
+    for (; row < cells.size(); ++row) {
+        placeVector(hn::CappedTag<double, 1>(), row);
+    }
+}
+
 } // namespace milliard::healpix::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -132,6 +151,7 @@ namespace milliard::healpix {
 
 HWY_EXPORT(locateAll);
 HWY_EXPORT(numberAll);
+HWY_EXPORT(placeAll);
 
 void locate(const Chunk& longitudes, const Chunk& latitudes, std::uint64_t* cells) {
     HWY_DYNAMIC_DISPATCH(locateAll)(longitudes, latitudes, cells);
@@ -139,6 +159,10 @@ void locate(const Chunk& longitudes, const Chunk& latitudes, std::uint64_t* cell
 
 void number(std::span<const std::uint64_t> cells, int order, std::int64_t* numbers) {
     HWY_DYNAMIC_DISPATCH(numberAll)(cells, order, numbers);
+}
+
+void place(std::span<const std::uint64_t> cells, int shift, double* places) {
+    HWY_DYNAMIC_DISPATCH(placeAll)(cells, shift, places);
 }
 
 } // namespace milliard::healpix

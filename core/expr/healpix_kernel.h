@@ -14,4 +14,7 @@ void locate(const Chunk& longitudes, const Chunk& latitudes, std::uint64_t* cell
 /// Their nested numbers at an order.
 void number(std::span<const std::uint64_t> cells, int order, std::int64_t* numbers);
 
+/// Their centres on the sheet, or null: across it for a `shift` of 0, and up it for 32.
+void place(std::span<const std::uint64_t> cells, int shift, double* places);
+
 } // namespace milliard::healpix

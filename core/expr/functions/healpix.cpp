@@ -46,10 +46,7 @@ template <int Shift>
 StepPtr sheetCoordinate(const Arguments& arguments) {
     const Kernel kernel = [](std::span<const Chunk> inputs, ChunkBuffer& output) {
         const std::span<double> places = output.values<double>(inputs[0].size);
-        std::ranges::transform(inputs[0].values<std::uint64_t>(), places.begin(), [](std::uint64_t cell) {
-            const double steps = static_cast<std::int32_t>(cell >> Shift);
-            return steps < 0 ? nullNumber : (steps + 0.5) / (1 << healpix::finestOrder);
-        });
+        healpix::place(inputs[0].values<std::uint64_t>(), Shift, places.data());
         return Chunk::of(places);
     };
     return kernelStep(fmt::format("sheet {}", Shift), DataType::Float64, {sheetCells(arguments[0], arguments[1])},
