@@ -119,8 +119,20 @@ def time_duckdb(options, folder, data):
     print()
 
 
+def weigh_stream(options, folder, data):
+    rows_of_a_window = 10_000
+    rows = ["," + ",".join(map(str, row)) + "\n" for row in zip(*DATA[data](rows_of_a_window).values())]
+    for windows in (300, 3000):
+        text = "minute,A,B,C,D\n" + "".join(str(minute).join(["", *rows]) for minute in range(windows))
+        printed, _, memory = run(folder, options.program, "aggregate", "-", *(f"--by={key}" for key in QUERY_SETS[0]),
+                                 "--window", "minute", "--json", script=text)
+        assert [json.loads(line)["aggregated"] for line in printed.splitlines()] == [rows_of_a_window] * windows
+        print(f"A {data} stream of {windows:,} windows of {rows_of_a_window:,} rows: {1000 * memory:.0f} MB of "
+              "anonymous memory.", flush=True)
+
+
 def main():
-    parts = {"plans": judge_plans, "phantoms": time_phantoms, "duckdb": time_duckdb}
+    parts = {"plans": judge_plans, "phantoms": time_phantoms, "duckdb": time_duckdb, "stream": weigh_stream}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath, help="milliard, in its build folder")
     parser.add_argument("--duckdb-python", required=True, type=os.path.abspath,
