@@ -57,6 +57,7 @@ PendingEntry::PendingEntry(const std::string& name, std::uint64_t bytes)
     makeRoomInCache(0);
     m_file.requireRoom(bytes);
     makeRoomInCache(bytes);
+    m_file.share();
 }
 
 std::shared_ptr<MappedFile> PendingEntry::mapSoFar() const {

@@ -4,6 +4,7 @@
 #include "core/table/work_files.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ namespace milliard {
 
 OutputFile::OutputFile(std::filesystem::path path, std::filesystem::path destination)
     : m_path(std::move(path)), m_destination(std::move(destination)),
-      m_descriptor(::open(m_path.c_str(), O_WRONLY | O_CLOEXEC)) {
+      m_descriptor(::open(m_path.c_str(), O_RDWR | O_CLOEXEC)) {
     if (m_descriptor < 0) {
         failWithErrno();
     }
@@ -46,6 +47,11 @@ void OutputFile::append(std::string_view bytes) {
 }
 
 void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) const {
+    if (m_isShared && bytes.size() >= std::size_t{1} << 20) {
+        // The last byte goes first, so that the file reaches that far.
+        writeAt(offset + bytes.size() - 1, bytes.substr(bytes.size() - 1));
+        providePages(offset, bytes.size());
+    }
     for (std::size_t done = 0; done < bytes.size();) {
         const ssize_t written =
             ::pwrite(m_descriptor, bytes.data() + done, bytes.size() - done, static_cast<off_t>(offset + done));
@@ -71,6 +77,17 @@ void OutputFile::reserve(std::uint64_t size) const {
     requireRoom(size);
     if (::ftruncate(m_descriptor, static_cast<off_t>(size)) != 0) {
         failWithErrno();
+    }
+}
+
+/// Writes to one file exclude each other, and spend much of their time on getting new pages. Reading a hole gets the
+/// same pages, and excludes nobody.
+void OutputFile::providePages(std::uint64_t offset, std::size_t size) const {
+    const std::size_t intoPage = offset % ::sysconf(_SC_PAGESIZE);
+    void* pages = ::mmap(nullptr, intoPage + size, PROT_READ, MAP_SHARED | MAP_POPULATE, m_descriptor,
+                         static_cast<off_t>(offset - intoPage));
+    if (pages != MAP_FAILED) {
+        ::munmap(pages, intoPage + size);
     }
 }
 

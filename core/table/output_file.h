@@ -28,6 +28,9 @@ public:
     /// Starts each large write on its way to the disk at once.
     void writeThrough() { m_writesThrough = true; }
 
+    /// Lets large writes of several threads overlap. It is for new files, since it reads what it will overwrite.
+    void share() { m_isShared = true; }
+
     void append(std::string_view bytes);
     std::uint64_t appendedBytes() const { return m_appended; }
 
@@ -40,6 +43,7 @@ public:
     void reserve(std::uint64_t size) const;
 
 private:
+    void providePages(std::uint64_t offset, std::size_t size) const;
     void startWriteback(std::uint64_t offset, std::size_t size) const;
     [[noreturn]] void failWithErrno() const;
 
@@ -48,6 +52,7 @@ private:
     int m_descriptor;
     std::uint64_t m_appended = 0;
     bool m_writesThrough = false;
+    bool m_isShared = false;
 };
 
 /// Fills one region of a file from front to back, gathering small pieces into large writes.

@@ -15,40 +15,36 @@ std::size_t bytesPerRow(const Step& step) {
 struct Fetched {
     Gather gather;
     std::vector<std::uint64_t> rows;
-    std::vector<ChunkBuffer> buffers;
-    std::vector<Chunk> columns;
+    ChunkBuffer buffer;
 };
 
-/// Work whose parts are prepared side by side, and finished one after another in their order.
+/// Batches are fetched side by side, but each column must take them in their order.
 class Turns {
 public:
-    /// For each worker. If one throws, the others stop.
-    void take(std::size_t count, const std::function<void(std::size_t)>& prepare,
-              const std::function<void(std::size_t)>& finish) {
-        try {
-            for (std::size_t turn = m_taken++; turn < count; turn = m_taken++) {
-                prepare(turn);
-                for (std::size_t due = m_due; due != turn; due = m_due) {
-                    if (due >= failed) {
-                        return;
-                    }
-                    m_due.wait(due);
-                }
-                finish(turn);
-                ++m_due;
-                m_due.notify_all();
-            }
-        } catch (...) {
-            m_due = failed;
-            m_due.notify_all();
-            throw;
+    explicit Turns(std::size_t columns) : m_due(columns) {}
+
+    /// False if another worker has given up.
+    bool await(std::size_t column, std::size_t batch) const {
+        for (std::size_t due = m_due[column]; due < batch; due = m_due[column]) {
+            m_due[column].wait(due);
+        }
+        return m_due[column] == batch;
+    }
+
+    void pass(std::size_t column) {
+        ++m_due[column];
+        m_due[column].notify_all();
+    }
+
+    void giveUp() {
+        for (std::atomic<std::size_t>& due : m_due) {
+            due = SIZE_MAX / 2;
+            due.notify_all();
         }
     }
 
 private:
-    static constexpr std::size_t failed = SIZE_MAX / 2;
-    std::atomic<std::size_t> m_taken = 0;
-    std::atomic<std::size_t> m_due = 0;
+    std::vector<std::atomic<std::size_t>> m_due;
 };
 
 } // namespace
@@ -65,29 +61,36 @@ void copyRows(const CopiedColumns& from, std::size_t rows, std::span<ColumnAppen
         const std::size_t batchRows =
             std::clamp<std::size_t>(rows / batches.size() + 1, 1,
                                     resources.batchRows() * bytesPerRowAtOnce / std::max(bytes, bytesPerRowAtOnce) + 1);
-        // Writes to one file exclude each other anyway, so one worker appends while the others fetch.
-        Turns turns;
-        resources.executor.forEach(batches.size(), [&](std::size_t index, std::size_t) {
-            Fetched& batch = batches[index];
-            const auto fetch = [&](std::size_t turn) {
-                batch.rows.resize(std::min(batchRows, rows - turn * batchRows));
-                from.listRows(turn * batchRows, batch.rows);
-                batch.gather.aimAt(batch.rows, from.table);
-                batch.buffers.resize(width);
-                batch.columns.resize(width);
+        Turns turns(width);
+        std::atomic<std::size_t> taken = 0;
+        const auto copyBatches = [&](Fetched& fetched) {
+            for (std::size_t batch = taken++; batch * batchRows < rows; batch = taken++) {
+                fetched.rows.resize(std::min(batchRows, rows - batch * batchRows));
+                from.listRows(batch * batchRows, fetched.rows);
+                fetched.gather.aimAt(fetched.rows, from.table);
                 for (std::size_t column = 0; column < width; ++column) {
                     progress.throwIfCancelled();
-                    batch.columns[column] = batch.gather.read(*from.steps[first + column], batch.buffers[column]);
+                    const Chunk chunk = fetched.gather.read(*from.steps[first + column], fetched.buffer);
+                    if (!turns.await(column, batch)) {
+                        return;
+                    }
+                    if (column == 0) {
+                        progress.report((static_cast<double>(first) +
+                                         static_cast<double>(width * batch * batchRows) / static_cast<double>(rows)) /
+                                        static_cast<double>(from.steps.size()));
+                    }
+                    to[first + column].append(chunk);
+                    turns.pass(column);
                 }
-            };
-            turns.take((rows + batchRows - 1) / batchRows, fetch, [&](std::size_t turn) {
-                progress.report((static_cast<double>(first) +
-                                 static_cast<double>(width * turn * batchRows) / static_cast<double>(rows)) /
-                                static_cast<double>(from.steps.size()));
-                for (std::size_t column = 0; column < width; ++column) {
-                    to[first + column].append(batch.columns[column]);
-                }
-            });
+            }
+        };
+        resources.executor.forEach(batches.size(), [&](std::size_t index, std::size_t) {
+            try {
+                copyBatches(batches[index]);
+            } catch (...) {
+                turns.giveUp();
+                throw;
+            }
         });
     }
     from.table.checkIntact();

@@ -10,6 +10,7 @@
 #include <QScopeGuard>
 
 #include <fstream>
+#include <thread>
 
 using namespace milliard;
 using namespace milliard::test;
@@ -165,6 +166,24 @@ private Q_SLOTS:
             }
         };
         checkProperty(property, 400);
+    }
+
+    void largeWritesSideBySideLeaveTheirNeighboursWhole() {
+        const Folder folder;
+        constexpr std::size_t partBytes = 1'500'007;
+        const std::string letters = "dbeac";
+        PendingEntry entry("letters", 0);
+        std::vector<std::jthread> writers;
+        for (const char letter : letters) {
+            writers.emplace_back(
+                [&entry, letter] { entry.file().writeAt((letter - 'a') * partBytes, std::string(partBytes, letter)); });
+        }
+        writers.clear();
+        const MappedFilePtr file = entry.commit();
+        QCOMPARE(file->bytes().size(), letters.size() * partBytes);
+        for (const char letter : letters) {
+            QVERIFY(file->bytes().substr((letter - 'a') * partBytes, partBytes) == std::string(partBytes, letter));
+        }
     }
 
     void ignoresADamagedEntry() {
